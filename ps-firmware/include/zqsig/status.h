@@ -1,0 +1,38 @@
+/* The result of every call that can fail. */
+#ifndef ZQSIG_STATUS_H
+#define ZQSIG_STATUS_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Success is not zero, so that zeroed memory never reads as success: compare with ZQSIG_OK.
+ * The values also travel in the firmware's protocol, and never change. */
+typedef enum {
+  ZQSIG_OK = 0x5A,
+
+  ZQSIG_INVALID_SIGNATURE = 0x10,
+
+  ZQSIG_BAD_ARGUMENT = 0x20,
+  ZQSIG_BAD_KEY = 0x21,
+  ZQSIG_CONTEXT_TOO_LONG = 0x22,
+  ZQSIG_WORKSPACE_TOO_SMALL = 0x23,
+  ZQSIG_NO_RANDOMNESS = 0x24,
+  ZQSIG_LOOP_LIMIT = 0x25, /* a rejection loop ran past the bound that its standard allows */
+
+  ZQSIG_ACCEL_ABSENT = 0x30, /* wrong ID or version: not our bitstream */
+  ZQSIG_ACCEL_TIMEOUT = 0x31,
+  ZQSIG_ACCEL_BAD_COMMAND = 0x32,
+  ZQSIG_ACCEL_BAD_ADDRESS = 0x33, /* outside the job's buffers */
+  ZQSIG_ACCEL_BUS_ERROR = 0x34,
+  ZQSIG_ACCEL_RESET = 0x35, /* the logic was reset in mid-job */
+  ZQSIG_ACCEL_FAULT = 0x36  /* the logic answered out of turn */
+} zqsig_status;
+
+/* One line of English, without a full stop. Never NULL. */
+const char *zqsig_status_text(zqsig_status status);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
