@@ -1,0 +1,76 @@
+"""The schemes and hash functions, by the names that users give them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+SEED_BYTES = 32
+RANDOM_BYTES = 32
+MU_BYTES = 64
+MAX_CONTEXT_BYTES = 255
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    code: int  # zqsig_mldsa_set
+    oid: str
+    public_key_bytes: int
+    private_key_bytes: int
+    signature_bytes: int
+
+
+@dataclass(frozen=True)
+class Hash:
+    name: str
+    code: int  # zqsig_hash_id
+    digest_bytes: int
+    extendable: bool = False
+
+
+SCHEMES = {
+    scheme.name: scheme
+    for scheme in (
+        Scheme("ml-dsa-44", 44, "2.16.840.1.101.3.4.3.17", 1312, 2560, 2420),
+        Scheme("ml-dsa-65", 65, "2.16.840.1.101.3.4.3.18", 1952, 4032, 3309),
+        Scheme("ml-dsa-87", 87, "2.16.840.1.101.3.4.3.19", 2592, 4896, 4627),
+    )
+}
+
+HASHES = {
+    function.name: function
+    for function in (
+        Hash("sha224", 4, 28),
+        Hash("sha256", 1, 32),
+        Hash("sha384", 2, 48),
+        Hash("sha512", 3, 64),
+        Hash("sha512-224", 5, 28),
+        Hash("sha512-256", 6, 32),
+        Hash("sha3-224", 7, 28),
+        Hash("sha3-256", 8, 32),
+        Hash("sha3-384", 9, 48),
+        Hash("sha3-512", 10, 64),
+        Hash("shake128", 11, 32, extendable=True),
+        Hash("shake256", 12, 64, extendable=True),
+    )
+}
+
+_T = TypeVar("_T")
+
+
+def choose(kind: str, name: str, choices: Mapping[str, _T]) -> _T:
+    """Look a name up, in any case; the error lists the choices."""
+    if not isinstance(name, str):
+        raise TypeError(f"the {kind} must be a name, not {type(name).__name__}")
+    try:
+        return choices[name.lower()]
+    except KeyError:
+        raise ValueError(f"unknown {kind} {name!r}: choose from {', '.join(choices)}") from None
+
+
+def scheme_named(name: str) -> Scheme:
+    return choose("scheme", name, SCHEMES)
+
+
+def hash_named(name: str) -> Hash:
+    return choose("hash", name, HASHES)

@@ -1,0 +1,100 @@
+"""Where and how operations run: the meaning of --on, --accel, --variant and --overlay."""
+
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+
+from zqsig.algorithms import choose
+
+
+class Offload(IntFlag):
+    """ZQSIG_OFFLOAD_*."""
+
+    NONE = 0
+    NTT = 0x01
+    KECCAK = 0x02
+    FULL = 0xFF
+
+
+class Software(IntEnum):
+    """zqsig_mldsa_variant."""
+
+    DEFAULT = 0
+    PORTABLE = 1
+
+
+@dataclass(frozen=True)
+class DeviceKind:
+    module: str  # imported on first use; it has `open_device(settings) -> Device`
+    has_logic: bool
+
+
+DEVICES = {
+    "host": DeviceKind("zqsig.host", has_logic=False),
+    "sim-zynq": DeviceKind("zqsig.sim", has_logic=True),
+}
+OVERLAYS = ("fast", "compact")
+VARIANTS = ("portable", "prepared")
+_STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A combination that applies, with the defaults filled in. Make one with `parse`."""
+
+    on: str
+    offload: Offload
+    variant: str | None
+    overlay: str | None  # None where there is no logic
+
+    @classmethod
+    def parse(
+        cls,
+        on: str = "host",
+        accel: str | None = None,
+        variant: str | None = None,
+        overlay: str | None = None,
+    ) -> "Settings":
+        """Raise ValueError for a name that is unknown or a choice that would have no effect."""
+        has_logic = choose("device", on, DEVICES).has_logic
+        on = on.lower()
+        if variant is not None:
+            variant = choose("variant", variant, {name: name for name in VARIANTS})
+        if overlay is not None:
+            overlay = choose("overlay", overlay, {name: name for name in OVERLAYS})
+        is_software = variant not in (None, "prepared")
+        default = Offload.FULL if has_logic and not is_software else Offload.NONE
+        offload = default if accel is None else _parse_accel(accel)
+
+        if offload and not has_logic:
+            raise ValueError(f"accel {accel!r} does not apply: {on} has no logic")
+        if overlay and not has_logic:
+            raise ValueError(f"overlay {overlay!r} does not apply: {on} has no logic")
+        if offload and is_software:
+            raise ValueError(f"accel {accel!r} does not apply: variant {variant!r} is software")
+        return cls(on, offload, variant, (overlay or OVERLAYS[0]) if has_logic else None)
+
+    @property
+    def accel(self) -> str:
+        """The offload setting, as --accel spells it."""
+        if self.offload == Offload.FULL:
+            return "full"
+        return ",".join(name for name, step in _STEPS.items() if step & self.offload) or "none"
+
+    @property
+    def prepared(self) -> bool:
+        return self.variant == "prepared"
+
+    @property
+    def software(self) -> Software:
+        return Software.PORTABLE if self.variant == "portable" else Software.DEFAULT
+
+
+def _parse_accel(text: str) -> Offload:
+    alone = {"full": Offload.FULL, "none": Offload.NONE}
+    names = [name.strip().lower() for name in text.split(",")]
+    offload = Offload.NONE
+    for name in names:
+        offload |= choose("accel", name, alone | _STEPS)
+        if name in alone and len(names) > 1:
+            raise ValueError(f"accel {name!r} cannot be part of a list")
+    return offload

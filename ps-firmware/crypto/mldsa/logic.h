@@ -1,0 +1,55 @@
+/* Whole ML-DSA operations in the logic (ZQSIG_OFFLOAD_FULL).
+ *
+ * The caller has checked every pointer and length, and zeroes the outputs after a failure. Keys and
+ * signatures are encoded, and may be unaligned. Verification checks everything about a signature
+ * but its length. */
+#ifndef ZQ_MLDSA_LOGIC_H
+#define ZQ_MLDSA_LOGIC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "mldsa/params.h"
+#include "zqsig/accel.h"
+#include "zqsig/status.h"
+
+enum { ZQ_MLDSA_LOGIC_MESSAGE_BYTES = 1024, ZQ_MLDSA_MESSAGE_PIECES = 4 };
+
+typedef struct {
+  const uint8_t *data;
+  size_t bytes;
+} zq_piece;
+
+/* Either mu, or M' as pieces that are not empty. The logic is never given more than
+ * ZQ_MLDSA_LOGIC_MESSAGE_BYTES of M'. An empty M' has no pieces. */
+typedef struct {
+  const uint8_t *mu; /* 64 bytes, or NULL when the pieces apply */
+  zq_piece pieces[ZQ_MLDSA_MESSAGE_PIECES];
+  size_t piece_count;
+  size_t total_bytes;
+} zq_mldsa_message;
+
+zqsig_status zq_mldsa_logic_keygen(zqsig_accel *accel, const zq_mldsa_params *params,
+                                   uint8_t *public_key, uint8_t *private_key, const uint8_t *seed);
+
+/* `residency` is NULL unless the key is prepared. It is 0 for a key that has not been in the logic,
+ * and only these functions give it any other meaning. `attempts` is never NULL. */
+zqsig_status zq_mldsa_logic_sign(zqsig_accel *accel, const zq_mldsa_params *params,
+                                 uint8_t *signature, const uint8_t *private_key,
+                                 const zq_mldsa_message *message, const uint8_t *rnd,
+                                 uint64_t *residency, uint32_t *attempts);
+
+zqsig_status zq_mldsa_logic_verify(zqsig_accel *accel, const zq_mldsa_params *params,
+                                   const uint8_t *signature, const uint8_t *public_key,
+                                   const zq_mldsa_message *message, uint64_t *residency);
+
+/* Expands a key into the logic. *residency is 0 on entry. */
+zqsig_status zq_mldsa_logic_prepare(zqsig_accel *accel, const zq_mldsa_params *params,
+                                    const uint8_t *key, bool is_private, uint64_t *residency);
+
+/* Wipes that key from the logic if it is still there. Called only when *residency is not 0, under
+ * any offload setting. */
+zqsig_status zq_mldsa_logic_release(zqsig_accel *accel, uint64_t *residency);
+
+#endif

@@ -1,0 +1,166 @@
+/* ML-DSA, as in the final FIPS 204 (not round-3 Dilithium, nor the 2023 draft).
+ *
+ * Keys and signatures are the standard's byte strings, and every length must be exact. Buffers
+ * must not overlap, and only the workspace and a prepared key's storage need alignment. A call that
+ * fails leaves its outputs zeroed. The library keeps no state: calls may run at the same time if
+ * they share neither workspace nor accelerator. */
+#ifndef ZQSIG_MLDSA_H
+#define ZQSIG_MLDSA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "zqsig/accel.h"
+#include "zqsig/hash.h"
+#include "zqsig/status.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { ZQSIG_MLDSA_44 = 44, ZQSIG_MLDSA_65 = 65, ZQSIG_MLDSA_87 = 87 } zqsig_mldsa_set;
+
+#define ZQSIG_MLDSA_SEED_BYTES 32U
+#define ZQSIG_MLDSA_RANDOM_BYTES 32U
+#define ZQSIG_MLDSA_MU_BYTES 64U
+#define ZQSIG_MLDSA_KEY_HASH_BYTES 64U /* tr, the SHAKE256 of the public key */
+#define ZQSIG_MLDSA_MAX_CONTEXT_BYTES 255U
+
+/* Sizes by set. They are constant expressions when the set is, and 0 for an unknown set. */
+#define ZQSIG_MLDSA_BY_SET(set, for_44, for_65, for_87)                                          \
+  ((size_t)((set) == ZQSIG_MLDSA_44) * (for_44) + (size_t)((set) == ZQSIG_MLDSA_65) * (for_65) + \
+   (size_t)((set) == ZQSIG_MLDSA_87) * (for_87))
+#define ZQSIG_MLDSA_PUBLIC_KEY_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 1312U, 1952U, 2592U)
+#define ZQSIG_MLDSA_PRIVATE_KEY_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 2560U, 4032U, 4896U)
+#define ZQSIG_MLDSA_SIGNATURE_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 2420U, 3309U, 4627U)
+
+/* Memory that the caller lends, aligned to ZQSIG_MLDSA_ALIGNMENT. These sizes may change between
+ * versions: use the names. The first serves every call, the second verification alone. */
+#define ZQSIG_MLDSA_ALIGNMENT 8U
+#define ZQSIG_MLDSA_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 39U, 61U, 97U))
+#define ZQSIG_MLDSA_VERIFY_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 11U, 13U, 17U))
+#define ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(set) \
+  (1024U * ZQSIG_MLDSA_BY_SET(set, 28U, 47U, 79U) + ZQSIG_MLDSA_PRIVATE_KEY_BYTES(set))
+#define ZQSIG_MLDSA_PREPARED_PUBLIC_BYTES(set) \
+  (1024U * ZQSIG_MLDSA_BY_SET(set, 20U, 36U, 64U) + ZQSIG_MLDSA_PUBLIC_KEY_BYTES(set))
+
+/* Which software does the work that is not offloaded. All give the same bytes. */
+typedef enum {
+  ZQSIG_MLDSA_DEFAULT = 0, /* the fastest constant-time code in this build */
+  ZQSIG_MLDSA_PORTABLE = 1 /* plain C */
+} zqsig_mldsa_variant;
+
+/* How calls run. Fill it with designated initialisers: zero is each optional field's default. */
+typedef struct {
+  zqsig_mldsa_set set;
+  zqsig_mldsa_variant variant;
+  zqsig_accel *accel; /* NULL for software */
+  /* Holds no secret after a call. Under ZQSIG_OFFLOAD_FULL only zqsig_mldsa_public_key needs it. */
+  void *workspace;
+  size_t workspace_bytes;
+} zqsig_mldsa;
+
+typedef enum {
+  ZQSIG_MLDSA_PURE = 0,     /* data is the message */
+  ZQSIG_MLDSA_PREHASH = 1,  /* HashML-DSA: data is the message's digest under `hash` */
+  ZQSIG_MLDSA_INTERNAL = 2, /* data is M', already framed; for test vectors */
+  ZQSIG_MLDSA_MU = 3        /* data is mu, from zqsig_mldsa_mu_finish or from elsewhere */
+} zqsig_mldsa_form;
+
+/* What is signed. A field that the form does not use must be zero. */
+typedef struct {
+  zqsig_mldsa_form form;
+  zqsig_hash_id hash; /* PREHASH */
+  const uint8_t *data;
+  size_t data_bytes;
+  const uint8_t *context; /* PURE and PREHASH */
+  size_t context_bytes;
+} zqsig_mldsa_message;
+
+/* ---- Keys ---- */
+
+/* Expands a secret, uniformly random seed into a key pair. */
+zqsig_status zqsig_mldsa_keygen(const zqsig_mldsa *mldsa, uint8_t *public_key,
+                                size_t public_key_bytes, uint8_t *private_key,
+                                size_t private_key_bytes,
+                                const uint8_t seed[ZQSIG_MLDSA_SEED_BYTES]);
+
+/* Checks a private key and gives its public key. ZQSIG_BAD_KEY if s1 or s2 is out of range, or if
+ * t0 or tr does not follow from them. Call it once on any key from outside: signing does not check.
+ */
+zqsig_status zqsig_mldsa_public_key(const zqsig_mldsa *mldsa, uint8_t *public_key,
+                                    size_t public_key_bytes, const uint8_t *private_key,
+                                    size_t private_key_bytes);
+
+/* ---- Signatures ---- */
+
+/* Pass this as `random` for deterministic signing. */
+extern const uint8_t zqsig_mldsa_deterministic[ZQSIG_MLDSA_RANDOM_BYTES];
+
+/* `random` is fresh for each signature; NULL gives ZQSIG_NO_RANDOMNESS. `attempts`, unless NULL,
+ * gets the number of passes through the rejection loop, which is not secret. */
+zqsig_status zqsig_mldsa_sign(const zqsig_mldsa *mldsa, uint8_t *signature, size_t signature_bytes,
+                              const uint8_t *private_key, size_t private_key_bytes,
+                              const zqsig_mldsa_message *message,
+                              const uint8_t random[ZQSIG_MLDSA_RANDOM_BYTES], uint32_t *attempts);
+
+/* Only ZQSIG_OK means valid. A signature of the wrong length is ZQSIG_INVALID_SIGNATURE. */
+zqsig_status zqsig_mldsa_verify(const zqsig_mldsa *mldsa, const uint8_t *signature,
+                                size_t signature_bytes, const uint8_t *public_key,
+                                size_t public_key_bytes, const zqsig_mldsa_message *message);
+
+/* ---- Messages in pieces ----
+ * Start, update any number of times, finish; then sign or verify mu in the form ZQSIG_MLDSA_MU.
+ * An error sticks, so checking the finish is enough. No workspace is used. */
+
+typedef struct {
+  zqsig_sponge sponge; /* private */
+} zqsig_mldsa_mu;
+
+/* `key` is the public key, the private key or the key hash: their lengths differ. `head` is PURE or
+ * INTERNAL, and gives the context and the first piece, which may be empty. */
+zqsig_status zqsig_mldsa_mu_start(zqsig_mldsa_mu *stream, const zqsig_mldsa *mldsa,
+                                  const uint8_t *key, size_t key_bytes,
+                                  const zqsig_mldsa_message *head);
+zqsig_status zqsig_mldsa_mu_update(zqsig_mldsa_mu *stream, const uint8_t *piece, size_t bytes);
+zqsig_status zqsig_mldsa_mu_finish(zqsig_mldsa_mu *stream, uint8_t mu[ZQSIG_MLDSA_MU_BYTES]);
+
+/* ---- Prepared keys ----
+ * The work that depends only on the key, done once. A prepared key serves any accelerator setting.
+ * Prepared under ZQSIG_OFFLOAD_FULL, it also stays expanded in the logic. */
+
+typedef struct {
+  uint8_t key_hash[ZQSIG_MLDSA_KEY_HASH_BYTES]; /* for zqsig_mldsa_mu_start; the rest is private */
+  uint64_t residency;
+  void *storage;
+  zqsig_mldsa_set set;
+  uint32_t kind;
+} zqsig_mldsa_prepared;
+
+/* `storage` has ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES or _PUBLIC_BYTES, and belongs to the prepared
+ * key until its release. The key is copied. No workspace is used. */
+zqsig_status zqsig_mldsa_prepare_private(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared,
+                                         void *storage, size_t storage_bytes,
+                                         const uint8_t *private_key, size_t private_key_bytes);
+zqsig_status zqsig_mldsa_prepare_public(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared,
+                                        void *storage, size_t storage_bytes,
+                                        const uint8_t *public_key, size_t public_key_bytes);
+
+zqsig_status zqsig_mldsa_sign_prepared(const zqsig_mldsa *mldsa, uint8_t *signature,
+                                       size_t signature_bytes, zqsig_mldsa_prepared *private_key,
+                                       const zqsig_mldsa_message *message,
+                                       const uint8_t random[ZQSIG_MLDSA_RANDOM_BYTES],
+                                       uint32_t *attempts);
+zqsig_status zqsig_mldsa_verify_prepared(const zqsig_mldsa *mldsa, const uint8_t *signature,
+                                         size_t signature_bytes, zqsig_mldsa_prepared *public_key,
+                                         const zqsig_mldsa_message *message);
+
+/* Wipes the prepared key, its storage and its copy in the logic. A key that has been in the logic
+ * needs that accelerator here: without one the memory is still wiped, and the result is
+ * ZQSIG_BAD_ARGUMENT. A zeroed or released key may be released again. */
+zqsig_status zqsig_mldsa_release(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
