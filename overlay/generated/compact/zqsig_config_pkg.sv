@@ -1,0 +1,8 @@
+// Generated from [compact] of overlay/overlays.toml by scripts/regmap. Do not edit.
+package zqsig_config_pkg;
+  /* verilator lint_off UNUSEDPARAM */
+  localparam int LANES = 2;
+  localparam int SAMPLERS = 1;
+  localparam int BANKS = 4;
+  /* verilator lint_on UNUSEDPARAM */
+endpackage

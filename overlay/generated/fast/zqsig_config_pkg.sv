@@ -1,0 +1,8 @@
+// Generated from [fast] of overlay/overlays.toml by scripts/regmap. Do not edit.
+package zqsig_config_pkg;
+  /* verilator lint_off UNUSEDPARAM */
+  localparam int LANES = 8;
+  localparam int SAMPLERS = 2;
+  localparam int BANKS = 8;
+  /* verilator lint_on UNUSEDPARAM */
+endpackage

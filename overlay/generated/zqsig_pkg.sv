@@ -1,0 +1,278 @@
+// Generated from overlay/zqsig.rdl by scripts/regmap. Do not edit.
+package zqsig_pkg;
+  /* verilator lint_off UNUSEDPARAM */
+  localparam logic [4:0] OP_LOAD = 5'h1;
+  localparam logic [4:0] OP_STORE = 5'h2;
+  localparam logic [4:0] OP_ABSORB = 5'h3;
+  localparam logic [4:0] OP_SQUEEZE = 5'h4;
+  localparam logic [4:0] OP_SAMPLE = 5'h5;
+  localparam logic [4:0] OP_UNPACK = 5'h6;
+  localparam logic [4:0] OP_NTT = 5'h7;
+  localparam logic [4:0] OP_MAC = 5'h8;
+  localparam logic [4:0] OP_ROUND = 5'h9;
+  localparam logic [4:0] OP_REPORT = 5'ha;
+  localparam logic [4:0] OP_WIPE = 5'hb;
+  localparam logic [4:0] OP_FINISH = 5'hc;
+
+  localparam logic [3:0] UNIT_LOAD = 4'h0;
+  localparam logic [3:0] UNIT_STORE = 4'h1;
+  localparam logic [3:0] UNIT_HASH = 4'h2;
+  localparam logic [3:0] UNIT_SAMPLE0 = 4'h3;
+  localparam logic [3:0] UNIT_SAMPLE1 = 4'h4;
+  localparam logic [3:0] UNIT_UNPACK = 4'h5;
+  localparam logic [3:0] UNIT_NTT = 4'h6;
+  localparam logic [3:0] UNIT_MAC = 4'h7;
+  localparam logic [3:0] UNIT_ROUND = 4'h8;
+  localparam logic [3:0] UNIT_WIPE = 4'h9;
+
+  localparam logic [3:0] FORMAT_NONE = 4'h0;
+  localparam logic [3:0] FORMAT_U1 = 4'h1;
+  localparam logic [3:0] FORMAT_U4 = 4'h2;
+  localparam logic [3:0] FORMAT_U6 = 4'h3;
+  localparam logic [3:0] FORMAT_U10 = 4'h4;
+  localparam logic [3:0] FORMAT_MOD_Q = 4'h5;
+  localparam logic [3:0] FORMAT_S3 = 4'h6;
+  localparam logic [3:0] FORMAT_S4 = 4'h7;
+  localparam logic [3:0] FORMAT_S13 = 4'h8;
+  localparam logic [3:0] FORMAT_S18 = 4'h9;
+  localparam logic [3:0] FORMAT_S20 = 4'ha;
+  localparam logic [3:0] FORMAT_ETA2 = 4'hb;
+  localparam logic [3:0] FORMAT_ETA4 = 4'hc;
+  localparam logic [3:0] FORMAT_BALL = 4'hd;
+
+  localparam logic [2:0] SPLIT_NONE = 3'h0;
+  localparam logic [2:0] SPLIT_CENTRE = 3'h1;
+  localparam logic [2:0] SPLIT_POWER2 = 3'h2;
+  localparam logic [2:0] SPLIT_BY44 = 3'h3;
+  localparam logic [2:0] SPLIT_BY16 = 3'h4;
+
+  localparam logic [1:0] ADDEND_NONE = 2'h0;
+  localparam logic [1:0] ADDEND_WHOLE = 2'h1;
+  localparam logic [1:0] ADDEND_LOWER = 2'h2;
+  localparam logic [1:0] ADDEND_UPPER = 2'h3;
+
+  localparam logic [1:0] RESULT_HIGH = 2'h0;
+  localparam logic [1:0] RESULT_SUM = 2'h1;
+  localparam logic [1:0] RESULT_MAKE_HINT = 2'h2;
+  localparam logic [1:0] RESULT_USE_HINT = 2'h3;
+
+  localparam logic [1:0] EVENT_KIND_NONE = 2'h0;
+  localparam logic [1:0] EVENT_KIND_REPORT = 2'h1;
+  localparam logic [1:0] EVENT_KIND_FINISHED = 2'h2;
+  localparam logic [1:0] EVENT_KIND_ERROR = 2'h3;
+
+  localparam logic [2:0] ERROR_NONE = 3'h0;
+  localparam logic [2:0] ERROR_RESET = 3'h1;
+  localparam logic [2:0] ERROR_COMMAND = 3'h2;
+  localparam logic [2:0] ERROR_ADDRESS = 3'h3;
+  localparam logic [2:0] ERROR_BUS = 3'h4;
+
+  localparam logic [11:0] REG_ID = 12'h0;
+  localparam logic [31:0] ID_MAGIC_RESET = 32'h5a515347;
+  typedef struct packed {
+    logic [31:0] magic;
+  } id_reg_t;
+
+  localparam logic [11:0] REG_VERSION = 12'h4;
+  localparam logic [15:0] VERSION_MINOR_RESET = 16'h0;
+  localparam logic [15:0] VERSION_MAJOR_RESET = 16'h1;
+  typedef struct packed {
+    logic [15:0] major;
+    logic [15:0] minor;
+  } version_reg_t;
+
+  localparam logic [11:0] REG_CONFIG = 12'h8;
+  typedef struct packed {
+    logic [7:0] reserved_24;
+    logic [7:0] banks;
+    logic [7:0] samplers;
+    logic [7:0] lanes;
+  } config_reg_t;
+
+  localparam logic [11:0] REG_CONTROL = 12'hc;
+  typedef struct packed {
+    logic [29:0] reserved_2;
+    logic clear_counters;
+    logic wipe;
+  } control_reg_t;
+
+  localparam logic [11:0] REG_SUBMIT = 12'h10;
+  typedef struct packed {
+    logic cancel;
+    logic [2:0] reserved_28;
+    logic [11:0] count;
+    logic [15:0] offset;
+  } submit_reg_t;
+
+  localparam logic [11:0] REG_EVENT = 12'h14;
+  typedef struct packed {
+    logic [3:0] reserved_28;
+    logic [11:0] ones;
+    logic [7:0] tag;
+    logic reserved_7;
+    logic [2:0] code;
+    logic starved;
+    logic rejected;
+    logic [1:0] kind;
+  } event_reg_t;
+
+  localparam logic [11:0] REG_BASE = 12'h18;
+  localparam logic [26:0] BASE_LINE_RESET = 27'h0;
+  typedef struct packed {
+    logic [26:0] line;
+    logic [4:0] reserved_0;
+  } base_reg_t;
+
+  localparam logic [11:0] REG_WINDOW = 12'h1c;
+  localparam logic [15:0] WINDOW_INPUT_END_RESET = 16'h0;
+  localparam logic [15:0] WINDOW_OUTPUT_END_RESET = 16'h0;
+  typedef struct packed {
+    logic [15:0] output_end;
+    logic [15:0] input_end;
+  } window_reg_t;
+
+  localparam logic [11:0] REG_CYCLES = 12'h20;
+  typedef struct packed {
+    logic [31:0] count;
+  } cycles_reg_t;
+
+  localparam logic [11:0] REG_BUSY = 12'h40;
+  localparam int REG_BUSY_ENTRIES = 10;
+  typedef struct packed {
+    logic [31:0] count;
+  } busy_reg_t;
+
+  localparam logic [11:0] REG_STALL = 12'h80;
+  localparam int REG_STALL_ENTRIES = 10;
+  typedef struct packed {
+    logic [31:0] count;
+  } stall_reg_t;
+
+  typedef struct packed {
+    logic [7:0] reserved_56;
+    logic [11:0] words;
+    logic [11:0] address;
+    logic [15:0] offset;
+    logic [10:0] reserved_5;
+    logic [4:0] op;
+  } load_cmd_t;
+
+  typedef struct packed {
+    logic [7:0] reserved_56;
+    logic [11:0] words;
+    logic [11:0] address;
+    logic [15:0] offset;
+    logic [10:0] reserved_5;
+    logic [4:0] op;
+  } store_cmd_t;
+
+  typedef struct packed {
+    logic [7:0] reserved_56;
+    logic [11:0] words;
+    logic [11:0] address;
+    logic [2:0] reserved_29;
+    logic [4:0] rate;
+    logic [4:0] reserved_19;
+    logic [2:0] tail;
+    logic [7:0] suffix;
+    logic reserved_7;
+    logic raw;
+    logic first;
+    logic [4:0] op;
+  } absorb_cmd_t;
+
+  typedef struct packed {
+    logic [7:0] reserved_56;
+    logic [11:0] words;
+    logic [11:0] address;
+    logic [2:0] reserved_29;
+    logic [4:0] rate;
+    logic [16:0] reserved_7;
+    logic permute;
+    logic resume;
+    logic [4:0] op;
+  } squeeze_cmd_t;
+
+  typedef struct packed {
+    logic [3:0] reserved_60;
+    logic [3:0] format;
+    logic [7:0] words;
+    logic [3:0] seed_words;
+    logic [11:0] address;
+    logic [15:0] nonce;
+    logic [7:0] target;
+    logic reserved_7;
+    logic shake128;
+    logic sampler;
+    logic [4:0] op;
+  } sample_cmd_t;
+
+  typedef struct packed {
+    logic [3:0] reserved_60;
+    logic [3:0] format;
+    logic [11:0] words;
+    logic [11:0] address;
+    logic [15:0] reserved_16;
+    logic [7:0] target;
+    logic [2:0] reserved_5;
+    logic [4:0] op;
+  } unpack_cmd_t;
+
+  typedef struct packed {
+    logic [39:0] reserved_24;
+    logic [7:0] a;
+    logic [7:0] target;
+    logic [1:0] reserved_6;
+    logic inverse;
+    logic [4:0] op;
+  } ntt_cmd_t;
+
+  typedef struct packed {
+    logic [8:0] reserved_55;
+    logic [22:0] factor;
+    logic [7:0] b;
+    logic [7:0] a;
+    logic [7:0] target;
+    logic scalar;
+    logic last;
+    logic first;
+    logic [4:0] op;
+  } mac_cmd_t;
+
+  typedef struct packed {
+    logic subtract;
+    logic [18:0] bound;
+    logic [11:0] address;
+    logic [7:0] b;
+    logic [7:0] a;
+    logic [3:0] format;
+    logic [1:0] result;
+    logic [1:0] addend;
+    logic [2:0] split;
+    logic [4:0] op;
+  } round_cmd_t;
+
+  typedef struct packed {
+    logic [47:0] reserved_16;
+    logic [7:0] tag;
+    logic [2:0] reserved_5;
+    logic [4:0] op;
+  } report_cmd_t;
+
+  typedef struct packed {
+    logic [40:0] reserved_23;
+    logic [6:0] pages;
+    logic [2:0] reserved_13;
+    logic [4:0] slot_groups;
+    logic [2:0] reserved_5;
+    logic [4:0] op;
+  } wipe_cmd_t;
+
+  typedef struct packed {
+    logic [47:0] reserved_16;
+    logic [7:0] tag;
+    logic [2:0] reserved_5;
+    logic [4:0] op;
+  } finish_cmd_t;
+  /* verilator lint_on UNUSEDPARAM */
+endpackage

@@ -1,0 +1,321 @@
+/* Generated from overlay/zqsig.rdl by scripts/regmap. Do not edit.
+ * A field is (word >> SHIFT) & MASK. docs/commands.md says what each means. */
+#ifndef ZQSIG_REGS_H
+#define ZQSIG_REGS_H
+
+/* Enum op */
+#define ZQ_OP_LOAD 1
+#define ZQ_OP_STORE 2
+#define ZQ_OP_ABSORB 3
+#define ZQ_OP_SQUEEZE 4
+#define ZQ_OP_SAMPLE 5
+#define ZQ_OP_UNPACK 6
+#define ZQ_OP_NTT 7
+#define ZQ_OP_MAC 8
+#define ZQ_OP_ROUND 9
+#define ZQ_OP_REPORT 10
+#define ZQ_OP_WIPE 11
+#define ZQ_OP_FINISH 12
+
+/* Enum unit */
+#define ZQ_UNIT_LOAD 0
+#define ZQ_UNIT_STORE 1
+#define ZQ_UNIT_HASH 2
+#define ZQ_UNIT_SAMPLE0 3
+#define ZQ_UNIT_SAMPLE1 4
+#define ZQ_UNIT_UNPACK 5
+#define ZQ_UNIT_NTT 6
+#define ZQ_UNIT_MAC 7
+#define ZQ_UNIT_ROUND 8
+#define ZQ_UNIT_WIPE 9
+
+/* Enum format */
+#define ZQ_FORMAT_NONE 0
+#define ZQ_FORMAT_U1 1
+#define ZQ_FORMAT_U4 2
+#define ZQ_FORMAT_U6 3
+#define ZQ_FORMAT_U10 4
+#define ZQ_FORMAT_MOD_Q 5
+#define ZQ_FORMAT_S3 6
+#define ZQ_FORMAT_S4 7
+#define ZQ_FORMAT_S13 8
+#define ZQ_FORMAT_S18 9
+#define ZQ_FORMAT_S20 10
+#define ZQ_FORMAT_ETA2 11
+#define ZQ_FORMAT_ETA4 12
+#define ZQ_FORMAT_BALL 13
+
+/* Enum split */
+#define ZQ_SPLIT_NONE 0
+#define ZQ_SPLIT_CENTRE 1
+#define ZQ_SPLIT_POWER2 2
+#define ZQ_SPLIT_BY44 3
+#define ZQ_SPLIT_BY16 4
+
+/* Enum addend */
+#define ZQ_ADDEND_NONE 0
+#define ZQ_ADDEND_WHOLE 1
+#define ZQ_ADDEND_LOWER 2
+#define ZQ_ADDEND_UPPER 3
+
+/* Enum result */
+#define ZQ_RESULT_HIGH 0
+#define ZQ_RESULT_SUM 1
+#define ZQ_RESULT_MAKE_HINT 2
+#define ZQ_RESULT_USE_HINT 3
+
+/* Enum event_kind */
+#define ZQ_EVENT_KIND_NONE 0
+#define ZQ_EVENT_KIND_REPORT 1
+#define ZQ_EVENT_KIND_FINISHED 2
+#define ZQ_EVENT_KIND_ERROR 3
+
+/* Enum error */
+#define ZQ_ERROR_NONE 0
+#define ZQ_ERROR_RESET 1
+#define ZQ_ERROR_COMMAND 2
+#define ZQ_ERROR_ADDRESS 3
+#define ZQ_ERROR_BUS 4
+
+/* Register id */
+#define ZQ_REG_ID 0x00u
+#define ZQ_ID_MAGIC_SHIFT 0
+#define ZQ_ID_MAGIC_MASK 0xFFFFFFFFu
+#define ZQ_ID_MAGIC_RESET 0x5A515347u
+
+/* Register version */
+#define ZQ_REG_VERSION 0x04u
+#define ZQ_VERSION_MINOR_SHIFT 0
+#define ZQ_VERSION_MINOR_MASK 0xFFFFu
+#define ZQ_VERSION_MINOR_RESET 0x0u
+#define ZQ_VERSION_MAJOR_SHIFT 16
+#define ZQ_VERSION_MAJOR_MASK 0xFFFFu
+#define ZQ_VERSION_MAJOR_RESET 0x1u
+
+/* Register config */
+#define ZQ_REG_CONFIG 0x08u
+#define ZQ_CONFIG_LANES_SHIFT 0
+#define ZQ_CONFIG_LANES_MASK 0xFFu
+#define ZQ_CONFIG_SAMPLERS_SHIFT 8
+#define ZQ_CONFIG_SAMPLERS_MASK 0xFFu
+#define ZQ_CONFIG_BANKS_SHIFT 16
+#define ZQ_CONFIG_BANKS_MASK 0xFFu
+
+/* Register control */
+#define ZQ_REG_CONTROL 0x0Cu
+#define ZQ_CONTROL_WIPE_SHIFT 0
+#define ZQ_CONTROL_WIPE_MASK 0x1u
+#define ZQ_CONTROL_CLEAR_COUNTERS_SHIFT 1
+#define ZQ_CONTROL_CLEAR_COUNTERS_MASK 0x1u
+
+/* Register submit */
+#define ZQ_REG_SUBMIT 0x10u
+#define ZQ_SUBMIT_OFFSET_SHIFT 0
+#define ZQ_SUBMIT_OFFSET_MASK 0xFFFFu
+#define ZQ_SUBMIT_COUNT_SHIFT 16
+#define ZQ_SUBMIT_COUNT_MASK 0xFFFu
+#define ZQ_SUBMIT_CANCEL_SHIFT 31
+#define ZQ_SUBMIT_CANCEL_MASK 0x1u
+
+/* Register event */
+#define ZQ_REG_EVENT 0x14u
+#define ZQ_EVENT_KIND_SHIFT 0
+#define ZQ_EVENT_KIND_MASK 0x3u
+#define ZQ_EVENT_REJECTED_SHIFT 2
+#define ZQ_EVENT_REJECTED_MASK 0x1u
+#define ZQ_EVENT_STARVED_SHIFT 3
+#define ZQ_EVENT_STARVED_MASK 0x1u
+#define ZQ_EVENT_CODE_SHIFT 4
+#define ZQ_EVENT_CODE_MASK 0x7u
+#define ZQ_EVENT_TAG_SHIFT 8
+#define ZQ_EVENT_TAG_MASK 0xFFu
+#define ZQ_EVENT_ONES_SHIFT 16
+#define ZQ_EVENT_ONES_MASK 0xFFFu
+
+/* Register base */
+#define ZQ_REG_BASE 0x18u
+#define ZQ_BASE_LINE_SHIFT 5
+#define ZQ_BASE_LINE_MASK 0x7FFFFFFu
+#define ZQ_BASE_LINE_RESET 0x0u
+
+/* Register window */
+#define ZQ_REG_WINDOW 0x1Cu
+#define ZQ_WINDOW_INPUT_END_SHIFT 0
+#define ZQ_WINDOW_INPUT_END_MASK 0xFFFFu
+#define ZQ_WINDOW_INPUT_END_RESET 0x0u
+#define ZQ_WINDOW_OUTPUT_END_SHIFT 16
+#define ZQ_WINDOW_OUTPUT_END_MASK 0xFFFFu
+#define ZQ_WINDOW_OUTPUT_END_RESET 0x0u
+
+/* Register cycles */
+#define ZQ_REG_CYCLES 0x20u
+#define ZQ_CYCLES_COUNT_SHIFT 0
+#define ZQ_CYCLES_COUNT_MASK 0xFFFFFFFFu
+
+/* Register busy */
+#define ZQ_REG_BUSY 0x40u
+#define ZQ_REG_BUSY_ENTRIES 10
+#define ZQ_BUSY_COUNT_SHIFT 0
+#define ZQ_BUSY_COUNT_MASK 0xFFFFFFFFu
+
+/* Register stall */
+#define ZQ_REG_STALL 0x80u
+#define ZQ_REG_STALL_ENTRIES 10
+#define ZQ_STALL_COUNT_SHIFT 0
+#define ZQ_STALL_COUNT_MASK 0xFFFFFFFFu
+
+/* Command load */
+#define ZQ_LOAD_OP_SHIFT 0
+#define ZQ_LOAD_OP_MASK 0x1Fu
+#define ZQ_LOAD_OFFSET_SHIFT 16
+#define ZQ_LOAD_OFFSET_MASK 0xFFFFu
+#define ZQ_LOAD_ADDRESS_SHIFT 32
+#define ZQ_LOAD_ADDRESS_MASK 0xFFFu
+#define ZQ_LOAD_WORDS_SHIFT 44
+#define ZQ_LOAD_WORDS_MASK 0xFFFu
+
+/* Command store */
+#define ZQ_STORE_OP_SHIFT 0
+#define ZQ_STORE_OP_MASK 0x1Fu
+#define ZQ_STORE_OFFSET_SHIFT 16
+#define ZQ_STORE_OFFSET_MASK 0xFFFFu
+#define ZQ_STORE_ADDRESS_SHIFT 32
+#define ZQ_STORE_ADDRESS_MASK 0xFFFu
+#define ZQ_STORE_WORDS_SHIFT 44
+#define ZQ_STORE_WORDS_MASK 0xFFFu
+
+/* Command absorb */
+#define ZQ_ABSORB_OP_SHIFT 0
+#define ZQ_ABSORB_OP_MASK 0x1Fu
+#define ZQ_ABSORB_FIRST_SHIFT 5
+#define ZQ_ABSORB_FIRST_MASK 0x1u
+#define ZQ_ABSORB_RAW_SHIFT 6
+#define ZQ_ABSORB_RAW_MASK 0x1u
+#define ZQ_ABSORB_SUFFIX_SHIFT 8
+#define ZQ_ABSORB_SUFFIX_MASK 0xFFu
+#define ZQ_ABSORB_TAIL_SHIFT 16
+#define ZQ_ABSORB_TAIL_MASK 0x7u
+#define ZQ_ABSORB_RATE_SHIFT 24
+#define ZQ_ABSORB_RATE_MASK 0x1Fu
+#define ZQ_ABSORB_ADDRESS_SHIFT 32
+#define ZQ_ABSORB_ADDRESS_MASK 0xFFFu
+#define ZQ_ABSORB_WORDS_SHIFT 44
+#define ZQ_ABSORB_WORDS_MASK 0xFFFu
+
+/* Command squeeze */
+#define ZQ_SQUEEZE_OP_SHIFT 0
+#define ZQ_SQUEEZE_OP_MASK 0x1Fu
+#define ZQ_SQUEEZE_RESUME_SHIFT 5
+#define ZQ_SQUEEZE_RESUME_MASK 0x1u
+#define ZQ_SQUEEZE_PERMUTE_SHIFT 6
+#define ZQ_SQUEEZE_PERMUTE_MASK 0x1u
+#define ZQ_SQUEEZE_RATE_SHIFT 24
+#define ZQ_SQUEEZE_RATE_MASK 0x1Fu
+#define ZQ_SQUEEZE_ADDRESS_SHIFT 32
+#define ZQ_SQUEEZE_ADDRESS_MASK 0xFFFu
+#define ZQ_SQUEEZE_WORDS_SHIFT 44
+#define ZQ_SQUEEZE_WORDS_MASK 0xFFFu
+
+/* Command sample */
+#define ZQ_SAMPLE_OP_SHIFT 0
+#define ZQ_SAMPLE_OP_MASK 0x1Fu
+#define ZQ_SAMPLE_SAMPLER_SHIFT 5
+#define ZQ_SAMPLE_SAMPLER_MASK 0x1u
+#define ZQ_SAMPLE_SHAKE128_SHIFT 6
+#define ZQ_SAMPLE_SHAKE128_MASK 0x1u
+#define ZQ_SAMPLE_TARGET_SHIFT 8
+#define ZQ_SAMPLE_TARGET_MASK 0xFFu
+#define ZQ_SAMPLE_NONCE_SHIFT 16
+#define ZQ_SAMPLE_NONCE_MASK 0xFFFFu
+#define ZQ_SAMPLE_ADDRESS_SHIFT 32
+#define ZQ_SAMPLE_ADDRESS_MASK 0xFFFu
+#define ZQ_SAMPLE_SEED_WORDS_SHIFT 44
+#define ZQ_SAMPLE_SEED_WORDS_MASK 0xFu
+#define ZQ_SAMPLE_WORDS_SHIFT 48
+#define ZQ_SAMPLE_WORDS_MASK 0xFFu
+#define ZQ_SAMPLE_FORMAT_SHIFT 56
+#define ZQ_SAMPLE_FORMAT_MASK 0xFu
+
+/* Command unpack */
+#define ZQ_UNPACK_OP_SHIFT 0
+#define ZQ_UNPACK_OP_MASK 0x1Fu
+#define ZQ_UNPACK_TARGET_SHIFT 8
+#define ZQ_UNPACK_TARGET_MASK 0xFFu
+#define ZQ_UNPACK_ADDRESS_SHIFT 32
+#define ZQ_UNPACK_ADDRESS_MASK 0xFFFu
+#define ZQ_UNPACK_WORDS_SHIFT 44
+#define ZQ_UNPACK_WORDS_MASK 0xFFFu
+#define ZQ_UNPACK_FORMAT_SHIFT 56
+#define ZQ_UNPACK_FORMAT_MASK 0xFu
+
+/* Command ntt */
+#define ZQ_NTT_OP_SHIFT 0
+#define ZQ_NTT_OP_MASK 0x1Fu
+#define ZQ_NTT_INVERSE_SHIFT 5
+#define ZQ_NTT_INVERSE_MASK 0x1u
+#define ZQ_NTT_TARGET_SHIFT 8
+#define ZQ_NTT_TARGET_MASK 0xFFu
+#define ZQ_NTT_A_SHIFT 16
+#define ZQ_NTT_A_MASK 0xFFu
+
+/* Command mac */
+#define ZQ_MAC_OP_SHIFT 0
+#define ZQ_MAC_OP_MASK 0x1Fu
+#define ZQ_MAC_FIRST_SHIFT 5
+#define ZQ_MAC_FIRST_MASK 0x1u
+#define ZQ_MAC_LAST_SHIFT 6
+#define ZQ_MAC_LAST_MASK 0x1u
+#define ZQ_MAC_SCALAR_SHIFT 7
+#define ZQ_MAC_SCALAR_MASK 0x1u
+#define ZQ_MAC_TARGET_SHIFT 8
+#define ZQ_MAC_TARGET_MASK 0xFFu
+#define ZQ_MAC_A_SHIFT 16
+#define ZQ_MAC_A_MASK 0xFFu
+#define ZQ_MAC_B_SHIFT 24
+#define ZQ_MAC_B_MASK 0xFFu
+#define ZQ_MAC_FACTOR_SHIFT 32
+#define ZQ_MAC_FACTOR_MASK 0x7FFFFFu
+
+/* Command round */
+#define ZQ_ROUND_OP_SHIFT 0
+#define ZQ_ROUND_OP_MASK 0x1Fu
+#define ZQ_ROUND_SPLIT_SHIFT 5
+#define ZQ_ROUND_SPLIT_MASK 0x7u
+#define ZQ_ROUND_ADDEND_SHIFT 8
+#define ZQ_ROUND_ADDEND_MASK 0x3u
+#define ZQ_ROUND_RESULT_SHIFT 10
+#define ZQ_ROUND_RESULT_MASK 0x3u
+#define ZQ_ROUND_FORMAT_SHIFT 12
+#define ZQ_ROUND_FORMAT_MASK 0xFu
+#define ZQ_ROUND_A_SHIFT 16
+#define ZQ_ROUND_A_MASK 0xFFu
+#define ZQ_ROUND_B_SHIFT 24
+#define ZQ_ROUND_B_MASK 0xFFu
+#define ZQ_ROUND_ADDRESS_SHIFT 32
+#define ZQ_ROUND_ADDRESS_MASK 0xFFFu
+#define ZQ_ROUND_BOUND_SHIFT 44
+#define ZQ_ROUND_BOUND_MASK 0x7FFFFu
+#define ZQ_ROUND_SUBTRACT_SHIFT 63
+#define ZQ_ROUND_SUBTRACT_MASK 0x1u
+
+/* Command report */
+#define ZQ_REPORT_OP_SHIFT 0
+#define ZQ_REPORT_OP_MASK 0x1Fu
+#define ZQ_REPORT_TAG_SHIFT 8
+#define ZQ_REPORT_TAG_MASK 0xFFu
+
+/* Command wipe */
+#define ZQ_WIPE_OP_SHIFT 0
+#define ZQ_WIPE_OP_MASK 0x1Fu
+#define ZQ_WIPE_SLOT_GROUPS_SHIFT 8
+#define ZQ_WIPE_SLOT_GROUPS_MASK 0x1Fu
+#define ZQ_WIPE_PAGES_SHIFT 16
+#define ZQ_WIPE_PAGES_MASK 0x7Fu
+
+/* Command finish */
+#define ZQ_FINISH_OP_SHIFT 0
+#define ZQ_FINISH_OP_MASK 0x1Fu
+#define ZQ_FINISH_TAG_SHIFT 8
+#define ZQ_FINISH_TAG_MASK 0xFFu
+
+#endif

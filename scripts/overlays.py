@@ -1,0 +1,13 @@
+"""The overlays and their parameters, from overlay/overlays.toml."""
+
+import sys
+from pathlib import Path
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+_PATH = Path(__file__).resolve().parents[1] / "overlay/overlays.toml"
+
+OVERLAYS: dict[str, dict[str, int]] = tomllib.loads(_PATH.read_text())

@@ -1,0 +1,31 @@
+"""Turns overlay/zqsig.rdl and overlay/overlays.toml into packages, a header and a manual."""
+
+from pathlib import Path
+
+from scripts.overlays import OVERLAYS
+from scripts.regmap import c_header, manual, model, systemverilog
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def outputs() -> dict[str, str]:
+    """The text of every generated file, by its path from the project's root."""
+    description = model.read(ROOT / "overlay/zqsig.rdl")
+    files = {
+        "overlay/generated/zqsig_pkg.sv": systemverilog.package(description),
+        "overlay/generated/zqsig_regs.h": c_header.header(description),
+        "docs/commands.md": manual.page(description),
+    }
+    for name, parameters in OVERLAYS.items():
+        path = f"overlay/generated/{name}/zqsig_config_pkg.sv"
+        files[path] = systemverilog.config_package(name, parameters)
+    return files
+
+
+def stale(root: Path = ROOT) -> dict[str, str]:
+    """Those outputs that `root` lacks, or has with another text."""
+    return {
+        path: text
+        for path, text in outputs().items()
+        if not (root / path).exists() or (root / path).read_text() != text
+    }
