@@ -1,0 +1,1 @@
+"""Turn Vitis HLS C++ kernels into Verilog through clang and XLS. See docs/hls.md."""

@@ -1,0 +1,71 @@
+"""The whole flow for one kernel, and where the project keeps its kernels."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from scripts.overlays import OVERLAYS
+
+from . import datapath, frontend
+from .errors import FlowError
+from .llvm import Module
+from .pipeline import Pipeline
+from .translate import translate
+from .verilog import write_module
+
+ROOT = Path(__file__).resolve().parents[2]
+GENERATED = ROOT / "overlay" / "generated"
+_CACHE = ROOT / "build" / "hlsflow"
+
+
+def kernels() -> dict[str, Path]:
+    """Each kernel's source, by name."""
+    sources = sorted((ROOT / "hls").glob("*/*.cpp"))
+    found: dict[str, Path] = {}
+    for source in sources:
+        if not source.stem.endswith("_tb") and found.setdefault(source.stem, source) != source:
+            raise FlowError(f"two kernels are named {source.stem}")
+    return found
+
+
+def overlays() -> dict[str, list[str]]:
+    """Each overlay's compiler flags, by name."""
+    includes = [f"-I{ROOT / 'hls'}", f"-I{GENERATED}"]
+    return {
+        name: includes + [f"-DZQ_{key.upper()}={value}" for key, value in parameters.items()]
+        for name, parameters in OVERLAYS.items()
+    }
+
+
+def _cache_key(preprocessed: str, origin: str) -> str:
+    digest = hashlib.sha256(f"{version('xls-python')}\n{origin}\n{preprocessed}".encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:32]
+
+
+def synthesise(source: Path, flags: Sequence[str], cache: Path = _CACHE) -> str:
+    """The Verilog of the function zq_<name> in the file <name>.cpp."""
+    shown = source.relative_to(ROOT).as_posix() if source.is_relative_to(ROOT) else source.name
+    origin = " ".join([shown, *(flag for flag in flags if flag.startswith("-D"))])
+    preprocessed = frontend.preprocess(source, flags)
+    cached = cache / f"{source.stem}-{_cache_key(preprocessed, origin)}.v"
+    if cached.exists():
+        return cached.read_text()
+    kernel = translate(Module(frontend.compile_to_llvm(preprocessed)), f"zq_{source.stem}", shown)
+    for condition, message in kernel.conflicts:
+        if not datapath.is_never_true(condition):
+            raise FlowError(message)
+    text = write_module(Pipeline(kernel), origin)
+    write_whole(cached, text)
+    return text
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file so that no reader sees a part of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(f".{os.getpid()}.partial")
+    partial.write_text(text)
+    partial.replace(path)
