@@ -1,5 +1,6 @@
 #include "keccak/sponge.hpp"
 
+#include "common/zero.hpp"
 #include "keccak/permutation.hpp"
 
 namespace zq {
@@ -81,7 +82,7 @@ void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> 
   const bool room = !core.block_full;
   const bool last_word = command.words == 1;
 
-  BytesBeat beat{};
+  auto beat = zero<BytesBeat>();
   beat.bytes = select_lane(core.state.lane, squeeze_lane);
   beat.write = phase == kSqueeze;
   beat.last = last_word || !beat.write;
@@ -132,7 +133,7 @@ void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> 
     absorb_lane = 0;
     phase = kAbsorb;
   } else if (phase == kIdle) {
-    SpongeCommand next{};
+    auto next = zero<SpongeCommand>();
     if (commands.read_nb(next)) {
       command = next;
       last_lane = next.rate - 1;

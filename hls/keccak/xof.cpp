@@ -1,5 +1,6 @@
 #include "keccak/xof.hpp"
 
+#include "common/zero.hpp"
 #include "keccak/permutation.hpp"
 
 namespace zq {
@@ -22,7 +23,7 @@ struct Input {
 
   void gather(hls::stream<XofCommand> &commands, hls::stream<Bytes> &seeds) {
     if (!claimed) {
-      XofCommand next{};
+      auto next = zero<XofCommand>();
       claimed = commands.read_nb(next);
       command = next;
       return;
@@ -58,7 +59,7 @@ struct Output {
   bool final_block;
 
   void emit(hls::stream<StringBeat> &out) {
-    StringBeat beat{};
+    auto beat = zero<StringBeat>();
     beat.bytes = select_lane(lane, next);
     beat.last = final_block && left == 1;
     if (left != 0 && out.write_nb(beat)) {

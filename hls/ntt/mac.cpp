@@ -1,6 +1,7 @@
 #include "ntt/mac.hpp"
 
 #include "common/reg.hpp"
+#include "common/zero.hpp"
 #include "ntt/modular.hpp"
 
 namespace zq {
@@ -36,12 +37,12 @@ void zq_mac(hls::stream<zq::MacCommand> &commands, hls::stream<zq::Word> &a,
   if (step == 0) command = commands.read();
   held = command;
   const Word left = a.read();
-  Word right{};
+  auto right = zero<Word>();
   for (auto &lane : right.lane) lane = command.factor;
   if (!command.scalar) right = b.read();
 
   const bool first = beside_product(command.first);
-  WordBeat beat{};
+  auto beat = zero<WordBeat>();
   beat.write = reg(reg(beside_product(command.last)));
   beat.last = reg(reg(beside_product(step == kSteps - 1)));
   ++step;

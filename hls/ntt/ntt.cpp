@@ -1,6 +1,7 @@
 #include "ntt/ntt.hpp"
 
 #include "common/reg.hpp"
+#include "common/zero.hpp"
 #include "ntt/modular.hpp"
 #include "ntt/schedule.hpp"
 
@@ -140,7 +141,7 @@ void zq_ntt(hls::stream<zq::NttCommand> &commands, hls::stream<zq::Word> &in,
   static Step step;
   static bool inverse;
 
-  Slice<Coefficient> input{};
+  auto input = zero<Slice<Coefficient>>();
   input.tag.valid = true;
   if (step == 0) {
     NttCommand command{};
@@ -157,12 +158,12 @@ void zq_ntt(hls::stream<zq::NttCommand> &commands, hls::stream<zq::Word> &in,
   input = reg(input);
   transpose<false>(input);
 
-  Slice<Lazy> lazy{};
+  auto lazy = zero<Slice<Lazy>>();
   for (int i = 0; i < kLanes; ++i) lazy.lane[i] = input.lane[i];
   lazy.tag = input.tag;
   layers(lazy);
 
-  Slice<Coefficient> output{};
+  auto output = zero<Slice<Coefficient>>();
   twist(lazy, output);
   transpose<true>(output);
 

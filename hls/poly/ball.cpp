@@ -1,6 +1,7 @@
 #include "poly/ball.hpp"
 
 #include "common/reg.hpp"
+#include "common/zero.hpp"
 
 namespace zq {
 namespace {
@@ -33,7 +34,7 @@ Action plan(hls::stream<BallCommand> &commands, hls::stream<StringBeat> &in) {
   static ap_uint<6> placed;
   static Step step;
 
-  Action action{};
+  auto action = zero<Action>();
   action.clear = phase == kSigns;
   action.position = bytes >> (next_byte.to_uint() * 8);
   action.top = top;
@@ -48,7 +49,7 @@ Action plan(hls::stream<BallCommand> &commands, hls::stream<StringBeat> &in) {
   const bool hungry = phase == kShuffle && (!have_bytes || next_byte == 7);
   const bool fetch = !exhausted && (phase == kSigns || phase == kDiscard || hungry);
   const bool dry = exhausted;
-  StringBeat beat{};
+  auto beat = zero<StringBeat>();
   if (fetch) {
     beat = in.read();
     bytes = beat.bytes;
@@ -61,7 +62,7 @@ Action plan(hls::stream<BallCommand> &commands, hls::stream<StringBeat> &in) {
   }
 
   if (phase == kIdle) {
-    BallCommand command{};
+    auto command = zero<BallCommand>();
     if (commands.read_nb(command)) phase = kSigns;
     top = kMaxWeight - command.weight;
     placed = 0;
@@ -123,7 +124,7 @@ void zq_ball(hls::stream<zq::BallCommand> &commands, hls::stream<zq::StringBeat>
 
   const ap_uint<kLanes> out_nonzero = reg(word_nonzero);
   const ap_uint<kLanes> out_negative = reg(word_negative);
-  SampleBeat beat{};
+  auto beat = zero<SampleBeat>();
   for (int i = 0; i < kLanes; ++i) {
     if (out_nonzero[i]) beat.word.lane[i] = out_negative[i] ? kQ - 1 : 1;
   }

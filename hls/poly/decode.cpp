@@ -1,6 +1,7 @@
 #include "poly/decode.hpp"
 
 #include "common/reg.hpp"
+#include "common/zero.hpp"
 
 namespace zq {
 namespace {
@@ -29,7 +30,7 @@ Cut cut(hls::stream<DecodeCommand> &commands, hls::stream<StringBeat> &in) {
   static bool running;
   static bool exhausted;
 
-  Cut group{};
+  auto group = zero<Cut>();
   group.format = format;
   group.valid = running && unread >= width;
   ap_uint<6> rest = unread;
@@ -45,7 +46,7 @@ Cut cut(hls::stream<DecodeCommand> &commands, hls::stream<StringBeat> &in) {
 
   unread = rest;
   if (!running) {
-    DecodeCommand command{};
+    auto command = zero<DecodeCommand>();
     running = commands.read_nb(command);
     format = command.format;
     width = look_up<5>(command.format, field_width);
@@ -85,7 +86,7 @@ Candidates judge(const Cut &group) {
   const bool biased = reg(look_up<20>(group.format, field_bias) != 0);
   const bool valid = reg(group.valid);
 
-  Candidates candidates{};
+  auto candidates = zero<Candidates>();
   candidates.ends = reg(group.ends);
   for (int lane = 0; lane < kGroup; ++lane) {
     Coefficient field = reg(field_of(group, lane));
@@ -155,7 +156,7 @@ void gather(const Candidates &fresh, hls::stream<SampleBeat> &out) {
 
   const bool completes = append && groups == kAllGroups - 1;
   const bool word_done = append && (groups & (kGroupsInWord - 1)) == kGroupsInWord - 1;
-  SampleBeat beat{};
+  auto beat = zero<SampleBeat>();
   beat.word = next;
   beat.starved = ends && groups != kAllGroups && !completes;
   beat.last = completes || beat.starved;

@@ -1,6 +1,7 @@
 #include "poly/pack.hpp"
 
 #include "common/reg.hpp"
+#include "common/zero.hpp"
 
 namespace zq {
 namespace {
@@ -53,7 +54,7 @@ void zq_pack(hls::stream<zq::PackBeat> &in, hls::stream<zq::BytesBeat> &out) {
   static bool half_left;
   static bool flushing;
 
-  BytesBeat beat{};
+  auto beat = zero<BytesBeat>();
   beat.write = length >= kWordLength;
   ap_uint<6> rest = length;
   if (beat.write) rest = length - kWordLength;

@@ -1,6 +1,7 @@
 #include "poly/round.hpp"
 
 #include "common/reg.hpp"
+#include "common/zero.hpp"
 
 namespace zq {
 namespace {
@@ -28,7 +29,7 @@ constexpr int split_alpha(int split) {
 }
 
 Split split_constants(const ap_uint<3> &split) {
-  Split constants{};
+  auto constants = zero<Split>();
   for (int known = ZQ_SPLIT_CENTRE; known <= ZQ_SPLIT_BY16; ++known) {
     const int alpha = split_alpha(known);
     if (split == known) {
@@ -67,7 +68,7 @@ Parts decompose(const Coefficient &a, const ap_uint<3> &split) {
   const ap_uint<15> multiple = reg(ap_uint<15>(quotient * late.divisor));
   const bool wraps = reg(late.wrap != 0 && ap_uint<6>(quotient) == late.wrap);
 
-  Parts parts{};
+  auto parts = zero<Parts>();
   if (!wraps) parts.high = reg(quotient);
   parts.low = after<3>(a) - ((ap_uint<24>(multiple) << 9) | ap_uint<1>(wraps));
   return reg(parts);
@@ -128,7 +129,7 @@ Outcome round_one(const Coefficient &a, const Coefficient &b, const RoundCommand
     return far || ((ap_uint<20>(magnitude) << 1) | ap_uint<1>(carry)) >
                       ((ap_uint<20>(ap_uint<19>(bound - 1)) << 1));
   };
-  Outcome outcome{};
+  auto outcome = zero<Outcome>();
   outcome.too_large = judging.bound != 0 && reaches(judging.bound, sign);
   // The high part changes if x > gamma2, or x <= -gamma2; when it is 0, only if x < -gamma2.
   const ap_uint<19> gamma2 = judging.split == ZQ_SPLIT_BY44
@@ -162,8 +163,8 @@ void zq_round(hls::stream<zq::RoundCommand> &commands, hls::stream<zq::Word> &a,
   if (step == 0) command = commands.read();
   held = command;
   const bool last = command.report || step == kSteps - 1;
-  Word left{};
-  Word right{};
+  auto left = zero<Word>();
+  auto right = zero<Word>();
   if (!command.report) {
     left = a.read();
     if (command.addend != ZQ_ADDEND_NONE) right = b.read();
@@ -173,7 +174,7 @@ void zq_round(hls::stream<zq::RoundCommand> &commands, hls::stream<zq::Word> &a,
   right = reg(right);
   command = reg(command);
 
-  PackBeat beat{};
+  auto beat = zero<PackBeat>();
   bool too_large = false;
   ap_uint<4> hints = 0;
   for (int i = 0; i < kLanes; ++i) {
@@ -186,7 +187,7 @@ void zq_round(hls::stream<zq::RoundCommand> &commands, hls::stream<zq::Word> &a,
   const RoundCommand done = after<kStages>(command);
   beat.last = after<kStages + 1>(last);
   if (done.report) {
-    Report report{};
+    auto report = zero<Report>();
     report.tag = done.tag;
     report.rejected = rejected;
     report.ones = ones;
