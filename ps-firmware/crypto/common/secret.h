@@ -9,6 +9,10 @@
 /* Zeroes memory, even where the compiler can see that it is not read again. NULL is ignored. */
 void zq_wipe(void *memory, size_t bytes);
 
+/* Zeroes the stack that the calls just made have used: the compiler leaves copies there that no
+ * name reaches. */
+void zq_wipe_stack(void);
+
 /* Takes a time that depends only on the length. */
 bool zq_equal(const uint8_t *a, const uint8_t *b, size_t bytes);
 

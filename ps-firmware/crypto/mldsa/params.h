@@ -52,6 +52,7 @@ typedef struct {
   int32_t beta;
   int32_t gamma1;
   int32_t gamma2;
+  uint32_t w1_reciprocal; /* 2^35 / (2 * gamma2), rounded up */
   size_t s_bytes;
   size_t z_bytes;
   size_t w1_bytes;

@@ -35,9 +35,11 @@ typedef enum { ZQSIG_MLDSA_44 = 44, ZQSIG_MLDSA_65 = 65, ZQSIG_MLDSA_87 = 87 } z
 #define ZQSIG_MLDSA_SIGNATURE_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 2420U, 3309U, 4627U)
 
 /* Memory that the caller lends, aligned to ZQSIG_MLDSA_ALIGNMENT. These sizes may change between
- * versions: use the names. The first serves every call, the second verification alone. */
+ * versions: use the names. The first workspace serves every call; the second, all but signing with
+ * an encoded key; the third, all but signing. */
 #define ZQSIG_MLDSA_ALIGNMENT 8U
-#define ZQSIG_MLDSA_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 39U, 61U, 97U))
+#define ZQSIG_MLDSA_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 42U, 65U, 103U))
+#define ZQSIG_MLDSA_PREPARED_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 14U, 18U, 24U))
 #define ZQSIG_MLDSA_VERIFY_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 11U, 13U, 17U))
 #define ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(set) \
   (1024U * ZQSIG_MLDSA_BY_SET(set, 28U, 47U, 79U) + ZQSIG_MLDSA_PRIVATE_KEY_BYTES(set))

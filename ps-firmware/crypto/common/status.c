@@ -1,0 +1,37 @@
+#include "zqsig/status.h"
+
+const char *zqsig_status_text(zqsig_status status) {
+  switch (status) {
+    case ZQSIG_OK:
+      return "success";
+    case ZQSIG_INVALID_SIGNATURE:
+      return "the signature is not valid";
+    case ZQSIG_BAD_ARGUMENT:
+      return "an argument is missing, of the wrong length or out of place";
+    case ZQSIG_BAD_KEY:
+      return "the key has the wrong length, or its parts do not agree";
+    case ZQSIG_CONTEXT_TOO_LONG:
+      return "the context is longer than 255 bytes";
+    case ZQSIG_WORKSPACE_TOO_SMALL:
+      return "the workspace is too small";
+    case ZQSIG_NO_RANDOMNESS:
+      return "no randomness was supplied";
+    case ZQSIG_LOOP_LIMIT:
+      return "a rejection loop ran past its bound";
+    case ZQSIG_ACCEL_ABSENT:
+      return "the logic has the wrong ID or version";
+    case ZQSIG_ACCEL_TIMEOUT:
+      return "the logic did not finish in time";
+    case ZQSIG_ACCEL_BAD_COMMAND:
+      return "the logic refused a command";
+    case ZQSIG_ACCEL_BAD_ADDRESS:
+      return "a command reached outside the job's buffers";
+    case ZQSIG_ACCEL_BUS_ERROR:
+      return "the logic met a bus error";
+    case ZQSIG_ACCEL_RESET:
+      return "the logic was reset in mid-job";
+    case ZQSIG_ACCEL_FAULT:
+      return "the logic answered out of turn";
+  }
+  return "unknown status";
+}

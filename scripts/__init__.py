@@ -1,0 +1,1 @@
+"""Development tools. Run each from the root as `python -m scripts.<name>`."""
