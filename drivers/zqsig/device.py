@@ -3,12 +3,20 @@
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from zqsig.algorithms import MAX_CONTEXT_BYTES, MU_BYTES, RANDOM_BYTES, SEED_BYTES, Hash, Scheme
+from zqsig.algorithms import (
+    MAX_CONTEXT_BYTES,
+    MU_BYTES,
+    RANDOM_BYTES,
+    SEED_BYTES,
+    Hash,
+    Scheme,
+    hash_named,
+)
 from zqsig.settings import DEVICES, Settings
 
 # A message up to this size reaches the library whole; a longer one goes in pieces, as mu.
@@ -31,6 +39,13 @@ class Framing:
     form: Form = Form.PURE
     context: bytes = b""
     hash: Hash | None = None
+
+    @classmethod
+    def of_message(cls, context: bytes, hash_name: str | None) -> "Framing":
+        """The two forms that users sign: pure, or pre-hash if a hash is named."""
+        if hash_name is None:
+            return cls(Form.PURE, context)
+        return cls(Form.PREHASH, context, hash_named(hash_name))
 
     def __post_init__(self) -> None:
         if len(self.context) > MAX_CONTEXT_BYTES:
@@ -99,6 +114,10 @@ class Device(ABC):
         signature = signature[: scheme.signature_bytes + 1]
         return self._verify(scheme, public_key, data, framing, signature)
 
+    def mu(self, scheme: Scheme, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
+        """For the pure and internal forms. The key is public or private."""
+        return self._mu(scheme, key, pieces, framing)
+
     def digest(self, function: Hash, pieces: Iterable[bytes], length: int | None = None) -> bytes:
         if length is None:
             length = function.digest_bytes
@@ -151,8 +170,7 @@ class Device(ABC):
             _require_length("mu", b"".join(head), MU_BYTES)
         if rest is None:
             return b"".join(head), framing
-        mu = self._mu(scheme, key, chain(head, rest), framing)
-        return mu, replace(framing, form=Form.MU, context=b"")
+        return self._mu(scheme, key, chain(head, rest), framing), Framing(Form.MU)
 
 
 def open_device(

@@ -1,0 +1,38 @@
+# The Python package's native parts. pip runs this; firmware starts from ps-firmware/CMakeLists.txt.
+cmake_minimum_required(VERSION 3.18)
+project(zqsig C)
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
+add_subdirectory(ps-firmware EXCLUDE_FROM_ALL)
+
+# The same sources again as a shared library, so that no function is left out for want of a caller.
+get_target_property(library_sources zqsig SOURCES)
+file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS drivers/zqsig/*.c)
+add_library(zqsig_host MODULE ${library_sources} ${package_sources})
+set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFIX .so C_STANDARD 11)
+target_include_directories(zqsig_host PRIVATE $<TARGET_PROPERTY:zqsig,INCLUDE_DIRECTORIES>)
+target_compile_options(zqsig_host PRIVATE -Wall -Wextra)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Calls within the library are direct, and a missing function fails the build, not the import.
+  target_link_options(zqsig_host PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)
+endif()
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ps-firmware/include/*.h drivers/zqsig/*.h)
+add_custom_command(OUTPUT _ffi.py
+  COMMAND Python::Interpreter -m scripts.bindings "${CMAKE_C_COMPILER}"
+          "${CMAKE_CURRENT_BINARY_DIR}/_ffi.py" ${headers}
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  DEPENDS scripts/bindings.py ${headers}
+  VERBATIM)
+add_custom_target(bindings ALL DEPENDS _ffi.py)
+
+install(TARGETS zqsig_host DESTINATION zqsig)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_ffi.py" DESTINATION zqsig)
+
+# What a virtual board is built from, where zqsig/_sources.py looks for it.
+if(NOT SKBUILD_STATE STREQUAL editable)
+  install(DIRECTORY ps-firmware overlay DESTINATION zqsig/_carried
+          PATTERN formal EXCLUDE PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY drivers/accel drivers/sim DESTINATION zqsig/_carried/drivers
+          PATTERN __pycache__ EXCLUDE)
+endif()

@@ -1,0 +1,5 @@
+import sys
+
+from zqsig.cli import main
+
+sys.exit(main())

@@ -1,0 +1,51 @@
+"""The `zqsig` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+from enum import IntEnum
+
+import typer
+
+from zqsig.errors import DeviceError, InvalidSignature
+
+
+class Exit(IntEnum):
+    DONE = 0
+    INVALID = 1
+    USAGE = 2
+    DEVICE = 3
+    INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Every failure becomes one line and an exit status."""
+    from zqsig.cli.app import app  # not at the top: the commands import this package
+
+    try:
+        status = app(arguments, prog_name="zqsig", standalone_mode=False)
+        sys.stdout.flush()
+    except InvalidSignature as error:
+        return _fail(Exit.INVALID, f"invalid signature: {error}")
+    except DeviceError as error:
+        return _fail(Exit.DEVICE, f"device fault: {error}")
+    except typer.TyperException as error:
+        return _fail(Exit.USAGE, " ".join(error.format_message().split()))
+    except ValueError as error:
+        return _fail(Exit.USAGE, str(error))
+    except OSError as error:
+        if error.filename is None:  # so that Python's own last flush does not fail again
+            sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115
+        place = "" if error.filename is None else f"{error.filename}: "
+        return _fail(Exit.USAGE, f"{place}{error.strerror or error}")
+    except (KeyboardInterrupt, typer.Abort):
+        return _fail(Exit.INTERRUPTED, "interrupted")
+    except Exception as error:
+        # Left to Python, this would exit with 1, which means an invalid signature.
+        return _fail(Exit.DEVICE, f"internal error: {error!r}")
+    return int(status or Exit.DONE)
+
+
+def _fail(status: Exit, message: str) -> int:
+    print(f"zqsig: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,30 @@
+"""The table of commands."""
+
+from typing import Annotated
+
+import typer
+
+from zqsig.cli import Exit
+from zqsig.cli.kat import kat
+from zqsig.cli.keys import keygen, pubkey
+from zqsig.cli.signatures import sign, verify
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+for command in (keygen, pubkey, sign, verify, kat):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Sign and verify with ML-DSA (FIPS 204), on this machine or on a virtual Zynq."""
+    if version:
+        from importlib import metadata  # slow to import
+
+        print(f"zqsig {metadata.version('zqsig')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help(), end="")
+        raise typer.Exit(Exit.USAGE)

@@ -1,0 +1,40 @@
+"""Progress bars."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+# Quick work shows no bar, and does not pay for importing one.
+QUIET_SECONDS = 0.5
+
+
+@contextmanager
+def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Yield `advance(amount)`. The bar goes to standard error, if that is a terminal."""
+    shown_from = time.monotonic() + QUIET_SECONDS
+    done = 0
+    show: Callable[[int], None] | None = None
+
+    def advance(amount: int) -> None:
+        nonlocal done, show
+        done += amount
+        if show is None and time.monotonic() >= shown_from and sys.stderr.isatty():
+            show = stack.enter_context(_bar(description, total))
+        if show is not None:
+            show(done)
+
+    with ExitStack() as stack:
+        yield advance
+
+
+@contextmanager
+def _bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(escape(description), total=total)
+        yield lambda done: bar.update(task, completed=done)

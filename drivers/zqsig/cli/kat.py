@@ -1,0 +1,48 @@
+"""The command `kat`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zqsig.cli import Exit
+from zqsig.cli.console import progress
+from zqsig.cli.options import AccelOption, OnOption, OverlayOption, VariantOption
+from zqsig.device import open_with
+from zqsig.errors import DeviceError
+from zqsig.kat import run_case
+from zqsig.settings import Settings
+
+
+def kat(
+    files: Annotated[list[Path], typer.Argument(help="Files with one JSON test case a line.")],
+    on: OnOption = "host",
+    accel: AccelOption = None,
+    variant: VariantOption = None,
+    overlay: OverlayOption = None,
+) -> None:
+    """Run known-answer tests. A case that cannot be run has failed."""
+    settings = Settings.parse(on, accel, variant, overlay)
+    cases = [case for path in files for case in _cases(path)]
+    failed = 0
+    with open_with(settings) as device, progress("Testing", len(cases)) as advance:
+        for place, line in cases:
+            try:
+                name, failure = run_case(device, line)
+            except DeviceError as error:
+                raise DeviceError(f"{place}: {error}") from None
+            if failure is not None:
+                failed += 1
+                print(f"FAILED {place}{'' if name is None else f' {name!r}'}: {failure}")
+            advance(1)
+    print(f"{len(cases) - failed} passed, {failed} failed")
+    if failed:
+        raise typer.Exit(Exit.INVALID)
+
+
+def _cases(path: Path) -> Iterator[tuple[str, bytes]]:
+    lines = path.read_bytes().splitlines()
+    if not any(line.strip() for line in lines):
+        raise ValueError(f"{path} holds no test cases")
+    return ((f"{path}:{number}", line) for number, line in enumerate(lines, 1) if line.strip())

@@ -1,0 +1,91 @@
+"""The commands `sign` and `verify`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zqsig.algorithms import scheme_named
+from zqsig.cli import files
+from zqsig.cli.options import (
+    AccelOption,
+    ContextOption,
+    HashOption,
+    OnOption,
+    OverlayOption,
+    VariantOption,
+)
+from zqsig.device import Framing, open_with
+from zqsig.loading import load_private_key, load_public_key
+from zqsig.settings import Settings
+
+FileArgument = Annotated[Path, typer.Argument(help="The message, taken byte for byte.")]
+
+
+def sign(
+    file: FileArgument,
+    key: Annotated[Path, typer.Option("-k", "--key", help="The private key, in PEM or DER.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="Where the signature goes. The default is FILE.sig."),
+    ] = None,
+    context: ContextOption = "",
+    deterministic: Annotated[
+        bool, typer.Option("--deterministic", help="Use no randomness: the same bytes each time.")
+    ] = False,
+    hash: HashOption = None,
+    on: OnOption = "host",
+    accel: AccelOption = None,
+    variant: VariantOption = None,
+    overlay: OverlayOption = None,
+) -> None:
+    """Sign a file."""
+    settings = Settings.parse(on, accel, variant, overlay)
+    context_bytes = _checked_context(context, hash)
+    private = files.read_key(key, load_private_key)
+    output = output or _beside(file)
+    with files.read_in_pieces(file, "Signing") as pieces:
+        files.check_output(output, file, key)
+        with open_with(settings) as device:
+            signature = private.sign(
+                pieces, context_bytes, hash=hash, deterministic=deterministic, device=device
+            )
+    files.write(output, signature)
+    print(f"Wrote the {private.scheme} signature to {output}", file=sys.stderr)
+
+
+def verify(
+    file: FileArgument,
+    key: Annotated[
+        Path, typer.Option("-k", "--key", help="The public key or a certificate, in PEM or DER.")
+    ],
+    sig: Annotated[
+        Path | None, typer.Option(help="The raw signature. The default is FILE.sig.")
+    ] = None,
+    context: ContextOption = "",
+    hash: HashOption = None,
+    on: OnOption = "host",
+    accel: AccelOption = None,
+    variant: VariantOption = None,
+    overlay: OverlayOption = None,
+) -> None:
+    """Check a file's signature. The exit status is 0 only if it is valid."""
+    settings = Settings.parse(on, accel, variant, overlay)
+    context_bytes = _checked_context(context, hash)
+    public = files.read_key(key, load_public_key)
+    with files.read_in_pieces(file, "Verifying") as pieces:
+        length = scheme_named(public.scheme).signature_bytes
+        signature = files.read_at_most(sig or _beside(file), length)
+        with open_with(settings) as device:
+            public.verify(signature, pieces, context_bytes, hash=hash, device=device)
+    print(f"The {public.scheme} signature is valid")
+
+
+def _beside(file: Path) -> Path:
+    return Path(f"{file}.sig")
+
+
+def _checked_context(text: str, hash: str | None) -> bytes:
+    """Judge both options now, as opening a device can take a while."""
+    return Framing.of_message(text.encode("utf-8", "surrogateescape"), hash).context
