@@ -27,9 +27,9 @@ def of_overlay(overlay: str, root: Path = ROOT) -> Sources:
 
 
 def kernels(sources: Sources) -> list[str]:
-    """The modules that the HLS flow made."""
-    units = (unit for text in sources.values() for unit in _DEFINITION.findall(text))
-    return sorted(unit for unit in units if unit.startswith("zq_"))
+    """The modules that the HLS flow made: the first of each file. The others are its parts."""
+    firsts = (_DEFINITION.search(text) for text in sources.values())
+    return sorted(first[1] for first in firsts if first and first[1].startswith("zq_"))
 
 
 def needed_by(module: str, sources: Sources) -> Sources:

@@ -1,0 +1,22 @@
+// Wraps the reductions of hls/ntt/modular.hpp in a kernel, so that the proofs run on the Verilog
+// that the flow makes of them.
+#include <ap_int.h>
+#include <hls_stream.h>
+
+#include "ntt/modular.hpp"
+
+// The operand travels beside its result. Both are wider than any function needs.
+struct Reduced {
+  ap_int<48> operand;
+  ap_int<32> montgomery_step;
+  ap_int<32> fold_product;
+  ap_int<32> near_zero;
+  ap_int<32> non_negative;
+};
+
+void zq_reductions(hls::stream<ap_int<48>> &in, hls::stream<Reduced> &out) {
+#pragma HLS PIPELINE II = 1
+  const ap_int<48> x = in.read();
+  out.write(
+      {x, zq::montgomery_step(x), zq::fold_product(x), zq::near_zero(x), zq::non_negative(x)});
+}

@@ -1,0 +1,42 @@
+"""The proofs of the modular reductions, on Verilog that the HLS flow makes from today's C++."""
+
+import pytest
+
+from scripts.hlsflow.flow import overlays, synthesise
+from tests.formal import sby
+
+FUNCTIONS = ["montgomery_step", "fold_product", "near_zero", "non_negative"]
+
+
+def prepare(tmp_path, file=None, good=None, bad=None):
+    sby.copy_sources(tmp_path, "overlay/formal")
+    folder = tmp_path / "overlay/formal"
+    if file:
+        sby.plant(folder / file, good, bad)
+    verilog = synthesise(folder / "reductions.cpp", overlays()["fast"], tmp_path / "cache")
+    (folder / "reductions.v").write_text(verilog)
+    return folder / "reductions.sby"
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_result_is_congruent_and_bounded(tmp_path, function):
+    script = prepare(tmp_path)
+    verdict, log = sby.run(script, f"{function}_prove")
+    assert verdict == "PASS", log
+    verdict, log = sby.run(script, f"{function}_cover")
+    assert verdict == "PASS" and log.count("Reached cover statement") == 2, log
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_one_wrong_result_is_found(tmp_path, function):
+    call = f"zq::{function}(x)"
+    script = prepare(tmp_path, "reductions.cpp", call, f"{call} + ap_uint<1>(x == 1234567)")
+    verdict, log = sby.run(script, f"{function}_prove")
+    assert verdict == "FAIL" and "Assert failed in reductions_proof: congruent" in log, log
+
+
+def test_too_tight_a_bound_is_found(tmp_path):
+    bound = "{number_t'(0), Q - 1}"
+    script = prepare(tmp_path, "reductions_proof.sv", bound, bound.replace("1", "2"))
+    verdict, log = sby.run(script, "non_negative_prove")
+    assert verdict == "FAIL" and "Assert failed in reductions_proof: bounded" in log, log
