@@ -35,7 +35,7 @@ def require(*tools: str) -> None:
 
 
 def run(tool: str, *arguments: str | Path, cwd: Path | None = None) -> bytes:
-    """The tool's output. On failure its first error is raised, and all of them are kept in a log."""
+    """The tool's output. On failure its first error is raised, and the rest go to a log."""
     require(tool)
     command = [tool, *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, cwd=cwd, stdin=subprocess.DEVNULL)

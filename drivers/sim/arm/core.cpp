@@ -1,0 +1,194 @@
+#include "arm/core.hpp"
+
+#include <unicorn/unicorn.h>
+
+#include <cstring>
+#include <utility>
+
+#include "arm/failure.hpp"
+
+namespace zq {
+namespace {
+
+constexpr uint32_t kPageBytes = 4096;
+constexpr uint8_t kPowerOnJunk = 0xDB;
+
+// Fields of the status register.
+constexpr uint32_t kMode = 0x1F;
+constexpr uint32_t kInterruptMode = 0x12;
+constexpr uint32_t kSupervisorMode = 0x13;
+constexpr uint32_t kThumb = 0x20;
+constexpr uint32_t kInterruptsMasked = 0x80;
+constexpr uint32_t kIfThenState = 0x0600FC00;
+
+void check(uc_err error) {
+  if (error != UC_ERR_OK) fail(std::string("the emulator failed: ") + uc_strerror(error));
+}
+
+template <class Callback>
+void add_hook(uc_engine *engine, int type, Callback *callback, void *core, uint64_t first = 1,
+              uint64_t last = 0) {
+  uc_hook hook = 0;
+  check(uc_hook_add(engine, &hook, type, reinterpret_cast<void *>(callback), core, first, last));
+}
+
+}  // namespace
+
+Core::Core(const Elf &firmware, Listener &listener) : listener_(listener), next_(firmware.entry()) {
+  check(uc_open(UC_ARCH_ARM, UC_MODE_ARM, &engine_));
+  check(uc_ctl_set_cpu_model(engine_, UC_CPU_ARM_CORTEX_A9));
+  check(uc_ctl_set_tcg_buffer_size(engine_, 64U << 20));
+  check(uc_ctl_exits_enable(engine_));  // with none set: no address ends a run
+  for (const Elf::Segment &segment : firmware.segments()) load(segment);
+
+  const auto block = [](uc_engine *, uint64_t address, uint32_t bytes, void *core) {
+    static_cast<Core *>(core)->on_block(address, bytes);
+  };
+  const auto exception = [](uc_engine *, uint32_t number, void *core) {
+    static_cast<Core *>(core)->on_exception(number);
+  };
+  add_hook(engine_, UC_HOOK_BLOCK, +block, this);
+  add_hook(engine_, UC_HOOK_INTR, +exception, this);
+}
+
+Core::~Core() {
+  uc_close(engine_);
+}
+
+// Data is not executable, which also spares each store the search for self-modifying code.
+void Core::load(const Elf::Segment &segment) {
+  std::vector<uint8_t> image = segment.content;
+  image.resize(size_t{(segment.bytes + kPageBytes - 1) / kPageBytes} * kPageBytes, kPowerOnJunk);
+  const uint32_t rights = UC_PROT_READ | (segment.executable ? UC_PROT_EXEC : UC_PROT_WRITE);
+  check(uc_mem_map(engine_, segment.address, image.size(), rights));
+  write(segment.address, image);
+  if (segment.executable) {
+    code_ = segment;
+    code_.content = image;
+    blocks_.resize(image.size() / 2);
+  }
+}
+
+void Core::map(uint32_t address, uint32_t bytes, Device device) {
+  const auto read = [](uc_engine *, uint64_t offset, unsigned size, void *target) -> uint64_t {
+    return static_cast<Device *>(target)->read(offset, size);
+  };
+  const auto write = [](uc_engine *, uint64_t offset, unsigned size, uint64_t value, void *target) {
+    static_cast<Device *>(target)->write(offset, size, value);
+  };
+  Device *kept = &devices_.emplace_back(std::move(device));
+  check(uc_mmio_map(engine_, address, bytes, read, kept, write, kept));
+}
+
+void Core::watch(uint32_t begin, uint32_t end, std::function<void(uint32_t)> watcher) {
+  watcher_ = std::move(watcher);
+  const auto step = [](uc_engine *, uint64_t address, uint32_t, void *self) {
+    const Core &core = *static_cast<Core *>(self);
+    uint32_t instruction = 0;
+    std::memcpy(&instruction, &core.code_.content[address - core.code_.address],
+                sizeof instruction);
+    core.watcher_(instruction);
+  };
+  add_hook(engine_, UC_HOOK_CODE, +step, this, begin, end - 1);
+}
+
+void Core::on_block(uint32_t address, uint32_t bytes) {
+  const size_t index = (address - code_.address) / 2;
+  if (index >= blocks_.size()) fail("the firmware jumped to " + hex(address));
+  Block &block = blocks_[index];
+  if (block.bytes != bytes) {
+    block = {static_cast<uint16_t>(bytes),
+             static_cast<uint16_t>(count_instructions(address, bytes))};
+  }
+  if (listener_.enters(address, block.instructions)) return;
+  stop_ = Stop::kAsked;
+  next_ = address;
+  uc_emu_stop(engine_);
+}
+
+unsigned Core::count_instructions(uint32_t address, uint32_t bytes) const {
+  if ((get(UC_ARM_REG_CPSR) & kThumb) == 0) return bytes / 4;
+  constexpr uint8_t kFirstWideOpcode = 0xE8;
+  const uint8_t *code = &code_.content[address - code_.address];
+  unsigned count = 0;
+  for (uint32_t at = 0; at < bytes; at += code[at + 1] >= kFirstWideOpcode ? 4 : 2) ++count;
+  return count;
+}
+
+void Core::on_exception(uint32_t number) {
+  constexpr uint32_t kSupervisorCall = 2;
+  if (number != kSupervisorCall) {
+    const char *name = number == 3 ? "a prefetch abort" : number == 4 ? "a data abort" : "a trap";
+    fail(std::string("the firmware took ") + name + " near " + hex(get(UC_ARM_REG_PC)));
+  }
+  stop_ = Stop::kSupervisorCall;
+  next_ = get(UC_ARM_REG_PC);
+  uc_emu_stop(engine_);
+}
+
+Core::Stop Core::run() {
+  stop_ = Stop::kSleep;  // WFI is the one way to stop without a hook
+  const uint32_t thumb = (get(UC_ARM_REG_CPSR) & kThumb) != 0 ? 1 : 0;
+  const uc_err error = uc_emu_start(engine_, next_ | thumb, 0, 0, 0);
+  if (error != UC_ERR_OK) {
+    fail("the firmware crashed near " + hex(get(UC_ARM_REG_PC)) + ": " + uc_strerror(error));
+  }
+  if (stop_ == Stop::kSleep) next_ = get(UC_ARM_REG_PC);
+  return stop_;
+}
+
+// Unicorn leaves exception entry to its user.
+void Core::take(Exception exception) {
+  const bool interrupt = exception == Exception::kInterrupt;
+  const uint32_t status = get(UC_ARM_REG_CPSR);
+  const uint32_t mode = interrupt ? kInterruptMode : kSupervisorMode;
+  set(UC_ARM_REG_CPSR, (status & ~(kMode | kThumb | kIfThenState)) | mode | kInterruptsMasked);
+  set(UC_ARM_REG_SPSR, status);
+  set(UC_ARM_REG_LR, interrupt ? next_ + 4 : next_);
+  uc_arm_cp_reg vector_base{
+      .cp = 15, .is64 = 0, .sec = 0, .crn = 12, .crm = 0, .opc1 = 0, .opc2 = 0, .val = 0};
+  check(uc_reg_read(engine_, UC_ARM_REG_CP_REG, &vector_base));
+  next_ = vector_base.val + (interrupt ? 0x18 : 0x08);
+}
+
+// Unicorn cannot stop inside an IT block, so an interrupt waits for its end.
+bool Core::accepts_interrupts() const {
+  return (get(UC_ARM_REG_CPSR) & (kInterruptsMasked | kIfThenState)) == 0;
+}
+
+uint32_t Core::general_register(unsigned number) const {
+  return get(UC_ARM_REG_R0 + static_cast<int>(number));
+}
+
+uint32_t Core::stack_pointer() const {
+  return get(UC_ARM_REG_SP);
+}
+
+void Core::read(uint32_t address, std::span<uint8_t> bytes) const {
+  check(uc_mem_read(engine_, address, bytes.data(), bytes.size()));
+}
+
+void Core::write(uint32_t address, std::span<const uint8_t> bytes) {
+  check(uc_mem_write(engine_, address, bytes.data(), bytes.size()));
+}
+
+std::string Core::text_at(uint32_t address) const {
+  std::string text;
+  for (size_t at = address - code_.address; at < code_.content.size() && code_.content[at] != 0;
+       ++at) {
+    text += static_cast<char>(code_.content[at]);
+  }
+  return text;
+}
+
+uint32_t Core::get(int name) const {
+  uint32_t value = 0;
+  check(uc_reg_read(engine_, name, &value));
+  return value;
+}
+
+void Core::set(int name, uint32_t value) {
+  check(uc_reg_write(engine_, name, &value));
+}
+
+}  // namespace zq

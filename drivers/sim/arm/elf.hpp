@@ -1,0 +1,36 @@
+// A 32-bit Arm executable.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace zq {
+
+class Elf {
+ public:
+  struct Segment {
+    uint32_t address;
+    uint32_t bytes;  // in memory; what lies beyond the content is for the firmware to clear
+    bool executable;
+    std::vector<uint8_t> content;
+  };
+
+  struct Symbol {
+    uint32_t address;
+    uint32_t bytes;
+  };
+
+  explicit Elf(const std::string &path);
+  uint32_t entry() const { return entry_; }
+  const std::vector<Segment> &segments() const { return segments_; }
+  Symbol symbol(const std::string &name) const;
+
+ private:
+  uint32_t entry_ = 0;
+  std::vector<Segment> segments_;
+  std::map<std::string, Symbol> symbols_;
+};
+
+}  // namespace zq

@@ -1,0 +1,276 @@
+#include "zynq/board.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "arm/failure.hpp"
+
+namespace zq {
+namespace {
+
+// The chip's own map, stated apart from the firmware's so that each checks the other.
+constexpr uint32_t kOverlay = 0x40000000;
+constexpr uint32_t kUart = 0xE0000000;
+constexpr uint32_t kSystemControl = 0xF8000000;
+constexpr uint32_t kPrivate = 0xF8F00000;  // snoop control, then these two at their offsets:
+constexpr uint32_t kGicInterface = 0x100;
+constexpr uint32_t kTimer = 0x600;
+constexpr uint32_t kGicDistributor = 0xF8F01000;
+constexpr uint32_t kL2 = 0xF8F02000;
+constexpr uint32_t kWindowBytes = 0x1000;
+constexpr unsigned kTimerLine = 29;
+constexpr unsigned kUartLine = 59;
+constexpr unsigned kOverlayLine = 61;
+
+constexpr Time kLongestRequest = 5'000'000 * kMicrosecond;
+
+DmaMemory dma_memory_of(const Elf &firmware, uint32_t seed) {
+  const Elf::Symbol memory = firmware.symbol("zq_dma_memory");
+  return {memory.address, memory.bytes, seed};
+}
+
+zq_overlay *overlay_on(DmaMemory &dma, uint32_t seed) {
+  const auto read = [](void *memory, uint32_t address, uint64_t *word) {
+    *word = static_cast<DmaMemory *>(memory)->dma_read(address);
+    return true;
+  };
+  const auto write = [](void *memory, uint32_t address, uint64_t word, uint8_t strobes) {
+    static_cast<DmaMemory *>(memory)->dma_write(address, word, strobes);
+    return true;
+  };
+  const zq_overlay_memory memory{&dma, read, write};
+  return zq_overlay_create(&memory, seed);
+}
+
+}  // namespace
+
+Board::Board(const Elf &firmware, int side_channel, uint32_t seed)
+    : call_begins_(firmware.symbol("zq_board_call_begins").address),
+      call_ends_(firmware.symbol("zq_board_call_ends").address),
+      halt_(firmware.symbol("zq_board_halt").address),
+      cache_code_(firmware.symbol("zq_cache_code").address),
+      cache_code_end_(firmware.symbol("zq_cache_code_end").address),
+      core_(firmware, *this),
+      dma_(dma_memory_of(firmware, seed)),
+      overlay_(overlay_on(dma_, seed), zq_overlay_destroy),
+      meter_(core_, overlay_.get(), firmware.symbol("zq_service_stack")),
+      wires_(side_channel, [this](const std::string &command) { return answer(command); }) {
+  map_overlay();
+  map_peripherals();
+  map_caches(firmware);
+}
+
+void Board::map_overlay() {
+  const auto read = [this](uint32_t offset, unsigned bytes) {
+    return access_overlay(offset, bytes, std::nullopt);
+  };
+  const auto write = [this](uint32_t offset, unsigned bytes, uint32_t value) {
+    access_overlay(offset, bytes, value);
+  };
+  core_.map(kOverlay, kWindowBytes, {read, write});
+}
+
+void Board::map_peripherals() {
+  const auto read_uart = [this](uint32_t offset, unsigned) {
+    const uint32_t value = uart_.read(offset);
+    gic_.set_line(kUartLine, uart_.line());
+    return value;
+  };
+  const auto write_uart = [this](uint32_t offset, unsigned, uint32_t value) {
+    uart_.write(offset, value);
+    gic_.set_line(kUartLine, uart_.line());
+  };
+  core_.map(kUart, kWindowBytes, {read_uart, write_uart});
+
+  const auto read_private = [this](uint32_t offset, unsigned) {
+    return offset < kGicInterface ? 0 : gic_.read_interface(offset - kGicInterface);
+  };
+  const auto write_private = [this](uint32_t offset, unsigned, uint32_t value) {
+    if (offset >= kTimer) {
+      timer_.write(offset - kTimer, value, now_);
+      catch_up();
+    } else if (offset >= kGicInterface) {
+      gic_.write_interface(offset - kGicInterface, value);
+    }
+  };
+  core_.map(kPrivate, kWindowBytes, {read_private, write_private});
+  core_.map(kGicDistributor, kWindowBytes,
+            {std::bind_front(&Gic::read_distributor, &gic_),
+             std::bind_front(&Gic::write_distributor, &gic_)});
+}
+
+void Board::map_caches(const Elf &firmware) {
+  const Elf::Symbol shared = firmware.symbol("zq_dma_memory");
+  const auto read = [this, shared](uint32_t offset, unsigned bytes) {
+    return dma_.cpu_read(shared.address + offset, bytes);
+  };
+  const auto write = [this, shared](uint32_t offset, unsigned bytes, uint32_t value) {
+    dma_.cpu_write(shared.address + offset, bytes, value);
+  };
+  core_.map(shared.address, shared.bytes, {read, write});
+
+  // Settings have no effect here, and nothing is ever still in progress.
+  const auto zero = [](uint32_t, unsigned) { return 0U; };
+  core_.map(kSystemControl, kWindowBytes, {zero, [](uint32_t, unsigned, uint32_t) {}});
+  core_.map(kL2, kWindowBytes,
+            {zero, [this](uint32_t offset, unsigned, uint32_t value) { write_l2(offset, value); }});
+  core_.watch(cache_code_, cache_code_end_, std::bind_front(&Board::follow_l1, this));
+}
+
+void Board::run() {
+  for (;;) {
+    switch (core_.run()) {
+      case Core::Stop::kAsked:
+        core_.take(Core::Exception::kInterrupt);
+        break;
+      case Core::Stop::kSupervisorCall:
+        core_.take(Core::Exception::kSupervisorCall);
+        break;
+      case Core::Stop::kSleep:
+        if (!sleep()) return;
+    }
+  }
+}
+
+bool Board::enters(uint32_t address, unsigned instructions) {
+  if (now_ >= next_event_) catch_up();
+  if (gic_.signals() && core_.accepts_interrupts()) return false;
+  if (address == call_begins_ || address == call_ends_ || address == halt_) reaches_marker(address);
+  instructions_ += instructions;
+  // The stated cost of cache maintenance covers its instructions.
+  const bool maintaining = address >= cache_code_ && address < cache_code_end_;
+  meter_.cpu_is(maintaining ? CpuState::kCache : CpuState::kRunning, now_);
+  if (!maintaining) now_ += instructions * kCpuCycle;
+  return true;
+}
+
+void Board::reaches_marker(uint32_t address) {
+  if (address == halt_) fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
+  catch_up();
+  in_call_ = address == call_begins_;
+  if (in_call_) {
+    meter_.call_begins(core_.general_register(0), now_, instructions_);
+  } else {
+    meter_.call_ends(now_, instructions_);
+  }
+}
+
+// While the firmware listens, time goes a tick at a step, at about the pace of the wall clock.
+// A request therefore always arrives on a tick, and its figures do not depend on the host.
+bool Board::sleep() {
+  meter_.cpu_is(CpuState::kAsleep, now_);
+  catch_up();
+  while (!gic_.signals()) {
+    const Time tick = timer_.next_expiry();
+    if (tick == kNever || timer_.line()) fail("the firmware sleeps, and no interrupt can wake it");
+    if (gic_.enabled(kUartLine)) {
+      const int milliseconds = static_cast<int>((tick - now_) / (1000 * kMicrosecond)) + 1;
+      if (!wires_.exchange(milliseconds, uart_.received, uart_.sent)) return false;
+      gic_.set_line(kUartLine, uart_.line());
+      last_listened_ = tick;
+    }
+    const uint64_t cycles = (tick - now_) / kLogicCycle;
+    if (gic_.enabled(kOverlayLine) && zq_overlay_wait(overlay_.get(), cycles)) {
+      now_ = std::max(now_ + kCpuCycle, zq_overlay_now(overlay_.get()) * kLogicCycle);
+    } else {
+      now_ = tick;
+    }
+    catch_up();
+  }
+  return true;
+}
+
+void Board::catch_up() {
+  zq_overlay *overlay = overlay_.get();
+  const uint64_t cycle = now_ / kLogicCycle;
+  if (cycle > zq_overlay_now(overlay)) zq_overlay_run(overlay, cycle - zq_overlay_now(overlay));
+  if (const char *rule = zq_overlay_violation(overlay)) fail(std::string("bus fault: ") + rule);
+  if (now_ > last_listened_ + kLongestRequest) fail("the firmware has stopped listening");
+
+  timer_.advance(now_);
+  gic_.set_line(kTimerLine, timer_.line());
+  gic_.set_line(kOverlayLine, zq_overlay_interrupt(overlay));
+  next_event_ =
+      zq_overlay_idle(overlay) ? last_listened_ + kLongestRequest : (cycle + 1) * kLogicCycle;
+  next_event_ = std::min(next_event_, timer_.next_expiry());
+}
+
+uint32_t Board::access_overlay(uint32_t offset, unsigned bytes, std::optional<uint32_t> value) {
+  if (bytes != 4) fail("the firmware used part of an overlay register");
+  meter_.cpu_is(CpuState::kRegister, now_);
+  now_ = (now_ + kLogicCycle - 1) / kLogicCycle * kLogicCycle;
+  catch_up();
+  zq_overlay *overlay = overlay_.get();
+  uint32_t result = 0;
+  if (value) {
+    if (in_call_ && armed_faults_) {
+      zq_overlay_set_faults(overlay, &*armed_faults_);
+      armed_faults_.reset();
+    }
+    meter_.register_written(zq_overlay_now(overlay));
+    zq_overlay_write(overlay, offset, *value);
+  } else {
+    result = zq_overlay_read(overlay, offset);
+  }
+  now_ = zq_overlay_now(overlay) * kLogicCycle;
+  catch_up();
+  meter_.cpu_is(CpuState::kRunning, now_);
+  return result;
+}
+
+void Board::follow_l1(uint32_t instruction) {
+  constexpr uint32_t kRegisterField = 0x0000F000;
+  constexpr uint32_t kCleanLine = 0xEE070F3A;       // mcr p15, 0, Rt, c7, c10, 1
+  constexpr uint32_t kInvalidateLine = 0xEE070F36;  // mcr p15, 0, Rt, c7, c6, 1
+  constexpr uint32_t kBarrier = 0xF57FF04F;         // dsb sy
+  const uint32_t operation = instruction & ~kRegisterField;
+  if (instruction == kBarrier) dma_.barrier();
+  if (operation != kCleanLine && operation != kInvalidateLine) return;
+  const uint32_t address = core_.general_register((instruction & kRegisterField) >> 12);
+  charge_line();
+  operation == kCleanLine ? dma_.clean_l1(address) : dma_.invalidate_l1(address);
+}
+
+void Board::write_l2(uint32_t offset, uint32_t value) {
+  enum : uint32_t { kLastSetting = 0x10C, kSync = 0x730, kInvalidateLine = 0x770 };
+  enum : uint32_t { kInvalidateWays = 0x77C, kCleanLine = 0x7B0 };
+  if (offset == kCleanLine || offset == kInvalidateLine) {
+    charge_line();
+    offset == kCleanLine ? dma_.clean_l2(value) : dma_.invalidate_l2(value);
+  } else if (offset == kSync) {
+    dma_.sync_l2();
+  } else if (offset > kLastSetting && offset != kInvalidateWays) {
+    fail_unmodelled("L2 cache", offset);
+  }
+}
+
+// Each of the two levels bears half of a line's cost.
+void Board::charge_line() {
+  constexpr Time kPerKb = ZQ_CACHE_NS_PER_KB * kMicrosecond / 1000;
+  constexpr Time kOperationsPerKb = 2 * 1024 / DmaMemory::kLineBytes;
+  now_ += (kPerKb + kOperationsPerKb - 1) / kOperationsPerKb;
+}
+
+// Faults take effect at the first register write of a library call, so that a count of cycles or
+// bursts means the same however long the host waits before its request.
+std::string Board::answer(const std::string &command) {
+  std::istringstream words(command);
+  std::string verb;
+  words >> verb;
+  if (verb == "take") return meter_.take();
+  zq_overlay_faults faults{};
+  unsigned detail = 0;
+  if (verb == "measure" && words >> detail && detail <= 2) {
+    meter_.set_detail(static_cast<Meter::Detail>(detail));
+  } else if (verb == "faults" &&
+             words >> faults.stall_percent >> faults.read_error_burst >> faults.write_error_burst >>
+                 faults.silent_from_burst >> faults.reset_cycle >> faults.free_running &&
+             faults.stall_percent < 100) {
+    armed_faults_ = faults;
+  } else {
+    fail("the side channel does not understand: " + command);
+  }
+  return "null";
+}
+
+}  // namespace zq

@@ -1,0 +1,64 @@
+// The virtual Zynq: a Cortex-A9, its peripherals and the overlay, on one clock.
+//
+// The CPU leads. Before each run of instructions, and at each register access, the overlay is
+// brought up to the CPU's time; when the CPU sleeps, the overlay runs on to the next interrupt.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "arm/core.hpp"
+#include "arm/wires.hpp"
+#include "logic/overlay_model.h"
+#include "zynq/dma_memory.hpp"
+#include "zynq/meter.hpp"
+#include "zynq/peripherals.hpp"
+#include "zynq/time.hpp"
+
+namespace zq {
+
+class Board final : Core::Listener {
+ public:
+  Board(const Elf &firmware, int side_channel, uint32_t seed);
+
+  // Returns when the host hangs up.
+  void run();
+
+ private:
+  void map_overlay();
+  void map_peripherals();
+  void map_caches(const Elf &firmware);
+
+  bool enters(uint32_t address, unsigned instructions) override;
+  void reaches_marker(uint32_t address);
+  bool sleep();
+  void catch_up();
+  uint32_t access_overlay(uint32_t offset, unsigned bytes, std::optional<uint32_t> value);
+  void follow_l1(uint32_t instruction);
+  void write_l2(uint32_t offset, uint32_t value);
+  void charge_line();
+  std::string answer(const std::string &command);
+
+  const uint32_t call_begins_, call_ends_, halt_;
+  const uint32_t cache_code_, cache_code_end_;
+
+  Core core_;
+  DmaMemory dma_;
+  std::unique_ptr<zq_overlay, void (*)(zq_overlay *)> overlay_;
+  Gic gic_;
+  Timer timer_;
+  Uart uart_;
+  Meter meter_;
+  Wires wires_;
+
+  Time now_ = 0;
+  Time next_event_ = 0;  // nothing outside the CPU changes before this
+  Time last_listened_ = 0;
+  uint64_t instructions_ = 0;
+  bool in_call_ = false;
+  std::optional<zq_overlay_faults> armed_faults_;
+};
+
+}  // namespace zq

@@ -1,0 +1,64 @@
+// Takes the figures of each library call, and writes them as JSON.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "arm/core.hpp"
+#include "logic/overlay_model.h"
+#include "zynq/time.hpp"
+
+namespace zq {
+
+enum class CpuState : uint8_t { kRunning, kRegister, kCache, kAsleep };
+
+class Meter {
+ public:
+  enum class Detail : uint8_t { kOff, kFigures, kTimeline };
+
+  Meter(Core &core, zq_overlay *overlay, Elf::Symbol stack)
+      : core_(core), overlay_(overlay), stack_(stack) {}
+
+  void set_detail(Detail detail) { detail_ = detail; }
+  void call_begins(unsigned request, Time now, uint64_t instructions);
+  void call_ends(Time now, uint64_t instructions);
+  void register_written(uint64_t cycle);
+
+  void cpu_is(CpuState state, Time now) {
+    if (state != state_) change_state(state, now);
+  }
+
+  // The calls since the last take, as a list.
+  std::string take();
+
+ private:
+  struct Call {
+    unsigned request = 0;
+    Time start = 0;
+    uint64_t instructions = 0;
+    uint32_t stack_pointer = 0;
+    zq_overlay_counters counters{};
+    uint64_t first_write = kNever;
+    std::array<Time, 4> time_in_state{};
+    std::vector<std::pair<Time, CpuState>> states;
+  };
+
+  void change_state(CpuState state, Time now);
+  uint32_t stack_used() const;
+  std::string timeline() const;
+
+  Core &core_;
+  zq_overlay *overlay_;
+  Elf::Symbol stack_;
+  Detail detail_ = Detail::kOff;
+  bool in_call_ = false;
+  Call call_;
+  CpuState state_ = CpuState::kRunning;
+  Time state_since_ = 0;
+  std::string finished_;
+};
+
+}  // namespace zq

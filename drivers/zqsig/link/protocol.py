@@ -1,0 +1,67 @@
+"""The numbers of ps-firmware/service/protocol.h, and the fields of a payload."""
+
+from enum import IntEnum
+
+from zqsig.errors import DeviceError
+
+VERSION = 1
+REPLY = 0x80
+
+
+class Request(IntEnum):
+    HELLO = 0x00
+    HASH_START = 0x08
+    HASH_UPDATE = 0x09
+    HASH_SQUEEZE = 0x0A
+    HASH_FINISH = 0x0B
+    KEYGEN = 0x10
+    SIGN = 0x11
+    VERIFY = 0x12
+    MU_START = 0x13
+    MU_UPDATE = 0x14
+    MU_FINISH = 0x15
+    PREPARE_PRIVATE = 0x16
+    PREPARE_PUBLIC = 0x17
+    SIGN_PREPARED = 0x18
+    VERIFY_PREPARED = 0x19
+    RELEASE = 0x1A
+
+
+class Refusal(IntEnum):
+    DAMAGED = 0x80
+    VERSION = 0x81
+    TOO_LONG = 0x82
+    UNKNOWN = 0x83
+    MALFORMED = 0x84
+    OUT_OF_ORDER = 0x85
+
+
+def number(value: int, width: int) -> bytes:
+    return value.to_bytes(width, "little")
+
+
+def string(data: bytes) -> bytes:
+    return number(len(data), 2) + data
+
+
+class Reply:
+    """A reply's status, and its fields to be taken in turn."""
+
+    def __init__(self, payload: bytes) -> None:
+        self._rest = payload
+        self.status = self.number(1)
+
+    def number(self, width: int) -> int:
+        return int.from_bytes(self._take(width), "little")
+
+    def string(self, expected_bytes: int | None = None) -> bytes:
+        length = self.number(2)
+        if expected_bytes not in (None, length):
+            raise DeviceError(f"the board sent {length} bytes in place of {expected_bytes}")
+        return self._take(length)
+
+    def _take(self, count: int) -> bytes:
+        if count > len(self._rest):
+            raise DeviceError("the board's reply is cut short")
+        taken, self._rest = self._rest[:count], self._rest[count:]
+        return taken

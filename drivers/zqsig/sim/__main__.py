@@ -1,0 +1,16 @@
+"""Builds the virtual Zynq ahead of its first use: python -m zqsig.sim [OVERLAY...]"""
+
+import sys
+
+from zqsig.errors import DeviceError
+from zqsig.settings import OVERLAYS
+from zqsig.sim.firmware import build_firmware
+from zqsig.sim.zynq import build_board
+
+try:
+    print(build_firmware())
+    for overlay in sys.argv[1:] or OVERLAYS:
+        print(build_board(overlay))
+except DeviceError as error:
+    print(f"zqsig: {error}", file=sys.stderr)
+    sys.exit(3)

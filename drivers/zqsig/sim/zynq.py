@@ -1,0 +1,91 @@
+"""The virtual Zynq as a Device, with the figures and faults of its side channel."""
+
+import importlib.util
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from zqsig.errors import DeviceError
+from zqsig.link.device import LinkedDevice
+from zqsig.link.frames import Link
+from zqsig.settings import OVERLAYS, Settings
+from zqsig.sim import firmware, model, toolchain
+from zqsig.sim.process import BoardProcess
+
+# The board ends a request that runs too long in simulated time. This is for a frozen simulator.
+_TIMEOUT_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Faults:
+    """zq_overlay_faults. Counts run from the first register write of the next library call."""
+
+    stall_percent: int = 0
+    read_error_burst: int = 0
+    write_error_burst: int = 0
+    silent_from_burst: int = 0
+    reset_cycle: int = 0
+    free_running: bool = False
+
+
+@dataclass(frozen=True)
+class Call:
+    """What one library call cost. Traces hold changes, timed in logic cycles from its start."""
+
+    request: int
+    us: float
+    cpu_us: dict[str, float]  # by state: running, register, cache, asleep
+    cpu_instructions: int
+    pl_cycles: int
+    interrupts: int
+    stack_bytes: int
+    busy: list[int]  # by unit
+    stall: list[int]
+    cpu_trace: list[tuple[float, str]]
+    unit_trace: list[tuple[float, int, int]]  # with a bit for each unit: busy, then stalled
+
+
+class VirtualZynq(LinkedDevice):
+    """`verilog` stands in for the folder overlay/, and `elf` for the firmware. `seed` gives the
+    logic's state at power-on, and the stalls."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        verilog: Path | None = None,
+        elf: Path | None = None,
+        seed: int = 1,
+    ) -> None:
+        toolchain.require("verilator", "g++", "ar", firmware.COMPILER)
+        elf = elf or firmware.build_firmware()
+        program = build_board(settings.overlay or OVERLAYS[0], verilog)
+        self.process = BoardProcess(program, elf, seed)
+        super().__init__(settings, Link(self.process, _TIMEOUT_SECONDS))
+
+    def inject(self, faults: Faults) -> None:
+        """Replace the faults; `Faults()` heals the bus."""
+        values = " ".join(str(int(value)) for value in astuple(faults))
+        self.process.command(f"faults {values}", self.link.timeout)
+
+    def measure(self, *, trace: bool = False) -> None:
+        """Record every library call from now on."""
+        self.process.command(f"measure {2 if trace else 1}", self.link.timeout)
+
+    def take_calls(self) -> list[Call]:
+        return [Call(**call) for call in self.process.command("take", self.link.timeout)]
+
+
+def build_board(overlay: str, verilog: Path | None = None) -> Path:
+    """The simulator's program, which is the only thing that links Unicorn."""
+    package = importlib.util.find_spec("unicorn")  # found, never imported
+    if package is None or package.origin is None:
+        raise DeviceError("the simulator needs Unicorn: install zqsig with its extra, [sim]")
+    unicorn = Path(package.origin).parent
+    root = model.simulator_root()
+    sources = [*sorted(root.glob("arm/*.cpp")), *sorted(root.glob("zynq/*.cpp"))]
+    board = toolchain.Compilation("g++", model.CXX_FLAGS, [root, unicorn / "include"], sources)
+    # Linked statically, so that the program outlives the environment that built it. The headers
+    # carry Unicorn's version into the cache's key.
+    archives = [model.build_rtl(overlay, verilog), unicorn / "lib" / "libunicorn.a"]
+    options = [*map(str, archives), "-pthread", "-latomic", "-s"]
+    return toolchain.link("sim-zynq", "g++", [board, model.bus_models()], options)

@@ -1,0 +1,58 @@
+/* The Zynq as the service and the driver see it. */
+#include "board.h"
+
+#include "zynq.h"
+
+const char zq_board_name[] = "zynq";
+
+__attribute__((section(".dma"))) _Alignas(ZQSIG_DMA_ALIGNMENT) uint8_t
+    zq_dma_memory[ZQSIG_DMA_BYTES];
+
+static uint32_t read_register(void *context, uint32_t offset) {
+  (void)context;
+  return *zq_register(ZQ_OVERLAY_BASE + offset);
+}
+
+static void write_register(void *context, uint32_t offset, uint32_t value) {
+  (void)context;
+  *zq_register(ZQ_OVERLAY_BASE + offset) = value;
+}
+
+static bool wait_interrupt(void *context, uint32_t timeout_us) {
+  (void)context;
+  return zq_interrupt_wait(ZQ_OVERLAY_INTERRUPT, timeout_us);
+}
+
+const zqsig_port *zq_board_port(void) {
+  static const zqsig_port port = {.read_register = read_register,
+                                  .write_register = write_register,
+                                  .wait_interrupt = wait_interrupt,
+                                  .clean_cache = zq_clean_cache,
+                                  .invalidate_cache = zq_invalidate_cache,
+                                  .dma_memory = zq_dma_memory,
+                                  .dma_address = (uintptr_t)zq_dma_memory};
+  return &port;
+}
+
+void zq_board_start(void) {
+  zq_interrupts_start();
+  zq_uart_start();
+}
+
+/* The simulator, like a debugger, watches for these three by address and reads their argument. */
+
+void zq_board_call_begins(unsigned request) {
+  (void)request;
+}
+
+void zq_board_call_ends(void) {}
+
+void zq_board_halt(const char *reason) {
+  (void)reason;
+  __asm__ volatile("cpsid if");
+  for (;;) zq_board_idle();
+}
+
+void zq_board_idle(void) {
+  __asm__ volatile("dsb\n\twfi" : : : "memory");
+}

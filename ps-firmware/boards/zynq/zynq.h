@@ -1,0 +1,42 @@
+/* The Zynq-7020 of a PYNQ-Z2, as the first-stage loader leaves it: clocks, DDR and pins set up,
+ * MMU and caches off. Addresses are physical, and the MMU maps them to themselves. */
+#ifndef ZQ_ZYNQ_H
+#define ZQ_ZYNQ_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ZQ_OVERLAY_BASE 0x40000000U /* the start of M_AXI_GP0 */
+#define ZQ_UART_BASE 0xE0000000U
+#define ZQ_SLCR_BASE 0xF8000000U
+#define ZQ_SCU_BASE 0xF8F00000U
+#define ZQ_GIC_CPU_BASE 0xF8F00100U
+#define ZQ_TIMER_BASE 0xF8F00600U
+#define ZQ_GIC_BASE 0xF8F01000U
+#define ZQ_L2_BASE 0xF8F02000U
+
+#define ZQ_TIMER_HZ 325000000U
+#define ZQ_UART_CLOCK_HZ 100000000U
+
+enum { ZQ_TIMER_INTERRUPT = 29, ZQ_UART_INTERRUPT = 59, ZQ_OVERLAY_INTERRUPT = 61 };
+
+static inline volatile uint32_t *zq_register(uint32_t address) {
+  return (volatile uint32_t *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Turns on the MMU and both levels of cache. */
+void zq_memory_start(void);
+
+/* The zqsig_port functions of the same names, on L1 and L2. */
+void zq_clean_cache(void *context, const void *start, size_t bytes);
+void zq_invalidate_cache(void *context, void *start, size_t bytes);
+
+void zq_interrupts_start(void);
+
+/* Sleeps until the UART's or the overlay's line is high; false after at least timeout_us. */
+bool zq_interrupt_wait(unsigned interrupt, uint32_t timeout_us);
+
+void zq_uart_start(void);
+
+#endif

@@ -1,0 +1,47 @@
+/* Code and data each have a megabyte of DDR, the unit in which the MMU sets permissions. */
+MEMORY {
+  CODE (rx) : ORIGIN = 0x00100000, LENGTH = 1M
+  DATA (rw) : ORIGIN = 0x00200000, LENGTH = 1M
+}
+
+PHDRS {
+  code PT_LOAD FLAGS(5);
+  data PT_LOAD FLAGS(6);
+}
+
+ENTRY(zq_vectors)
+
+SECTIONS {
+  .text : {
+    zq_code_start = .;
+    KEEP(*(.vectors))
+    *(.text .text.*)
+    *(.rodata .rodata.*)
+  } > CODE :code
+
+  .data : {
+    zq_data_start = .;
+    *(.data .data.*)
+  } > DATA :data
+
+  .bss (NOLOAD) : ALIGN(32) {
+    zq_bss_start = .;
+    *(.bss .bss.* COMMON)
+    zq_bss_end = .;
+  } > DATA :data
+
+  /* The port's interrupt entry moves to the supervisor stack after pushing two words. */
+  .stacks (NOLOAD) : ALIGN(8) {
+    . += 64;
+    zq_interrupt_stack_top = .;
+    . += 4K;
+    zq_supervisor_stack_top = .;
+  } > DATA :data
+
+  /* Pages of its own: no other data shares a cache line with it. */
+  .dma (NOLOAD) : ALIGN(4K) {
+    *(.dma)
+  } > DATA :NONE
+
+  /DISCARD/ : { *(.ARM.exidx*) }
+}

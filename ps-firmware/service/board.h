@@ -1,0 +1,32 @@
+/* What the service needs from a board. */
+#ifndef ZQ_BOARD_H
+#define ZQ_BOARD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "zqsig/driver.h"
+
+extern const char zq_board_name[];
+
+/* Sets up the link and the interrupts. Called once, before the scheduler starts. */
+void zq_board_start(void);
+
+/* Sleeps until `count` bytes have come. False if the link falls silent for timeout_ms first. */
+bool zq_board_read(uint8_t *bytes, size_t count, uint32_t timeout_ms);
+void zq_board_write(const uint8_t *bytes, size_t count);
+
+/* NULL on a board without logic. */
+const zqsig_port *zq_board_port(void);
+
+/* These surround the library's work on each request, for whatever measures it. */
+void zq_board_call_begins(unsigned request);
+void zq_board_call_ends(void);
+
+/* Sleeps until any interrupt. */
+void zq_board_idle(void);
+
+_Noreturn void zq_board_halt(const char *reason);
+
+#endif

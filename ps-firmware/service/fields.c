@@ -1,0 +1,49 @@
+#include "fields.h"
+
+enum { LENGTH_BYTES = 2 };
+
+static uint8_t *advance(zq_cursor *cursor, size_t bytes) {
+  if (cursor->overrun || bytes > cursor->left) {
+    cursor->overrun = true;
+    return NULL;
+  }
+  uint8_t *field = cursor->next;
+  cursor->next += bytes;
+  cursor->left -= bytes;
+  return field;
+}
+
+uint32_t zq_load_number(const uint8_t *bytes, size_t width) {
+  uint32_t value = 0;
+  for (size_t i = 0; i < width; i++) value |= (uint32_t)bytes[i] << (8 * i);
+  return value;
+}
+
+void zq_store_number(uint8_t *bytes, size_t width, uint32_t value) {
+  for (size_t i = 0; i < width; i++) bytes[i] = (uint8_t)(value >> (8 * i));
+}
+
+uint32_t zq_take_number(zq_cursor *cursor, size_t width) {
+  const uint8_t *field = advance(cursor, width);
+  return field == NULL ? 0 : zq_load_number(field, width);
+}
+
+zq_string zq_take_string(zq_cursor *cursor) {
+  const size_t bytes = zq_take_number(cursor, LENGTH_BYTES);
+  const uint8_t *data = advance(cursor, bytes);
+  return data == NULL || bytes == 0 ? (zq_string){NULL, 0} : (zq_string){data, bytes};
+}
+
+bool zq_took_all(const zq_cursor *cursor) {
+  return !cursor->overrun && cursor->left == 0;
+}
+
+void zq_put_number(zq_cursor *cursor, size_t width, uint32_t value) {
+  uint8_t *field = advance(cursor, width);
+  if (field != NULL) zq_store_number(field, width, value);
+}
+
+uint8_t *zq_put_string(zq_cursor *cursor, size_t bytes) {
+  zq_put_number(cursor, LENGTH_BYTES, (uint32_t)bytes);
+  return advance(cursor, bytes);
+}
