@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
+from zqsig.bench.command import bench
 from zqsig.cli import Exit
 from zqsig.cli.kat import kat
 from zqsig.cli.keys import keygen, pubkey
 from zqsig.cli.signatures import sign, verify
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (keygen, pubkey, sign, verify, kat):
+for command in (keygen, pubkey, sign, verify, kat, bench):
     app.command()(command)
 
 

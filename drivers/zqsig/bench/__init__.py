@@ -1,0 +1,1 @@
+"""`zqsig bench`. The method of every figure is in docs/simulator.md."""

@@ -1,0 +1,79 @@
+"""The `bench` command. Every start of the tool imports this file, so the work is imported late."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zqsig.algorithms import SCHEMES, hash_named, scheme_named
+from zqsig.cli.options import AccelOption, HashOption, OnOption, OverlayOption, VariantOption
+from zqsig.settings import Settings
+
+_RUNS = 100
+_MESSAGE_BYTES = 59
+
+
+def bench(
+    context: typer.Context,
+    scheme: Annotated[
+        str | None, typer.Option("--scheme", metavar="NAME", help=", ".join(SCHEMES) + ".")
+    ] = None,
+    hash_name: HashOption = None,
+    runs: Annotated[
+        int | None,
+        typer.Option("--runs", metavar="N", min=1, help=f"Keys and messages; {_RUNS} by default."),
+    ] = None,
+    message_bytes: Annotated[
+        int | None,
+        typer.Option(
+            "--message-bytes", metavar="N", min=0, max=2**28, help=f"{_MESSAGE_BYTES} by default."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of records.")] = False,
+    timeline: Annotated[
+        Path | None,
+        typer.Option("--timeline", metavar="FILE.svg", help="Also chart the CPU and each unit."),
+    ] = None,
+    area: Annotated[
+        bool, typer.Option("--area", help="Print an overlay's area and logic delay instead.")
+    ] = False,
+    on: OnOption = "host",
+    accel: AccelOption = None,
+    variant: VariantOption = None,
+    overlay: OverlayOption = None,
+) -> None:
+    """Measure key generation, signing and verification, or print the logic's area."""
+    from zqsig.bench import report, tables
+    from zqsig.bench.area import area_records
+    from zqsig.bench.workload import Workload
+
+    if area:
+        unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "timeline": timeline}
+        unused |= {"message-bytes": message_bytes, "accel": accel, "variant": variant}
+        for name, value in unused.items():
+            if value is not None:
+                raise ValueError(f"--{name} does not apply to --area")
+        source = context.get_parameter_source("on")
+        chosen = source is not None and source.name != "DEFAULT"
+        settings = Settings.parse(on if chosen else "sim-zynq", overlay=overlay)
+        if settings.overlay is None:
+            raise ValueError(f"--area does not apply: {settings.on} has no logic")
+        records = area_records(settings.overlay)
+        show = partial(tables.print_area, settings.overlay)
+    else:
+        if scheme is None:
+            raise ValueError("say what to measure: --scheme NAME or --area")
+        settings = Settings.parse(on, accel, variant, overlay)
+        workload = Workload(
+            scheme_named(scheme),
+            None if hash_name is None else hash_named(hash_name),
+            _MESSAGE_BYTES if message_bytes is None else message_bytes,
+        )
+        records = report.speed_records(settings, workload, runs or _RUNS, timeline)
+        show = partial(tables.print_speed, report.describe(settings, workload))
+    if as_json:
+        print(json.dumps(records, indent=2))
+    else:
+        show(records)

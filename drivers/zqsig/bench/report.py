@@ -1,0 +1,81 @@
+"""One whole benchmark: the runs, their records and the chart."""
+
+import importlib.util
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from zqsig.bench.figures import Bench, Record, Series, measure
+from zqsig.bench.host import HostBench
+from zqsig.bench.workload import Workload
+from zqsig.bench.zynq import ZynqBench
+from zqsig.cli import files
+from zqsig.cli.console import progress
+from zqsig.settings import Settings
+
+_BENCHES: dict[str, Callable[[Settings, Workload], Bench]] = {
+    "host": HostBench,
+    "sim-zynq": ZynqBench,
+}
+
+
+def describe(settings: Settings, workload: Workload) -> str:
+    parts = [f"{workload.scheme.name} on {settings.on}"]
+    if settings.overlay:
+        parts.append(f"accel {settings.accel}")
+    if settings.offload:
+        parts.append(f"{settings.overlay} overlay")
+    if settings.variant:
+        parts.append(settings.variant)
+    if workload.hash:
+        parts.append(f"pre-hash {workload.hash.name}")
+    return ", ".join([*parts, f"{workload.message_bytes}-byte messages"])
+
+
+def speed_records(
+    settings: Settings, workload: Workload, runs: int, timeline: Path | None
+) -> list[Record]:
+    if timeline is not None:
+        _check_timeline(settings, timeline)
+    shared = {
+        "scheme": workload.scheme.name,
+        "on": settings.on,
+        "accel": settings.accel,
+        "variant": settings.variant,
+        "overlay": settings.overlay,
+        "hash": workload.hash.name if workload.hash else None,
+        "message_bytes": workload.message_bytes,
+    }
+    bench = _BENCHES[settings.on](settings, workload)
+    with closing(bench):
+        with progress("measuring", runs) as advance:
+            measured = measure(bench, workload, runs, advance)
+        if timeline is not None and isinstance(bench, ZynqBench):
+            title = describe(settings, workload)
+            files.write(timeline, _chart(bench, title, measured["sign"]))
+        return [
+            {"op": operation, **record, **shared}
+            for operation, series in measured.items()
+            for record in bench.records(operation, series)
+        ]
+
+
+def _check_timeline(settings: Settings, path: Path) -> None:
+    if not settings.offload:
+        raise ValueError("--timeline does not apply: it charts the logic, which is not in use")
+    if path.suffix.lower() != ".svg":
+        raise ValueError(f"{path}: the timeline is an SVG picture, so its name must end in .svg")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise ValueError("--timeline needs Matplotlib: install zqsig with its extra, [sim]")
+    files.check_output(path)
+
+
+def _chart(bench: ZynqBench, title: str, signing: Series) -> bytes:
+    """Repeat, with a trace, the first run whose attempts are nearest to the mean."""
+    from zqsig.bench.timeline import draw  # slow to import
+
+    attempts = signing.attempts or []
+    run = min(range(len(attempts)), key=lambda i: abs(attempts[i] - signing.mean_attempts))
+    _, calls = bench.observe(run, trace=True)
+    labels = {"sign": f"sign, accepted at attempt {attempts[run]}"}
+    return draw(f"{title}: run {run}", {labels.get(name, name): calls[name] for name in calls})

@@ -1,0 +1,88 @@
+"""Takes the library's figures from the virtual Zynq."""
+
+from collections.abc import Sequence
+
+from zqsig.bench.area import area_records
+from zqsig.bench.figures import Costs, Record, Series
+from zqsig.bench.footprint import footprint
+from zqsig.bench.workload import Outputs, Workload
+from zqsig.link.protocol import Request
+from zqsig.settings import Settings
+from zqsig.sim import facts
+from zqsig.sim.zynq import Call, VirtualZynq
+
+_PREPARATION = (Request.PREPARE_PRIVATE, Request.PREPARE_PUBLIC)
+
+
+class ZynqBench:
+    def __init__(self, settings: Settings, workload: Workload) -> None:
+        self._settings = settings
+        self._workload = workload
+        self._units = facts.units()
+        self._device = VirtualZynq(settings)
+
+    def run(self, number: int) -> tuple[Outputs, dict[str, Costs]]:
+        outputs, calls = self.observe(number, trace=False)
+        return outputs, {operation: self._add_up(made) for operation, made in calls.items()}
+
+    def observe(self, number: int, *, trace: bool) -> tuple[Outputs, dict[str, list[Call]]]:
+        """One run, and the library calls that each operation made."""
+        device, scheme, framing = self._device, self._workload.scheme, self._workload.framing
+        seed, message, random = self._workload.inputs(number)
+        device.measure(trace=trace)
+        keys = device.keygen(scheme, seed)
+        calls = {"keygen": self._take_calls()}
+        signed = device.sign(scheme, keys.private_key, [message], framing, random)
+        calls["sign"] = self._take_calls()
+        valid = device.verify(scheme, keys.public_key, [message], framing, signed.signature)
+        calls["verify"] = self._take_calls()
+        return Outputs(keys, signed, valid), calls
+
+    def records(self, operation: str, series: Series) -> list[Record]:
+        flash_bytes, static_bytes = footprint(operation, self._workload, self._settings)
+        stack_bytes = int(max(series.values("stack_bytes")))
+        parts = {"stack_bytes": stack_bytes, "static_bytes": static_bytes}
+        assumed = {name: item.value for name, item in facts.assumptions().items()}
+        records: list[Record] = [
+            series.record("us", "estimated") | {"assumptions": assumed},
+            series.record("cpu_instructions", "simulated"),
+            {"metric": "ram_bytes", "value": sum(parts.values()), "basis": "simulated", **parts},
+            {"metric": "flash_bytes", "value": flash_bytes, "basis": "measured"},
+        ]
+        if self._settings.offload:
+            records[1:1] = [series.record("pl_cycles", "simulated"), *self._area_time(series)]
+            records += [
+                {"metric": metric, "value": round(series.value(metric), 1), "basis": "simulated"}
+                | {"unit": unit}
+                for unit in self._units
+                for metric in (f"{unit}_busy_cycles", f"{unit}_stall_cycles")
+            ]
+        return records
+
+    def close(self) -> None:
+        self._device.close()
+
+    def _take_calls(self) -> list[Call]:
+        return [call for call in self._device.take_calls() if call.request not in _PREPARATION]
+
+    def _add_up(self, calls: Sequence[Call]) -> Costs:
+        costs: Costs = {
+            "us": sum(call.us for call in calls),
+            "pl_cycles": sum(call.pl_cycles for call in calls),
+            "cpu_instructions": sum(call.cpu_instructions for call in calls),
+            "stack_bytes": max(call.stack_bytes for call in calls),
+        }
+        for unit, bit in self._units.items():
+            costs[f"{unit}_busy_cycles"] = sum(call.busy[bit] for call in calls)
+            costs[f"{unit}_stall_cycles"] = sum(call.stall[bit] for call in calls)
+        return costs
+
+    def _area_time(self, series: Series) -> list[Record]:
+        try:
+            recorded = area_records(str(self._settings.overlay))
+        except ValueError:  # an overlay that has not been synthesised still has a speed
+            return []
+        area = {item["metric"]: item["value"] for item in recorded if item["op"] == "overlay"}
+        value = round(area["lut"] * series.value("us") / 1000, 1)
+        beside = {metric: area[metric] for metric in ("lut", "dsp", "bram36")}
+        return [{"metric": "lut_ms", "value": value, "basis": "estimated", **beside}]
