@@ -58,7 +58,7 @@ def main() -> int:
         "blocks",
         nargs="*",
         metavar="BLOCK",
-        help="a kernel, an instance in the top, any module, or `overlay`: shown in detail",
+        help="a kernel, the path of an instance, or `overlay`: shown in detail",
     )
     parser.add_argument("--overlay", choices=OVERLAYS, help="default: each")
     parser.add_argument(

@@ -1,6 +1,7 @@
-"""Cuts the elaborated top module into its direct children, each as RTLIL that stands alone."""
+"""Cuts the elaborated top module into its instances, each as RTLIL that stands alone."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from scripts.synth import sources
@@ -12,30 +13,43 @@ CHILD = "block"
 _MODULE = re.compile(
     r"(?:^attribute [^\n]*\n)*^module \\(\S+)\n.*?^end\n", re.MULTILINE | re.DOTALL
 )
+_ORIGIN = re.compile(r"^ *attribute \\(src|hdlname) .*\n", re.MULTILINE)
 _INSTANCE = re.compile(r"^  cell \\(\S+) \\(\S+)$", re.MULTILINE)
 
 
-def children(workshop: Workshop, overlay: Sources) -> dict[str, str]:
-    """By instance name: a design whose top is CHILD, and whose kernels are black boxes.
+class Hierarchy:
+    """The instances in an overlay, by their paths from the top, down to but without its kernels."""
 
-    Two children with the same module and parameters get the same text, and a child's text does
-    not change with the rest of the overlay, so the text can key a cache.
-    """
-    kernels = sources.kernels(overlay)
-    boxes = " ".join(f"--blackboxed-module {kernel}" for kernel in kernels)
-    read = f"read_slang -j 1 --best-effort-hierarchy {boxes} --top {TOP} {' '.join(overlay)}"
+    def __init__(self, workshop: Workshop, overlay: Sources) -> None:
+        self._kernels = sources.kernels(overlay)
+        boxes = " ".join(f"--blackboxed-module {kernel}" for kernel in self._kernels)
+        read = f"read_slang -j 1 --best-effort-hierarchy {boxes} --top {TOP} {' '.join(overlay)}"
 
-    def elaborate(folder: Path) -> None:
-        workshop.yosys(folder, "elaborate", read, f"{workshop.write_rtlil} design.il")
+        def elaborate(folder: Path) -> None:
+            workshop.yosys(folder, "elaborate", read, f"{workshop.write_rtlil} design.il")
 
-    folder = workshop.job(sources.digest(overlay, read), overlay, elaborate)
-    text = re.sub(r"(?m)^ *attribute \\(src|hdlname) .*\n", "", (folder / "design.il").read_text())
-    modules = {match[1]: match[0] for match in _MODULE.finditer(text)}
-    return {
-        instance: _standing_alone(module, modules)
-        for module, instance in _INSTANCE.findall(modules[TOP])
-        if module not in kernels
-    }
+        folder = workshop.job(sources.digest(overlay, read), overlay, elaborate)
+        text = _ORIGIN.sub("", (folder / "design.il").read_text())
+        self._modules = {match[1]: match[0] for match in _MODULE.finditer(text)}
+        self.children = [name for name, _ in self._inside(TOP)]
+        self.instances = dict(self._below(TOP, ""))
+
+    def design(self, instance: str) -> str:
+        """The instance as a design whose top is CHILD, and whose kernels are black boxes.
+
+        Instances of one module with the same parameters get the same text, which does not change
+        with the rest of the overlay, so it can key a cache.
+        """
+        return _standing_alone(self.instances[instance], self._modules)
+
+    def _inside(self, module: str) -> list[tuple[str, str]]:
+        found = _INSTANCE.findall(self._modules[module])
+        return sorted((name, kind) for kind, name in found if kind not in self._kernels)
+
+    def _below(self, module: str, prefix: str) -> Iterator[tuple[str, str]]:
+        for name, kind in self._inside(module):
+            yield prefix + name, kind
+            yield from self._below(kind, f"{prefix}{name}.")
 
 
 def _standing_alone(top: str, modules: dict[str, str]) -> str:

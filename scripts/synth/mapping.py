@@ -10,7 +10,8 @@ from scripts.synth import hierarchy, sources, timing
 from scripts.synth.sources import TOP, Sources
 from scripts.synth.tools import SynthesisError, Workshop
 
-RECIPE = "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -abc9"
+# Without a delay to aim for, in ps, ABC spends LUTs on speed in blocks that have time to spare.
+RECIPE = "scratchpad -set abc9.D 4500; synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -abc9"
 WHOLE = "overlay"
 
 # What each kind of cell takes of the chip.
@@ -59,20 +60,21 @@ class Overlay:
         self._kernels = sources.kernels(files)
 
     @cached_property
-    def _children(self) -> dict[str, str]:
-        return hierarchy.children(self._workshop, sources.needed_by(TOP, self._files))
+    def _hierarchy(self) -> hierarchy.Hierarchy:
+        return hierarchy.Hierarchy(self._workshop, sources.needed_by(TOP, self._files))
 
     def blocks(self) -> list[str]:
-        return [*self._kernels, *sorted(self._children), WHOLE]
+        return [*self._kernels, *self._hierarchy.children, WHOLE]
 
     def measure(self, block: str) -> Result:
-        """`block` may also be any module, which then has its default parameters."""
-        module = TOP if block == WHOLE else block
-        if sources.needed_by(module, self._files):
+        """`block` may also be the path of any instance, such as datapath.ntt."""
+        if block in (WHOLE, *self._kernels):
+            module = TOP if block == WHOLE else block
             return self._time(module, [self._map_module(module)])
-        if block not in self._children:
-            raise SynthesisError(f"no block {block}; there are {', '.join(self.blocks())}")
-        design = self._children[block]
+        if block not in self._hierarchy.instances:
+            known = [*self._kernels, *self._hierarchy.instances, WHOLE]
+            raise SynthesisError(f"no block {block}; there are {', '.join(known)}")
+        design = self._hierarchy.design(block)
         inside = [name for name in self._kernels if f"\nmodule \\{name}\n" in design]
         rest = self._map(hierarchy.CHILD, {"design.il": design}, "read_rtlil design.il")
         return self._time(hierarchy.CHILD, [rest, *map(self._map_module, inside)])
