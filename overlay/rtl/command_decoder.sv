@@ -1,0 +1,149 @@
+// Checks each command, and works out its unit and the memory that it touches. A bad command goes
+// no further.
+module command_decoder
+  import sequencer_pkg::*;
+  import zqsig_pkg::*;
+(
+    input logic clk,
+    input logic rst,
+
+    input  window_reg_t window,
+    output logic        bad_command,
+    output logic        bad_address,
+    output logic        idle,
+
+    input  logic        command_valid,
+    output logic        command_ready,
+    input  logic [63:0] command,
+
+    output logic     decoded_valid,
+    input  logic     decoded_ready,
+    output decoded_t decoded
+);
+  logic held_valid, checked_valid, legal;
+  logic [63:0] held;
+  decoded_t next;
+  logic [11:0] words;
+  logic [12:0] last_word;
+
+  // Commands share the positions of op, address, and the slots.
+  load_cmd_t transfer;
+  absorb_cmd_t absorb;
+  sample_cmd_t sample;
+  mac_cmd_t mac;
+  round_cmd_t round;
+  assign {transfer, absorb, sample, mac, round} = {5{held}};
+  wire unused_fields = ^{transfer, absorb, sample, mac, round, last_word[4:0]};
+
+  function automatic logic [4:0] field_width(logic [3:0] format);
+    case (format)
+      FORMAT_U1: return 1;
+      FORMAT_S3: return 3;
+      FORMAT_U6: return 6;
+      FORMAT_U10: return 10;
+      FORMAT_S13: return 13;
+      FORMAT_S18: return 18;
+      FORMAT_S20: return 20;
+      FORMAT_MOD_Q: return 24;
+      default: return 4;
+    endcase
+  endfunction
+
+  wire decodable = sample.format != FORMAT_NONE && sample.format <= FORMAT_ETA4;
+  wire ball = sample.format == FORMAT_BALL && !sample.sampler && sample.nonce != 0 &&
+      sample.nonce <= 64;
+  wire decomposes = round.split == SPLIT_BY44 || round.split == SPLIT_BY16;
+
+  always_comb begin
+    next = '0;
+    next.command = held;
+    words = transfer.words;
+    legal = 1'b1;
+    case (transfer.op)
+      OP_LOAD, OP_STORE: begin
+        next.unit = transfer.op == OP_LOAD ? UNIT_LOAD : UNIT_STORE;
+        next.operands.pages = 1'b1;
+        next.writes_pages = transfer.op == OP_LOAD;
+      end
+      OP_ABSORB, OP_SQUEEZE: begin
+        next.unit = UNIT_HASH;
+        next.operands.pages = 1'b1;
+        next.writes_pages = transfer.op == OP_SQUEEZE;
+        legal = absorb.rate != 0 && absorb.rate <= 25;
+      end
+      OP_SAMPLE: begin
+        next.unit = sample.sampler ? UNIT_SAMPLE1 : UNIT_SAMPLE0;
+        next.operands = '{pages: 1'b1, target: 1'b1, default: 1'b0};
+        words = 12'(sample.seed_words);
+        legal = (decodable || ball) && sample.words != 0 && sample.seed_words <= 8 &&
+            (zqsig_config_pkg::SAMPLERS > 1 || !sample.sampler);
+      end
+      OP_UNPACK: begin
+        next.unit = UNIT_UNPACK;
+        next.operands = '{pages: 1'b1, target: 1'b1, default: 1'b0};
+        legal = decodable;
+      end
+      OP_NTT: begin
+        next.unit = UNIT_NTT;
+        next.operands = '{a: 1'b1, target: 1'b1, default: 1'b0};
+      end
+      OP_MAC: begin
+        next.unit = UNIT_MAC;
+        next.operands = '{a: 1'b1, b: !mac.scalar, pages: 1'b0, target: mac.last};
+      end
+      OP_ROUND: begin
+        next.unit = UNIT_ROUND;
+        next.operands.a = 1'b1;
+        next.operands.b = round.addend != ADDEND_NONE;
+        next.operands.pages = round.format != FORMAT_NONE;
+        next.writes_pages = 1'b1;
+        words = 12'({field_width(round.format), 2'b00});
+        legal = round.split <= SPLIT_BY16 && round.format <= FORMAT_S20 &&
+            (round.result != RESULT_MAKE_HINT || decomposes) &&
+            (round.result != RESULT_USE_HINT || (decomposes && round.addend == ADDEND_WHOLE));
+      end
+      OP_REPORT: next.unit = UNIT_ROUND;
+      OP_WIPE, OP_FINISH: next.barrier = 1'b1;
+      default: legal = 1'b0;
+    endcase
+    last_word = 13'(transfer.address) + 13'(words) - 1'b1;
+    next.last_page = last_word[11:5];
+  end
+
+  // The window is compared a stage later, with the sum in a register.
+  logic was_illegal, beyond_byte_ram;
+  logic [16:0] transfer_end;
+  load_cmd_t checked;
+  assign checked = decoded.command;
+  wire unused_checked = ^checked;
+
+  logic outside, judged;
+  wire is_load = checked.op == OP_LOAD, is_store = checked.op == OP_STORE;
+  wire outside_now = is_load ? transfer_end > 17'(window.input_end) :
+      checked.offset < window.input_end || transfer_end > 17'(window.output_end);
+  wire ready = checked_valid && (judged || !(is_load || is_store));
+
+  assign bad_command = checked_valid && was_illegal;
+  assign bad_address = ready && !was_illegal && (beyond_byte_ram || outside);
+  assign decoded_valid = ready && !was_illegal && !beyond_byte_ram && !outside;
+  wire advance = !checked_valid || (decoded_valid && decoded_ready);
+  assign command_ready = !held_valid || advance;
+  assign idle = !held_valid && !checked_valid;
+
+  always_ff @(posedge clk) begin
+    if (command_ready) {held_valid, held} <= {command_valid, command};
+    judged  <= !advance;
+    outside <= !advance && (is_load || is_store) && outside_now;
+    if (advance) begin
+      checked_valid <= held_valid;
+      decoded <= next;
+      was_illegal <= !legal || (next.operands.pages && words == 0);
+      beyond_byte_ram <= next.operands.pages && last_word[12];
+      transfer_end <= 17'(transfer.offset) + 17'(transfer.words);
+    end
+    if (rst) begin
+      held_valid <= 1'b0;
+      checked_valid <= 1'b0;
+    end
+  end
+endmodule

@@ -1,0 +1,93 @@
+// The shapes of the two RAMs, and of the ports that units have on them.
+package memory_pkg;
+  // Polynomial RAM: 256 slots of STEPS words. A word's place in its slot is its number with the
+  // bits reversed, which is the order that the NTT reads in. Streams in that order walk through
+  // the banks in step, so they collide at most once.
+  localparam int WORD_BITS = 23 * zqsig_config_pkg::LANES;
+  localparam int LANE_BITS = $clog2(zqsig_config_pkg::LANES);
+  localparam int STEP_BITS = 8 - LANE_BITS;
+  localparam int POLY_ADDRESS_BITS = 8 + STEP_BITS;
+  localparam int POLY_ROW_BITS = POLY_ADDRESS_BITS - $clog2(zqsig_config_pkg::BANKS);
+
+  typedef logic [7:0] slot_t;
+  typedef logic [STEP_BITS-1:0] step_t;
+  typedef logic [WORD_BITS-1:0] word_t;
+
+  function automatic step_t place_of(step_t word_number);
+    for (int i = 0; i < STEP_BITS; i++) place_of[i] = word_number[STEP_BITS-1-i];
+  endfunction
+
+  // Byte RAM: 4096 words of 64 bits. Its banks serve only to make wiping quick.
+  localparam int BYTE_ADDRESS_BITS = 12;
+  localparam int BYTE_BANKS = 8;
+  localparam int BYTE_ROW_BITS = BYTE_ADDRESS_BITS - $clog2(BYTE_BANKS);
+  localparam int PAGE_BITS = 5;  // the scoreboard tracks pages of 32 words
+
+  typedef logic [BYTE_ADDRESS_BITS-1:0] byte_address_t;
+
+  // A request is granted in the same cycle, or not at all. Read data follow a cycle later.
+  typedef struct packed {
+    logic valid;
+    logic [POLY_ADDRESS_BITS-1:0] address;
+  } poly_read_t;
+
+  typedef struct packed {
+    logic  granted;
+    word_t data;
+  } poly_reply_t;
+
+  typedef struct packed {
+    logic valid;
+    logic [POLY_ADDRESS_BITS-1:0] address;
+    word_t data;
+  } poly_write_t;
+
+  typedef struct packed {
+    logic valid;
+    byte_address_t address;
+  } byte_read_t;
+
+  typedef struct packed {
+    logic granted;
+    logic [63:0] data;
+  } byte_reply_t;
+
+  typedef struct packed {
+    logic valid;
+    byte_address_t address;
+    logic [63:0] data;
+  } byte_write_t;
+
+  // The beats of the kernels' streams. A C++ struct's first field is its lowest.
+  typedef struct packed {
+    logic last;
+    logic [63:0] bytes;
+  } string_beat_t;
+
+  typedef struct packed {
+    logic last;
+    logic write;
+    logic [63:0] bytes;
+  } bytes_beat_t;
+
+  typedef struct packed {
+    logic  last;
+    logic  write;
+    word_t word;
+  } word_beat_t;
+
+  typedef struct packed {
+    logic  starved;
+    logic  last;
+    word_t word;
+  } sample_beat_t;
+
+  typedef struct packed {
+    logic [11:0] ones;
+    logic rejected;
+    logic [7:0] tag;
+  } report_t;
+
+  // No FIFO that holds data is deeper, so a scrub of this length overwrites them all.
+  localparam int DATA_FIFO_DEPTH = 8;
+endpackage

@@ -1,0 +1,41 @@
+// What passes between the decoder, the scoreboard and the units' queues.
+package sequencer_pkg;
+  localparam int UNITS = 9;  // those with a queue; the wipe is counted as one more
+
+  typedef logic [3:0] unit_t;
+
+  // Each unit numbers its commands, and finishes them in order.
+  typedef logic [11:0] ticket_t;
+
+  // Whether `a` is `b` or comes after it. Fewer than 1024 commands are unfinished in a unit, so
+  // any other distance means a ticket from long ago.
+  function automatic logic at_or_after(ticket_t a, ticket_t b);
+    return ticket_t'(a - b) < 1024;
+  endfunction
+
+  // The memory that a command touches, in the order that the scoreboard visits it.
+  typedef struct packed {
+    logic target;
+    logic pages;
+    logic b;
+    logic a;
+  } operands_t;
+
+  typedef struct packed {
+    logic [63:0] command;
+    logic barrier;  // wipe or finish, which go to no queue
+    unit_t unit;
+    operands_t operands;
+    logic writes_pages;
+    logic [6:0] last_page;
+  } decoded_t;
+
+  // A command is zero or more entries that only wait, then one with `issues`, which may wait too.
+  typedef struct packed {
+    logic waits;
+    unit_t wait_unit;
+    ticket_t wait_ticket;
+    logic issues;
+    logic [63:0] command;
+  } entry_t;
+endpackage
