@@ -1,0 +1,139 @@
+"""`zqsig bench`, as a user runs it."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from zqsig.cli import main
+
+OPERATIONS = ("keygen", "sign", "verify")
+SIM = "--on sim-zynq --scheme ml-dsa-44 --runs 3"
+
+
+@pytest.fixture
+def bench(capsys):
+    def run(arguments, *more):
+        assert main(["bench", *arguments.split(), *more, "--json"]) == 0
+        records = json.loads(capsys.readouterr().out)
+        by_key = {(record["op"], record["metric"]): record for record in records}
+        assert len(by_key) == len(records)
+        return by_key
+
+    return run
+
+
+def values(records, metric):
+    return [records[operation, metric]["value"] for operation in OPERATIONS]
+
+
+@pytest.mark.parametrize(
+    "options", ["", "--variant prepared", "--variant portable", "--hash sha512 --message-bytes 0"]
+)
+def test_the_host_is_measured(bench, options):
+    records = bench(f"--scheme ml-dsa-65 --runs 10 {options}")
+    assert {record["basis"] for record in records.values()} == {"measured"}
+    assert all(records[operation, "us"]["mean"] > 0 for operation in OPERATIONS)
+    assert sum(records["sign", "us"]["attempts"]["seen"].values()) == 10
+
+
+def test_a_hundred_runs_are_the_default(bench):
+    record = bench("--scheme ml-dsa-44")["sign", "us"]
+    assert (record["runs"], record["provisional"], record["message_bytes"]) == (100, False, 59)
+
+
+def test_every_figure_of_the_zynq_has_its_basis(bench):
+    records = bench(SIM)
+    bases = {
+        "us": "estimated",
+        "pl_cycles": "simulated",
+        "cpu_instructions": "simulated",
+        "ram_bytes": "simulated",
+        "flash_bytes": "measured",
+        "ntt_busy_cycles": "simulated",
+    }
+    for metric, basis in bases.items():
+        assert {records[operation, metric]["basis"] for operation in OPERATIONS} == {basis}
+        assert min(values(records, metric)) > 0
+    for cycles, us in zip(values(records, "pl_cycles"), values(records, "us"), strict=True):
+        assert cycles / 100 < us
+    assert records["sign", "us"]["assumptions"]["register_cycles"] == 17
+    assert records["sign", "ram_bytes"]["static_bytes"] >= 65536  # the DMA memory
+    assert bench(SIM) == records
+
+
+def test_software_has_no_figures_of_the_logic(bench):
+    records = bench(f"{SIM} --accel none")
+    metrics = {metric for _, metric in records}
+    assert metrics == {"us", "cpu_instructions", "ram_bytes", "flash_bytes"}
+    _, signing, verifying = values(records, "ram_bytes")
+    assert 11 * 1024 < verifying < 39 * 1024 < signing
+
+
+def test_preparation_is_outside_the_measurement(bench):
+    plain = values(bench(f"{SIM} --accel none"), "cpu_instructions")
+    prepared = values(bench(f"{SIM} --accel none --variant prepared"), "cpu_instructions")
+    assert prepared[0] == plain[0]
+    assert prepared[2] < plain[2] / 2
+
+
+@pytest.mark.parametrize("options", ["", "--hash sha3-256"])
+def test_every_piece_of_a_long_message_counts(bench, options):
+    one, two, three = (
+        bench(f"{SIM} --accel none --runs 1 --message-bytes {n} {options}")["verify", "us"]["value"]
+        for n in (20000, 40000, 60000)
+    )
+    assert two > 1.2 * one
+    assert three - two == pytest.approx(two - one, rel=0.1)
+
+
+def test_area_times_time_uses_the_recorded_area(bench):
+    lut = bench("--area")["overlay", "lut"]["value"]
+    records = bench(SIM)
+    expected = [lut * us / 1000 for us in values(records, "us")]
+    assert values(records, "lut_ms") == pytest.approx(expected, abs=1)
+
+
+def test_the_timeline_has_a_panel_for_each_operation(capsys, tmp_path):
+    assert main(["bench", *SIM.split(), "--timeline", str(tmp_path / "out.svg")]) == 0
+    texts = list(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
+    assert texts.count("CPU") == texts.count("ntt") == 3
+    for operation in OPERATIONS:
+        assert any(text.startswith(operation) and "logic cycles" in text for text in texts)
+    table = capsys.readouterr().out
+    for words in ("pl_cycles", "estimated", "provisional", "stall", "17 logic cycles a register"):
+        assert words in table
+
+
+def test_the_area_table_lists_the_blocks(capsys):
+    assert main(["bench", "--area", "--overlay", "compact"]) == 0
+    table = capsys.readouterr().out
+    assert all(words in table for words in ("compact", "synthesised", "overlay", "bram36"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "--scheme NAME or --area"),
+        ("--scheme rsa", "unknown scheme"),
+        ("--scheme ml-dsa-44 --hash md5", "unknown hash"),
+        ("--scheme ml-dsa-44 --runs 0", "--runs"),
+        ("--scheme ml-dsa-44 --message-bytes -1", "--message-bytes"),
+        ("--scheme ml-dsa-44 --accel ntt", "does not apply"),
+        ("--scheme ml-dsa-44 --timeline out.svg", "does not apply"),
+        (f"{SIM} --accel none --timeline out.svg", "does not apply"),
+        (f"{SIM} --timeline out.png", "must end in .svg"),
+        (f"{SIM} --timeline nowhere/out.svg", "no folder"),
+        ("--area --scheme ml-dsa-44", "--scheme does not apply"),
+        ("--area --runs 100", "--runs does not apply"),
+        ("--area --on host", "has no logic"),
+        ("--area --overlay huge", "unknown overlay"),
+    ],
+)
+def test_bad_usage_gets_one_line(capsys, tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    assert main(["bench", *arguments.split()]) == 2
+    out, error = capsys.readouterr()
+    assert (out, error.count("\n")) == ("", 1)
+    assert words in error
+    assert not list(tmp_path.iterdir())

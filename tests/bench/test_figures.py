@@ -1,0 +1,91 @@
+"""The benchmark's inputs and arithmetic."""
+
+import hashlib
+
+import pytest
+
+from zqsig.algorithms import SCHEMES
+from zqsig.bench.figures import Series
+from zqsig.bench.host import HostBench
+from zqsig.bench.timeline import bars
+from zqsig.bench.workload import Workload
+from zqsig.errors import DeviceError
+from zqsig.settings import Settings
+from zqsig.sim import facts
+from zqsig.sim.zynq import Call
+
+WORKLOAD = Workload(SCHEMES["ml-dsa-44"], None, 59)
+
+
+def series(values, attempts=None):
+    return Series([{"cost": value} for value in values], attempts, mean_attempts=4.36)
+
+
+def test_inputs_come_from_the_run_number():
+    seed, message, random = WORKLOAD.inputs(7)
+    assert (len(seed), len(message), len(random)) == (32, 59, 32)
+    assert seed + message + random == hashlib.shake_256(b"zqsig bench 7").digest(123)
+
+
+def test_lucky_runs_do_not_flatter_signing():
+    attempts = [1] * 60 + [2] * 38 + [3, 9]
+    record = series([500 + 100 * n for n in attempts], attempts).record("cost", "simulated")
+    assert record == {
+        "metric": "cost",
+        "value": 936,
+        "basis": "simulated",
+        "runs": 100,
+        "mean": 648,
+        "p99": 800,
+        "attempts": {"theory": 4.36, "mean": 1.48, "seen": {"1": 60, "2": 38, "3": 1, "9": 1}},
+        "provisional": False,
+    }
+
+
+def test_too_few_runs_are_marked():
+    record = series([700], [2]).record("cost", "simulated")
+    assert (record["value"], record["provisional"]) == (700, True)
+
+
+def test_an_interrupted_run_does_not_move_a_measured_figure():
+    assert series([10, 10, 9000]).value("cost", noisy=True) == 10
+    assert series([10, 10, 40]).value("cost") == 20
+    disturbed = series([10, 10, 9000, 20, 20], [1, 1, 1, 2, 2])
+    assert disturbed.value("cost", noisy=True) == pytest.approx(43.6)
+
+
+def test_a_wrong_result_gives_no_figure():
+    outputs, _ = HostBench(Settings.parse(), WORKLOAD).run(0)
+    WORKLOAD.check(0, outputs)
+    for run, wrong in [(0, outputs._replace(valid=False)), (1, outputs)]:
+        with pytest.raises(DeviceError, match="wrong result"):
+            WORKLOAD.check(run, wrong)
+
+
+def test_the_assumptions_and_units_are_all_found():
+    assert [item.value for item in facts.assumptions().values()] == [
+        100,
+        650,
+        17,
+        30,
+        8,
+        16,
+        20,
+        1500,
+    ]
+    assert sorted(facts.units().values()) == list(range(len(facts.units())))
+    assert {"load", "ntt", "wipe"} <= facts.units().keys()
+
+
+def test_traces_become_bars_with_calls_end_to_end():
+    cpu = [(0, "running"), (10, "asleep"), (90, "running")]
+    units = [(0, 0, 0), (10, 1, 0), (20, 3, 0), (30, 3, 1), (50, 2, 0)]
+    call = Call(0, 1.0, {}, 0, 0, 0, 0, [], [], cpu, units)
+    found, length = bars([call, call], {"a": 0, "b": 1}, mhz=100)
+    assert length == 200
+    assert found == {
+        ("CPU", "running"): [(0, 10), (90, 10), (100, 10), (190, 10)],
+        ("a", "busy"): [(10, 20), (110, 20)],
+        ("a", "stall"): [(30, 20), (130, 20)],
+        ("b", "busy"): [(20, 80), (120, 80)],
+    }

@@ -1,0 +1,288 @@
+"""The service and the host's side of the link. The service runs natively, under the sanitizers."""
+
+import hashlib
+import random
+import re
+import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from zqsig._native import lib
+from zqsig._sources import source_root
+from zqsig.algorithms import HASHES, SCHEMES
+from zqsig.device import Form, Framing, open_device
+from zqsig.errors import DeviceError
+from zqsig.link.device import LinkedDevice
+from zqsig.link.frames import Frame, Link, receive
+from zqsig.link.protocol import REPLY, Refusal, Request, number, string
+from zqsig.settings import Settings
+from zqsig.sim import model, toolchain
+from zqsig.sim.process import BoardProcess
+
+SERVICE = source_root() / "ps-firmware" / "service"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+OK = lib.ZQSIG_OK
+SCHEME = SCHEMES["ml-dsa-44"]
+SETTING = bytes([44, 0, 0])
+MESSAGE = bytes([Form.PURE, 0]) + string(b"context") + string(b"message")
+HOST = open_device()
+KEYS = HOST.keygen(SCHEME, bytes(32))
+
+# One sound payload of each kind, in an order in which all of them are accepted.
+SIGNATURE = HOST.sign(
+    SCHEME, KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32)
+)
+CONVERSATION = {
+    Request.HELLO: b"",
+    Request.HASH_START: bytes([0, HASHES["shake128"].code]),
+    Request.HASH_UPDATE: string(b"abc"),
+    Request.HASH_SQUEEZE: number(5, 2),
+    Request.HASH_FINISH: number(5, 2),
+    Request.KEYGEN: SETTING + string(bytes(32)),
+    Request.SIGN: SETTING + string(KEYS.private_key) + MESSAGE + string(bytes(32)),
+    Request.VERIFY: SETTING + string(KEYS.public_key) + MESSAGE + string(SIGNATURE.signature),
+    Request.MU_START: SETTING + string(KEYS.public_key) + MESSAGE,
+    Request.MU_UPDATE: string(b"more"),
+    Request.MU_FINISH: b"",
+    Request.PREPARE_PRIVATE: SETTING + string(KEYS.private_key),
+    Request.SIGN_PREPARED: SETTING + MESSAGE + string(bytes(32)),
+    Request.PREPARE_PUBLIC: SETTING + string(KEYS.public_key),
+    Request.VERIFY_PREPARED: SETTING + MESSAGE + string(SIGNATURE.signature),
+    Request.RELEASE: b"",
+}
+
+
+@pytest.fixture(scope="module")
+def program():
+    sources = [path for path in sorted(SERVICE.glob("*.c")) if path.name != "main.c"]
+    sources += [Path(__file__).with_name("stdio_board.c"), *model.library_sources()]
+    includes = [SERVICE, *model.library_includes()]
+    service = toolchain.Compilation("gcc", ["-O1", "-g", *SANITIZERS], includes, sources)
+    return toolchain.link("service", "gcc", [service], SANITIZERS)
+
+
+@pytest.fixture
+def link(program):
+    with closing(BoardProcess(program, Path("unused"), 0)) as process:
+        yield Link(process, timeout=60)
+
+
+def answer_to(link, raw):
+    deadline = time.monotonic() + link.timeout
+    link.stream.write(raw, deadline)
+    return receive(link.stream, deadline)
+
+
+def test_the_frame_in_the_manual():
+    manual = (source_root() / "docs" / "protocol.md").read_text()
+    fields = bytes.fromhex("7a71 01 09 0201 0500")
+    expected = (
+        fields + number(zlib.crc32(fields), 4) + b"\3\0abc" + number(zlib.crc32(b"\3\0abc"), 4)
+    )
+    assert Frame(Request.HASH_UPDATE, 0x102, string(b"abc")).encode() == expected
+    assert expected.hex(" ") in manual
+
+
+def test_c_python_and_the_manual_agree_on_the_numbers():
+    header = (SERVICE / "protocol.h").read_text()
+    manual = (source_root() / "docs" / "protocol.md").read_text()
+    for prefix, names in (("REQUEST", Request), ("REFUSED", Refusal)):
+        found = re.findall(rf"ZQ_{prefix}_(\w+) = (0x\w+)", header)
+        assert {name: int(value, 16) for name, value in found} == {n.name: n.value for n in names}
+        for name, value in found:
+            assert f"| `{value}` | {name.lower().replace('_', '-')} |" in manual
+
+
+def test_every_kind_is_served(link):
+    assert set(CONVERSATION) == set(Request)
+    assert [link.request(*step).status for step in CONVERSATION.items()] == [OK] * len(Request)
+
+
+def test_hello_names_the_board_and_its_limit(link):
+    reply = link.request(Request.HELLO)
+    assert (reply.number(2), reply.string()) == (12288, b"stdio")
+
+
+def test_a_short_or_long_payload_is_refused_and_changes_nothing(link):
+    for kind, payload in CONVERSATION.items():
+        cuts = {*range(8), *range(len(payload) - 60, len(payload))}
+        for wrong in [payload + b"\0", *(payload[:n] for n in cuts if 0 <= n < len(payload))]:
+            assert link.request(kind, wrong).status == Refusal.MALFORMED
+        assert link.request(kind, payload).status == OK
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [kind for kind in Request if re.search("UPDATE|SQUEEZE|FINISH|_PREPARED", kind.name)],
+)
+def test_a_step_without_its_start_is_refused(link, kind):
+    assert link.request(kind, CONVERSATION[kind]).status == Refusal.OUT_OF_ORDER
+    for step in CONVERSATION.items():
+        link.request(*step)
+    assert link.request(kind, CONVERSATION[kind]).status == Refusal.OUT_OF_ORDER
+
+
+@pytest.mark.parametrize(
+    ("kind", "payload", "status"),
+    [
+        (0x7F, b"", Refusal.UNKNOWN),
+        (Request.KEYGEN, bytes([45, 0, 0]) + string(bytes(32)), lib.ZQSIG_BAD_ARGUMENT),
+        (Request.KEYGEN, bytes([44, 0, 0x40]) + string(bytes(32)), lib.ZQSIG_BAD_ARGUMENT),
+        (Request.KEYGEN, bytes([44, 0, 0xFF]) + string(bytes(32)), lib.ZQSIG_ACCEL_ABSENT),
+        (Request.KEYGEN, SETTING + string(bytes(31)), lib.ZQSIG_BAD_ARGUMENT),
+        (Request.SIGN, CONVERSATION[Request.SIGN][:-34] + string(b""), lib.ZQSIG_NO_RANDOMNESS),
+        (Request.HELLO, bytes(12288), Refusal.MALFORMED),
+        (Request.HELLO, bytes(12289), Refusal.TOO_LONG),
+    ],
+    ids=range(8),
+)
+def test_a_failure_is_a_bare_status(link, kind, payload, status):
+    assert answer_to(link, Frame(kind, 7, payload).encode()) == Frame(
+        kind | REPLY, 7, bytes([status])
+    )
+    assert link.request(Request.HELLO).status == OK
+
+
+def test_output_that_cannot_fit_is_refused(link):
+    link.request(Request.HASH_START, CONVERSATION[Request.HASH_START])
+    assert link.request(Request.HASH_FINISH, number(12286, 2)).status == Refusal.TOO_LONG
+    reply = link.request(Request.HASH_FINISH, number(12285, 2))
+    assert reply.string() == hashlib.shake_128().digest(12285)
+
+
+def test_another_version_is_told_ours_and_its_payload_is_not_obeyed(link):
+    inner = Frame(Request.HELLO, 8).encode()
+    reply = answer_to(link, Frame(Request.HELLO, 7, inner, version=2).encode())
+    assert reply == Frame(REPLY, 7, bytes([Refusal.VERSION]), version=1)
+    assert answer_to(link, Frame(Request.HELLO, 9).encode()).sequence == 9
+
+
+def test_no_flipped_bit_goes_unnoticed(link):
+    sound = Frame(Request.HASH_START, 1, CONVERSATION[Request.HASH_START]).encode()
+    for bit in range(8 * len(sound)):
+        damaged = bytearray(sound)
+        damaged[bit // 8] ^= 1 << bit % 8
+        reply = answer_to(link, damaged + Frame(Request.HELLO, 2).encode())
+        if bit >= 8 * 12:  # a damaged header is noise, and gets no answer
+            assert (reply.sequence, reply.payload) == (1, bytes([Refusal.DAMAGED]))
+            reply = answer_to(link, b"")
+        assert reply.sequence == 2
+    assert link.request(Request.HASH_UPDATE, string(b"")).status == Refusal.OUT_OF_ORDER
+
+
+def test_noise_and_echoes_are_skipped(link):
+    noise = b"zqzq" + random.Random(1).randbytes(999) + Frame(REPLY, 1, b"Z").encode() + b"z"
+    assert answer_to(link, noise + Frame(Request.HELLO, 2).encode()).sequence == 2
+
+
+def test_a_frame_that_stops_half_way_is_given_up(link):
+    half = Frame(Request.HASH_UPDATE, 1, bytes(100)).encode()[:50]
+    assert answer_to(link, half).payload == bytes([Refusal.DAMAGED])
+    assert link.request(Request.HELLO).status == OK
+
+
+def test_changed_fields_never_crash_the_service(link):
+    chance = random.Random(2)
+    statuses = set()
+    for _ in range(1500):
+        kind, payload = chance.choice(list(CONVERSATION.items()))
+        changed = bytearray(payload)
+        if changed and chance.random() < 0.8:
+            place = chance.choice([*range(6), *range(-60, -30)]) % len(changed)
+            changed[place] = chance.choice([0, 1, 2, 3, 8, 12, 65, 87, 255])
+        statuses.add(link.request(kind, changed).status)
+    assert {OK, lib.ZQSIG_BAD_ARGUMENT, Refusal.MALFORMED, Refusal.OUT_OF_ORDER} <= statuses
+
+
+@pytest.mark.parametrize("variant", [None, "prepared"])
+@pytest.mark.parametrize("scheme", SCHEMES.values(), ids=SCHEMES)
+def test_every_form_gives_the_bytes_of_the_host(link, scheme, variant):
+    device = LinkedDevice(Settings.parse(variant=variant), link)
+    keys = device.keygen(scheme, b"k" * 32)
+    assert keys == HOST.keygen(scheme, b"k" * 32)
+    longest = Framing(context=b"c" * 255)
+    for pieces, framing in [
+        ([], Framing()),
+        ([b"m" * 4096], longest),
+        ([b"a" * 12285, b"", b"b", b"c" * 30000], longest),
+        ([b"i" * 5000], Framing(Form.INTERNAL)),
+        ([b"u" * 64], Framing(Form.MU)),
+        ([b"p" * 20000], Framing(Form.PREHASH, b"c", HASHES["sha512"])),
+    ]:
+        signed = device.sign(scheme, keys.private_key, pieces, framing, b"r" * 32)
+        assert signed == HOST.sign(scheme, keys.private_key, pieces, framing, b"r" * 32)
+        good = signed.signature
+        offers = [good, good[:-1], good + b"\0", b"", bytes(len(good))]
+        verdicts = [device.verify(scheme, keys.public_key, pieces, framing, s) for s in offers]
+        assert verdicts == [True, False, False, False, False]
+    device.close()
+    device.close()
+    with pytest.raises(DeviceError, match="closed"):
+        device.keygen(scheme, bytes(32))
+
+
+@pytest.mark.parametrize("length", [0, 1, 12284, 12285, 12286, 40000])
+def test_shake_output_of_any_length(link, length):
+    digest = LinkedDevice(Settings.parse(), link).digest(
+        HASHES["shake256"], [b"x" * length], length
+    )
+    assert digest == hashlib.shake_256(b"x" * length).digest(length)
+
+
+def test_threads_take_turns(link):
+    device = LinkedDevice(Settings.parse(), link)
+    messages = [bytes([i]) * 30000 for i in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        digests = list(pool.map(lambda m: device.digest(HASHES["sha256"], [m]), messages))
+    assert digests == [hashlib.sha256(message).digest() for message in messages]
+
+
+class Scripted:
+    """A line that gives fixed bytes, and then nothing."""
+
+    def __init__(self, data):
+        self.data = data
+
+    def write(self, data, deadline):
+        pass
+
+    def read(self, count, deadline):
+        if count > len(self.data):
+            raise TimeoutError
+        taken, self.data = self.data[:count], self.data[count:]
+        return taken
+
+    def close(self):
+        pass
+
+
+GREETING = Frame(REPLY, 1, bytes([OK]) + number(4096, 2) + string(b"x")).encode()
+
+
+def test_the_host_skips_noise_and_stale_replies():
+    stale = Frame(REPLY, 0, bytes([Refusal.DAMAGED])).encode()
+    assert Link(Scripted(b"boot zq\r\n" + stale + GREETING), 1).request(Request.HELLO).status == OK
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (b"", "did not answer"),
+        (Frame(Request.VERIFY | REPLY, 2, bytes([OK])).encode()[:-1] + b"?", "damaged"),
+        (Frame(Request.VERIFY | REPLY, 2, bytes([OK]), version=2).encode(), "version 2"),
+        (Frame(Request.VERIFY | REPLY, 1, bytes([OK])).encode(), "did not answer"),
+        (Frame(Request.SIGN | REPLY, 2, bytes([OK])).encode(), "did not answer"),
+        (Frame(Request.VERIFY | REPLY, 2).encode(), "cut short"),
+        (Frame(Request.VERIFY | REPLY, 2, b"\0").encode(), "unknown"),
+        (Frame(Request.VERIFY | REPLY, 2, bytes([Refusal.UNKNOWN])).encode(), "refused a verify"),
+    ],
+    ids=range(8),
+)
+def test_a_doubtful_reply_is_never_a_verdict(reply, words):
+    device = LinkedDevice(Settings.parse(), Link(Scripted(GREETING + reply), 1))
+    with pytest.raises(DeviceError, match=words):
+        device.verify(SCHEME, KEYS.public_key, [b""], Framing(), SIGNATURE.signature)
