@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from .errors import UnsupportedError
 from .llvm import Leaf, Module, split
@@ -25,7 +26,7 @@ class DebugInfo:
         while "file" not in scope:
             scope = self.fields(scope["scope"])
         file = self.fields(scope["file"])
-        path = os.path.relpath(os.path.join(file["directory"], file["filename"]))
+        path = os.path.relpath(Path(file["directory"], file["filename"]))
         return f"{path}:{entry.get('line', 0)}"
 
     def arguments(self, function: str) -> list[str]:
@@ -49,6 +50,8 @@ class DebugInfo:
         stream = self.resolve(reference["baseType"])
         if not stream.get("name", "").startswith("stream<"):
             return None
+        if "templateParams" not in stream:  # clang describes only the templates that it needs
+            raise UnsupportedError("this stream is neither read nor written")
         return self.fields(self.items(stream["templateParams"])[0])["type"]
 
     def leaves(self, name: str, path: str) -> list[Leaf]:

@@ -46,12 +46,12 @@ def _cache_key(preprocessed: str, origin: str) -> str:
     return digest.hexdigest()[:32]
 
 
-def synthesise(source: Path, flags: Sequence[str], cache: Path = _CACHE) -> str:
+def synthesise(source: Path, flags: Sequence[str]) -> str:
     """The Verilog of the function zq_<name> in the file <name>.cpp."""
     shown = source.relative_to(ROOT).as_posix() if source.is_relative_to(ROOT) else source.name
     origin = " ".join([shown, *(flag for flag in flags if flag.startswith("-D"))])
     preprocessed = frontend.preprocess(source, flags)
-    cached = cache / f"{source.stem}-{_cache_key(preprocessed, origin)}.v"
+    cached = _CACHE / f"{source.stem}-{_cache_key(preprocessed, origin)}.v"
     if cached.exists():
         return cached.read_text()
     kernel = translate(Module(frontend.compile_to_llvm(preprocessed)), f"zq_{source.stem}", shown)

@@ -35,7 +35,7 @@ def _clang(arguments: Sequence[str], text: str | None = None) -> str:
             [CLANG, *_COMMON, *arguments], input=text, capture_output=True, text=True, check=False
         )
     except FileNotFoundError:
-        raise FlowError(f"{CLANG} is not installed; `make setup` installs it") from None
+        raise FlowError(f"{CLANG} is not installed (it is in the package clang-16)") from None
     if done.returncode:
         raise FlowError(done.stderr.rstrip())
     return done.stdout

@@ -221,7 +221,7 @@ class Interpreter:
 
     def _index(self, pointer: Pointer, index: Node, stride: int, count: int | None) -> Pointer:
         if index.op == "const":
-            if count is not None and not 0 <= index.signed_value <= count:
+            if count is not None and not 0 <= index.signed_value < count:
                 raise UnsupportedError("this access is out of bounds")
             return advance(pointer, index.signed_value * stride)
 

@@ -9,7 +9,7 @@ from .errors import UnsupportedError
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
 _ATTRIBUTES = re.compile(
     r"\b(?:noundef|nonnull|signext|zeroext|noalias|nocapture|inbounds|nsw|nuw|exact|immarg)\b ?"
-    r"|\bdereferenceable(?:_or_null)?\(\d+\) ?|(?:, )?\balign \d+ ?|, ![\w.]+ !\d+| #\d+$"
+    r"|\bdereferenceable(?:_or_null)?\(\d+\) ?|(?:, )?\balign \d+ ?|, ![\w.]+ !\d+| #\d+(?=,|$)"
 )
 
 
@@ -106,16 +106,19 @@ class Function:
         """The basic blocks, in the order of the source."""
         current: list[Instruction] = []
         blocks = {f"%{len(self.parameters)}": current}
-        for line in re.sub(r"\n    |\n  (?=\])", " ", "\n".join(self.body)).split("\n"):
+        # An alloca has no location of its own, but its variable's declaration has.
+        text = "\n".join(self.body)
+        declared = dict(re.findall(r"dbg\.declare\(metadata ptr (%\d+).*!dbg (!\d+)", text))
+        for line in re.sub(r"\n    |\n  (?=\])", " ", text).split("\n"):
             if label := re.match(r"(\d+):", line):
                 current = blocks[f"%{label[1]}"] = []
             elif line and "@llvm.dbg." not in line:
                 location = re.search(r"!dbg (!\d+)", line)
                 parts = re.match(r"\s*(?:(%\d+) = )?(\w+) ?(.*)", _ATTRIBUTES.sub("", line))
                 assert parts
-                current.append(
-                    Instruction(parts[1] or "", parts[2], parts[3], location[1] if location else "")
-                )
+                result = parts[1] or ""
+                where = location[1] if location else declared.get(result, "")
+                current.append(Instruction(result, parts[2], parts[3], where))
         return blocks
 
 

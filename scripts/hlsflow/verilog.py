@@ -11,7 +11,10 @@ from .kernel import Stream
 from .pipeline import Pipeline, Register
 
 _STYLE_WARNINGS = ("DECLFILENAME", "UNUSED", "WIDTH", "UNSIGNED", "CMPCONST", "VARHIDDEN")
-_OWN_NAMES = r"clk|rst|datapath|(valid|hold|fire|y)\d+|[ps]\d+_.*|.*_(vld|rdy|waits|field\d+)"
+_OWN_NAMES = (
+    r"clk|rst|datapath|(valid|hold|fire|y)\d+|[ps]\d+_.*|.*_(vld|rdy|waits|field\d+)"
+    r"|input|output|inout|reg|wire|logic|bit|byte|begin|end|event|table|config|string|time|type"
+)
 
 
 def write_module(pipeline: Pipeline, origin: str) -> str:

@@ -79,6 +79,7 @@ struct Bits {
   constexpr bool or_reduce() const { return to_bool(); }
   constexpr bool and_reduce() const { return raw == Raw<W>(~Raw<W>(0)); }
   constexpr bool xor_reduce() const {
+    static_assert(!S, "Xilinx's C simulation counts the sign extension too; cast to ap_uint");
     bool parity = false;
     for (int i = 0; i < W; ++i) {
       parity ^= test(i);
@@ -112,7 +113,10 @@ struct Bits {
   constexpr bool operator!() const { return !to_bool(); }
   constexpr Int<W, S> operator+() const { return of(raw); }
   constexpr Int<W, S> operator~() const { return of(~raw); }
-  constexpr Int<W + 1, true> operator-() const { return Bits<W + 1, true>::of(-resized<W + 1>()); }
+  constexpr auto operator-() const {
+    constexpr int n = (S && W == 1 ? 2 : W) + 1;
+    return Bits<n, true>::of(-resized<n>());
+  }
   Bits &operator++() { return *this = of(raw + Raw<W>(1)); }
   Bits &operator--() { return *this = of(raw - Raw<W>(1)); }
   Int<W, S> operator++(int) {

@@ -1,0 +1,44 @@
+"""The project's kernels: C++ against plain models, and the committed Verilog against the C++."""
+
+import pytest
+
+from scripts.hlsflow.__main__ import main
+from scripts.hlsflow.flow import GENERATED, kernels, overlays
+from tests.hls import bench
+
+KERNELS = kernels()
+
+
+def sources(name):
+    return [KERNELS[name], KERNELS[name].with_name(f"{name}_tb.cpp")]
+
+
+def test_the_kernels_are_found():
+    assert set(KERNELS) >= {"ntt", "mac", "sponge", "xof", "decode", "ball", "round", "pack"}
+
+
+@pytest.mark.parametrize("overlay", overlays())
+def test_generated_verilog_is_fresh(overlay):
+    assert main(["--check", "--overlay", overlay]) == 0
+
+
+def distinct_builds():
+    """Each (kernel, overlay), but only once for a kernel that ignores the overlay's parameters."""
+    builds = {}
+    for name in KERNELS:
+        for overlay in overlays():
+            file = GENERATED / overlay / f"{name}.v"
+            body = file.read_text().partition("\n")[2] if file.exists() else file
+            builds.setdefault(body, (name, overlay))
+    return list(builds.values())
+
+
+@pytest.mark.parametrize(("name", "overlay"), distinct_builds())
+def test_kernel_matches_its_model_and_its_verilog(name, overlay, tmp_path):
+    trace = bench.simulate(bench.build_testbench(sources(name), overlays()[overlay], tmp_path))
+    bench.check_replay((GENERATED / overlay / f"{name}.v").read_text(), trace)
+
+
+def test_rounding_of_every_coefficient(tmp_path):
+    testbench = bench.build_testbench(sources("round"), overlays()["fast"], tmp_path, "-O2")
+    bench.simulate(testbench, "--exhaustive")
