@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+VECTORS = Path(os.environ.get("ZQSIG_VECTORS") or Path(__file__).parents[2] / "shared" / "vectors")
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run every vector on the virtual boards")
+
+
+@pytest.fixture(scope="session")
+def full(request):
+    return request.config.getoption("--full")
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    """The folder of outside test vectors, which the repository does not hold."""
+    if not VECTORS.is_dir():
+        reason = f"no test vectors in {VECTORS}; set ZQSIG_VECTORS to their folder"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    return VECTORS

@@ -1,0 +1,4 @@
+/* Put in front of every file of the constant-time build. */
+#include <valgrind/memcheck.h>
+
+#define ZQ_DECLASSIFY(memory, bytes) ((void)VALGRIND_MAKE_MEM_DEFINED(memory, bytes))

@@ -1,0 +1,135 @@
+#include "harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const zqsig_mldsa_set all_sets[3] = {ZQSIG_MLDSA_44, ZQSIG_MLDSA_65, ZQSIG_MLDSA_87};
+
+static struct {
+  const char *name;
+  void (*run)(void);
+} tests[64];
+static size_t test_count;
+
+static void *allocations[4096];
+static size_t allocation_count;
+
+void register_test(const char *name, void (*run)(void)) {
+  CHECK(test_count < COUNT(tests));
+  tests[test_count].name = name;
+  tests[test_count++].run = run;
+}
+
+void fail(const char *file, int line, const char *condition) {
+  (void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+  _Exit(EXIT_FAILURE);
+}
+
+uint32_t next_random(void) {
+  static uint64_t state = 1;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return (uint32_t)(state >> 32);
+}
+
+void fill_random(void *out, size_t bytes) {
+  for (size_t i = 0; i < bytes; i++) {
+    ((uint8_t *)out)[i] = (uint8_t)(next_random() >> 24);
+  }
+}
+
+bool all_zero(const void *memory, size_t bytes) {
+  const uint8_t *at = memory;
+  return bytes == 0 || (at[0] == 0 && same(at, at + 1, bytes - 1));
+}
+
+bool same(const void *a, const void *b, size_t bytes) {
+  return memcmp(a, b, bytes) == 0;
+}
+
+void *allocate(size_t bytes) {
+  CHECK(allocation_count < COUNT(allocations));
+  void *memory = calloc(1, bytes);
+  CHECK(memory != NULL);
+  allocations[allocation_count++] = memory;
+  return memory;
+}
+
+static uint8_t *random_buffer(size_t bytes, size_t offset) {
+  uint8_t *buffer = (uint8_t *)allocate(offset + bytes) + offset;
+  fill_random(buffer, bytes);
+  return buffer;
+}
+
+example make_example(zqsig_mldsa_set set, size_t offset) {
+  const size_t workspace_bytes = ZQSIG_MLDSA_WORKSPACE_BYTES(set);
+  example e = {
+      .params = zq_mldsa_params_of(set),
+      .mldsa = {.set = set,
+                .workspace = allocate(workspace_bytes),
+                .workspace_bytes = workspace_bytes},
+      .message = {.data = random_buffer(300, offset),
+                  .data_bytes = 300,
+                  .context = random_buffer(9, offset),
+                  .context_bytes = 9},
+      .seed = random_buffer(ZQSIG_MLDSA_SEED_BYTES, offset),
+      .random = random_buffer(ZQSIG_MLDSA_RANDOM_BYTES, offset),
+      .public_key = random_buffer(ZQSIG_MLDSA_PUBLIC_KEY_BYTES(set), offset),
+      .private_key = random_buffer(ZQSIG_MLDSA_PRIVATE_KEY_BYTES(set), offset),
+      .signature = random_buffer(ZQSIG_MLDSA_SIGNATURE_BYTES(set), offset),
+  };
+  CHECK(keygen(&e) == ZQSIG_OK);
+  CHECK(sign(&e) == ZQSIG_OK);
+  return e;
+}
+
+zqsig_status keygen(example *e) {
+  return zqsig_mldsa_keygen(&e->mldsa, e->public_key, e->params->public_key_bytes, e->private_key,
+                            e->params->private_key_bytes, e->seed);
+}
+
+zqsig_status derive_public_key(example *e) {
+  return zqsig_mldsa_public_key(&e->mldsa, e->public_key, e->params->public_key_bytes,
+                                e->private_key, e->params->private_key_bytes);
+}
+
+zqsig_status sign(example *e) {
+  return zqsig_mldsa_sign(&e->mldsa, e->signature, e->params->signature_bytes, e->private_key,
+                          e->params->private_key_bytes, &e->message, e->random, &e->attempts);
+}
+
+zqsig_status verify(example *e) {
+  return zqsig_mldsa_verify(&e->mldsa, e->signature, e->params->signature_bytes, e->public_key,
+                            e->params->public_key_bytes, &e->message);
+}
+
+static uint8_t *duplicate(const uint8_t *buffer, size_t bytes) {
+  return memcpy(allocate(bytes), buffer, bytes);
+}
+
+example snapshot(const example *e) {
+  example copy = *e;
+  copy.public_key = duplicate(e->public_key, e->params->public_key_bytes);
+  copy.private_key = duplicate(e->private_key, e->params->private_key_bytes);
+  copy.signature = duplicate(e->signature, e->params->signature_bytes);
+  return copy;
+}
+
+bool same_outputs(const example *a, const example *b) {
+  return same(a->public_key, b->public_key, a->params->public_key_bytes) &&
+         same(a->private_key, b->private_key, a->params->private_key_bytes) &&
+         same(a->signature, b->signature, a->params->signature_bytes) && a->attempts == b->attempts;
+}
+
+int main(int argc, char **argv) {
+  for (size_t i = 0; argc == 2 && i < test_count; i++) {
+    if (strcmp(tests[i].name, argv[1]) == 0) {
+      tests[i].run();
+      while (allocation_count > 0) {
+        free(allocations[--allocation_count]);
+      }
+      return EXIT_SUCCESS;
+    }
+  }
+  fail(__FILE__, __LINE__, "the argument names a test");
+}
