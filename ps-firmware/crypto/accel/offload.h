@@ -21,11 +21,13 @@ zqsig_status zq_offload_squeeze(zqsig_accel *accel, uint64_t state[25], size_t r
                                 size_t blocks);
 
 /* The ring q = 8380417, n = 256, on `count` polynomials that lie one after another.
- * In: any int32_t. Out: [0, q). The order is that of FIPS 204, and there is no Montgomery factor. */
+ * In: any int32_t. Out: [0, q). The order is that of FIPS 204, and there is no Montgomery factor.
+ */
 zqsig_status zq_offload_ntt(zqsig_accel *accel, int32_t *polys, size_t count);
 zqsig_status zq_offload_inverse_ntt(zqsig_accel *accel, int32_t *polys, size_t count);
 
-/* sum = a[0]*b[0] + ... + a[count-1]*b[count-1], pointwise; count is 1 to 8. sum may be an input. */
+/* sum = a[0]*b[0] + ... + a[count-1]*b[count-1], pointwise; count is 1 to 8. sum may be an input.
+ */
 zqsig_status zq_offload_dot(zqsig_accel *accel, int32_t *sum, const int32_t *a, const int32_t *b,
                             size_t count);
 

@@ -1,0 +1,125 @@
+#include "accel/job.h"
+
+#include <string.h>
+
+#include "common/secret.h"
+
+enum { SLOTS_IN_GROUP = 8 };
+
+static size_t whole_lines(size_t bytes) {
+  return (bytes + ZQ_LINE_BYTES - 1) & ~(size_t)(ZQ_LINE_BYTES - 1);
+}
+
+static zq_command *input_window(const zq_job *job) {
+  return (void *)job->accel->memory;
+}
+
+static size_t offset_of(const zq_job *job, const zq_command *word) {
+  return (size_t)(word - input_window(job)) * ZQ_WORD_BYTES;
+}
+
+static void restart_at(zq_job *job, size_t offset) {
+  job->next = input_window(job) + offset / ZQ_WORD_BYTES;
+  job->list = job->next;
+  job->unpublished = job->next;
+}
+
+zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel) {
+  *job = (zq_job){.accel = accel, .sent_tag = accel->last_tag, .taken_tag = accel->last_tag};
+  restart_at(job, 0);
+  return accel->ready ? ZQSIG_OK : accel->calls->reset(accel);
+}
+
+uint8_t *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset) {
+  uint8_t *room = (uint8_t *)job->next;
+  *offset = (unsigned)(job->next - input_window(job));
+  if (bytes > 0) {
+    job->next += zq_words((unsigned)bytes);
+    job->next[-1] = 0;
+  }
+  job->list = job->next;
+  return room;
+}
+
+unsigned zq_job_input(zq_job *job, const void *data, size_t bytes) {
+  unsigned offset = 0;
+  memcpy(zq_job_reserve(job, bytes, &offset), data, bytes);
+  return offset;
+}
+
+void zq_job_keep_secret(zq_job *job) {
+  job->secret_input_bytes = offset_of(job, job->next);
+}
+
+void zq_job_add_report(zq_job *job) {
+  zq_job_add(job, ZQ_OP_REPORT | ZQ_SET(REPORT_TAG, ++job->sent_tag));
+}
+
+void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages) {
+  if (slots > 0 || pages > 0) {
+    const unsigned last_group = slots > 0 ? (slots - 1) / SLOTS_IN_GROUP : 0;
+    zq_job_add(job, ZQ_OP_WIPE | ZQ_SET(WIPE_SLOT_GROUPS, last_group) |
+                        ZQ_SET(WIPE_PAGES, pages > 0 ? pages - 1 : 0));
+  }
+  zq_job_add(job, ZQ_OP_FINISH | ZQ_SET(FINISH_TAG, ++job->sent_tag));
+}
+
+void zq_job_submit(zq_job *job, bool cancel) {
+  zqsig_accel *accel = job->accel;
+  const size_t start = offset_of(job, job->unpublished);
+  const size_t end = whole_lines(offset_of(job, job->next));
+  accel->calls->publish(accel, start, end - start);
+  accel->calls->submit(accel, offset_of(job, job->list), (size_t)(job->next - job->list), cancel);
+  /* A list that cancels ends in the only event that is still due. */
+  if (cancel) job->taken_tag = (uint8_t)(job->sent_tag - 1);
+  /* The next list starts on a line of its own. When the window is used up, its start is long done.
+   */
+  restart_at(job, end + ZQ_LIST_BYTES <= ZQ_INPUT_BYTES ? end : 0);
+}
+
+zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event) {
+  const zqsig_status status = job->accel->calls->wait(job->accel, event);
+  if (status != ZQSIG_OK) return status;
+  ++job->taken_tag;
+  if (ZQ_GET(EVENT_KIND, *event) != kind || ZQ_GET(EVENT_TAG, *event) != job->taken_tag) {
+    return ZQSIG_ACCEL_FAULT;
+  }
+  job->starved |= ZQ_GET(EVENT_STARVED, *event) != 0;
+  return ZQSIG_OK;
+}
+
+void zq_job_spoil_output(zq_job *job, const uint8_t *unwanted, size_t bytes) {
+  uint8_t *output = job->accel->memory + ZQ_INPUT_BYTES;
+  for (size_t i = 0; i < bytes; i++) output[i] = (uint8_t)~unwanted[i];
+  job->accel->calls->publish(job->accel, ZQ_INPUT_BYTES, whole_lines(bytes));
+}
+
+zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output) {
+  uint32_t event = 0;
+  const zqsig_status status = zq_job_wait(job, ZQ_EVENT_KIND_FINISHED, &event);
+  if (status == ZQSIG_OK && bytes > 0) {
+    job->accel->calls->collect(job->accel, ZQ_INPUT_BYTES, whole_lines(bytes));
+  }
+  *output = job->accel->memory + ZQ_INPUT_BYTES;
+  return status;
+}
+
+/* Zeros that stayed in the cache would leave the secret in the memory behind it. */
+static void wipe_range(zqsig_accel *accel, size_t offset, size_t bytes) {
+  if (bytes == 0) return;
+  zq_wipe(accel->memory + offset, whole_lines(bytes));
+  accel->calls->publish(accel, offset, whole_lines(bytes));
+}
+
+zqsig_status zq_job_end(zq_job *job, zqsig_status status) {
+  zqsig_accel *accel = job->accel;
+  accel->last_tag = job->sent_tag;
+  if (status == ZQSIG_OK) {
+    wipe_range(accel, 0, job->secret_input_bytes);
+    wipe_range(accel, ZQ_INPUT_BYTES, job->secret_output_bytes);
+  } else if (accel->ready) {
+    /* The first failure is the one to tell. If this fails too, the next job tries again. */
+    (void)accel->calls->reset(accel);
+  }
+  return status;
+}

@@ -1,0 +1,67 @@
+/* One job on the coprocessor: its input and lists, its events, its output, and the clean-up. */
+#ifndef ZQ_JOB_H
+#define ZQ_JOB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "accel/commands.h"
+#include "accel/coprocessor.h"
+
+/* Where the output window begins, as a store counts. */
+enum { ZQ_OUTPUT = ZQ_INPUT_BYTES / ZQ_WORD_BYTES };
+
+/* Input data and lists follow one another through the input window, so that one cache operation
+ * publishes both. Data come before a list, never in the middle of one. */
+typedef struct {
+  zqsig_accel *accel;
+  zq_command *next;
+  zq_command *list;
+  zq_command *unpublished;
+  size_t secret_input_bytes; /* from the start of each window; wiped at the end */
+  size_t secret_output_bytes;
+  uint8_t sent_tag;
+  uint8_t taken_tag;
+  bool starved; /* some event said so */
+} zq_job;
+
+/* Whatever this returns, zq_job_end must follow. */
+zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel);
+
+/* Room for input, padded with zeros to whole words. *offset is what a load takes. */
+uint8_t *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset);
+unsigned zq_job_input(zq_job *job, const void *data, size_t bytes);
+
+/* Marks all input so far as secret. */
+void zq_job_keep_secret(zq_job *job);
+
+static inline void zq_job_add(zq_job *job, zq_command command) {
+  *job->next++ = command;
+}
+
+void zq_job_add_report(zq_job *job);
+
+/* Wipes that many slots and pages, unless both are 0, and asks for the finished event. */
+void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages);
+
+/* Starts the list so far, of at most ZQ_LIST_BYTES. With `cancel`, it replaces all unfinished
+ * work, whose events never come. At most four lists may be unfinished. */
+enum { ZQ_LIST_BYTES = 4096 };
+void zq_job_submit(zq_job *job, bool cancel);
+
+/* Takes the next event, which must be the one that is due. */
+zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event);
+
+/* Fills the start of the output window with the complement of `unwanted`, so that output which
+ * never arrives cannot equal it. */
+void zq_job_spoil_output(zq_job *job, const uint8_t *unwanted, size_t bytes);
+
+/* Waits for the finished event, and then gives the first `bytes` of the output window. */
+zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output);
+
+/* Wipes the job's secrets from the DMA memory, and after a failure the logic too. Returns `status`.
+ */
+zqsig_status zq_job_end(zq_job *job, zqsig_status status);
+
+#endif
