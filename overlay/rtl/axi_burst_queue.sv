@@ -12,7 +12,7 @@ module axi_burst_queue #(
     output logic             empty,
     output logic             full
 );
-  logic [WIDTH-1:0] notes[8];
+  (* ram_style = "distributed" *) logic [WIDTH-1:0] notes[8];
   logic [3:0] head, tail;  // the top bit counts laps, to tell full from empty
 
   assign oldest = notes[head[2:0]];

@@ -23,7 +23,7 @@ class Hierarchy:
     def __init__(self, workshop: Workshop, overlay: Sources) -> None:
         self._kernels = sources.kernels(overlay)
         boxes = " ".join(f"--blackboxed-module {kernel}" for kernel in self._kernels)
-        read = f"read_slang -j 1 --best-effort-hierarchy {boxes} --top {TOP} {' '.join(overlay)}"
+        read = f"{sources.READ} --best-effort-hierarchy {boxes} --top {TOP} {' '.join(overlay)}"
 
         def elaborate(folder: Path) -> None:
             workshop.yosys(folder, "elaborate", read, f"{workshop.write_rtlil} design.il")

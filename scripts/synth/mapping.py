@@ -28,6 +28,8 @@ _COSTS: dict[str, dict[str, float]] = {
 }
 _FREE = {"CARRY4", "MUXF7", "MUXF8"}
 
+_TIMED_RAM = Path(__file__).with_name("timed_ram.v").read_text()
+
 
 def area(cells: dict[str, int]) -> dict[str, float]:
     unknown = set(cells).difference(_FREE, *_COSTS.values())
@@ -84,12 +86,12 @@ class Overlay:
         files = sources.needed_by(TOP, self._files)
         inside = sources.kernels(files)
         boxes = " ".join(f"--blackboxed-module {kernel}" for kernel in inside)
-        rest = self._map(TOP, files, f"read_slang -j 1 {boxes} --top {TOP} {' '.join(files)}")
+        rest = self._map(TOP, files, f"{sources.READ} {boxes} --top {TOP} {' '.join(files)}")
         return self._time(TOP, [rest, *map(self._map_module, inside)])
 
     def _map_module(self, module: str) -> Path:
         files = sources.needed_by(module, self._files)
-        return self._map(module, files, f"read_slang -j 1 --top {module} {' '.join(files)}")
+        return self._map(module, files, f"{sources.READ} --top {module} {' '.join(files)}")
 
     def _map(self, top: str, files: Sources, read: str) -> Path:
         write = f"{self._workshop.write_rtlil} -selected netlist.il"
@@ -103,13 +105,16 @@ class Overlay:
     def _time(self, top: str, mapped: list[Path]) -> Result:
         # A run of its own: after mapping, Yosys's cell library has lost some of its delays.
         netlists = {f"{part.name}.il": (part / "netlist.il").read_text() for part in mapped}
+        files = {**netlists, "timed_ram.v": _TIMED_RAM}
         script = (
             *(f"read_rtlil {name}" for name in netlists),
             "read_verilog -specify -lib +/xilinx/cells_sim.v",
-            f"hierarchy -check -top {top}",
             "flatten -noscopeinfo",
             "delete t:$scopeinfo",
             "opt_clean",
+            f"tee -o cells.json stat -json {top}",
+            "techmap -map timed_ram.v",
+            f"hierarchy -check -top {top}",
             "tee -o sta.txt sta",
             f"json -o timed.json {top}",
         )
@@ -121,8 +126,9 @@ class Overlay:
             if "has no timing arcs" in report or "not recognised" in report:
                 raise SynthesisError(f"some cells were not timed: see {folder / 'sta.txt'}")
             latest = re.search(r"Latest arrival time in .* is (\d+):", report)
+            (counts,) = json.loads((folder / "cells.json").read_text())["modules"].values()
             summary = {
-                "cells": netlist.cell_counts(),
+                "cells": counts["num_cells_by_type"],
                 "picoseconds": int(latest[1]) if latest else 0,
                 "paths": netlist.critical_path(report) + netlist.slowest_registers(),
             }
@@ -130,5 +136,5 @@ class Overlay:
             for name in (*netlists, "timed.json"):
                 (folder / name).unlink()
 
-        folder = self._workshop.job("\n".join(script), netlists, work)
+        folder = self._workshop.job("\n".join([*script, _TIMED_RAM]), files, work)
         return Result(**json.loads((folder / "summary.json").read_text()), folder=mapped[0])

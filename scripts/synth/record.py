@@ -11,7 +11,7 @@ PATH = ROOT / "drivers/zqsig/bench/area.json"
 
 
 def digest(overlay: Sources) -> str:
-    return sources.digest(sources.needed_by(TOP, overlay), mapping.RECIPE)
+    return sources.digest(sources.needed_by(TOP, overlay), sources.READ, mapping.RECIPE)
 
 
 def load(path: Path = PATH) -> dict[str, Any]:

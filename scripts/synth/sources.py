@@ -7,6 +7,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TOP = "zqsig_overlay"
 
+# Only an array with a ram_style becomes a RAM. Otherwise an array of output registers would be
+# taken for one, and the block RAMs before it would lose them. WebAssembly has one thread.
+READ = "read_slang -j 1 --no-implicit-memories"
+
 Sources = dict[str, str]
 """Text by file name, packages first. It is read once, so an edit cannot reach a run under way."""
 

@@ -1,7 +1,6 @@
 """Puts the names of the source's signals on what Yosys's `sta` found."""
 
 import re
-from collections import Counter
 from typing import Any
 
 _STEP = re.compile(r"^ +(\d+) (\S+) \((\S+)\.(\S+)\)$", re.MULTILINE)
@@ -31,9 +30,6 @@ class Netlist:
                 for bit in net["bits"]:
                     self._names.setdefault(bit, name)
         self._driver = {bit: name for name in self._cells for bit in self._pins(name, "output")}
-
-    def cell_counts(self) -> dict[str, int]:
-        return dict(sorted(Counter(self._kind(cell) for cell in self._cells).items()))
 
     def critical_path(self, report: str) -> str:
         """The path in `report`, from its start, with the time at which each cell is passed."""
@@ -88,7 +84,9 @@ class Netlist:
             cell = self._driver[bit]
             inputs = [(self._arrival.get(pin, 0), pin) for pin in self._pins(cell, "input")]
             earlier = [pair for pair in inputs if pair[0] < self._arrival.get(bit, 0)]
-            if not earlier or not self._kind(cell).startswith((*_LOGIC, "RAM32", "RAM64")):
+            if not earlier or not self._kind(cell).startswith(
+                (*_LOGIC, "RAM32", "RAM64", "RAM128")
+            ):
                 return self._label(cell) or self._kind(cell)
             bit = max(earlier)[1]
         return self._names.get(bit, "?")

@@ -24,7 +24,8 @@ DESIGN = {
         module zqsig_overlay import sizes_pkg::*; (
             input logic clk, input logic [8:0] row, column, input logic [WIDTH-1:0] a, c,
             output logic [WIDTH-1:0] left, right);
-          logic [WIDTH-1:0] ram[512], b;
+          (* ram_style = "block" *) logic [WIDTH-1:0] ram[512];
+          logic [WIDTH-1:0] b;
           always_ff @(posedge clk) begin
             ram[row] <= a;
             b <= ram[column];
@@ -58,6 +59,18 @@ def test_blocks_are_counted_and_timed_across_their_borders(tmp_path):
 
     with pytest.raises(SynthesisError, match="no block third; there are zq_adder, first"):
         overlay.measure("third")
+
+
+def test_a_path_through_single_port_lut_ram_is_timed(tmp_path):
+    table = """
+        module zq_table (input logic clk, input logic [7:0] a, input logic d, output logic q);
+          (* ram_style = "distributed" *) logic bits[256];
+          always_ff @(posedge clk) bits[a] <= d;
+          assign q = bits[a];
+        endmodule"""
+    result = mapping.Overlay(Workshop(cache=tmp_path), {"table.sv": table}).measure("zq_table")
+    assert result.cells == {"RAM256X1S": 1} and result.figures["lut"] == 4
+    assert result.picoseconds > 1000
 
 
 def test_area_counts_inverters_shift_registers_and_lut_ram():
