@@ -20,7 +20,7 @@ _STYLES = {
     "cache": ("cache maintenance", "#CC79A7"),
     "register": ("register access", "#222222"),
     "busy": ("unit works", "#0072B2"),
-    "stall": ("unit stalls", "#E69F00"),
+    "stall": ("unit stalls on the scoreboard", "#F6DDA9"),
 }
 
 

@@ -22,7 +22,7 @@
 enum { ZQ_TIMER_INTERRUPT = 29, ZQ_UART_INTERRUPT = 59, ZQ_OVERLAY_INTERRUPT = 61 };
 
 static inline volatile uint32_t *zq_register(uint32_t address) {
-  return (volatile uint32_t *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+  return (volatile uint32_t *)(uintptr_t)address;
 }
 
 /* Turns on the MMU and both levels of cache. */
