@@ -2,11 +2,11 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-
-from scripts.overlays import OVERLAYS
+from typing import Any
 
 from . import datapath, frontend
 from .errors import FlowError
@@ -14,6 +14,11 @@ from .llvm import Module
 from .pipeline import Pipeline
 from .translate import translate
 from .verilog import write_module
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
 
 ROOT = Path(__file__).resolve().parents[2]
 GENERATED = ROOT / "overlay" / "generated"
@@ -30,13 +35,22 @@ def kernels() -> dict[str, Path]:
     return found
 
 
+def _tables() -> dict[str, Any]:
+    return tomllib.loads((ROOT / "overlay" / "overlays.toml").read_text())
+
+
 def overlays() -> dict[str, list[str]]:
-    """Each overlay's compiler flags, by name."""
+    """The compiler flags of each overlay, and of the kernels in none ("extra")."""
     includes = [f"-I{ROOT / 'hls'}", f"-I{GENERATED}"]
     return {
-        name: includes + [f"-DZQ_{key.upper()}={value}" for key, value in parameters.items()]
-        for name, parameters in OVERLAYS.items()
+        name: includes + [f"-DZQ_{k.upper()}={v}" for k, v in table.items() if k != "kernels"]
+        for name, table in _tables().items()
     }
+
+
+def contents() -> dict[str, list[str]]:
+    """The names of the kernels in each overlay, and in "extra"."""
+    return {name: table["kernels"] for name, table in _tables().items()}
 
 
 def _cache_key(preprocessed: str, origin: str) -> str:

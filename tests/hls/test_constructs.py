@@ -74,10 +74,10 @@ def test_command_in_another_folder_writes_checks_and_removes(tmp_path):
     for part in ("scripts/hlsflow", "hls/common"):
         shutil.copytree(flow.ROOT / part, tmp_path / part)
     (tmp_path / "overlay").mkdir()
-    (tmp_path / "overlay/overlays.toml").write_text("[only]\n")
-    shutil.copy(flow.ROOT / "scripts/overlays.py", tmp_path / "scripts")
+    settings = tmp_path / "overlay/overlays.toml"
+    settings.write_text('[small]\nkernels = []\n[extra]\nkernels = ["product"]\n')
     source = Path(shutil.copy(KERNELS / "product.cpp", tmp_path / "hls/common"))
-    target = tmp_path / "overlay/generated/only/product.v"
+    target = tmp_path / "overlay/generated/extra/product.v"
 
     def status(*arguments):
         command = [sys.executable, "-m", "scripts.hlsflow", *arguments]
@@ -85,9 +85,15 @@ def test_command_in_another_folder_writes_checks_and_removes(tmp_path):
 
     assert (status("--check"), target.exists()) == (1, False)
     assert (status("product"), status("--check"), status("nonesuch")) == (0, 0, 2)
+    assert list(tmp_path.glob("overlay/generated/*/*")) == [target]
+    assert status("--overlay", "small", "product") == 2
     assert target.read_text().partition("\n")[2] == verilog("product").partition("\n")[2]
     assert str(tmp_path) not in target.read_text()
     source.write_text(source.read_text().replace("sum +=", "sum -="))
     assert status("--check") == 1
-    source.unlink()
+    moved = source.rename(source.with_suffix(".old"))
+    assert (status(), target.exists()) == (1, True)  # listed, but without a source
+    settings.write_text("[extra]\nkernels = []\n")
     assert (status("--check"), status(), target.exists()) == (1, 0, False)
+    moved.rename(source)
+    assert status() == 1  # a source that nothing lists

@@ -3,7 +3,7 @@
 import pytest
 
 from scripts.hlsflow.__main__ import main
-from scripts.hlsflow.flow import GENERATED, kernels, overlays
+from scripts.hlsflow.flow import GENERATED, contents, kernels, overlays
 from tests.hls import bench
 
 KERNELS = kernels()
@@ -25,8 +25,8 @@ def test_generated_verilog_is_fresh(overlay):
 def distinct_builds():
     """Each (kernel, overlay), but only once for a kernel that ignores the overlay's parameters."""
     builds = {}
-    for name in KERNELS:
-        for overlay in overlays():
+    for overlay, names in contents().items():
+        for name in names:
             file = GENERATED / overlay / f"{name}.v"
             body = file.read_text().partition("\n")[2] if file.exists() else file
             builds.setdefault(body, (name, overlay))
