@@ -1,0 +1,104 @@
+"""Check format, lint and types. Name checks to run only those: python -m scripts.lint [CHECK...]"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+
+from scripts.hlsflow import xilinx
+from scripts.overlays import OVERLAYS
+from zqsig.sim import freertos
+from zqsig.sim.model import TOP, library_includes, verilog_sources
+
+ROOT = Path(__file__).resolve().parents[1]
+Command = Sequence[str | Path]
+
+# These include a header that Verilator writes during their build.
+NEED_VERILATED_HEADERS = ("drivers/sim/logic/rtl.cpp", "tests/hls/replay.cpp")
+
+
+def our_files(*patterns: str) -> list[str]:
+    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", *patterns]
+    names = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
+    return [name for name in names if "/generated/" not in name and (ROOT / name).exists()]
+
+
+def ruff() -> Iterator[Command]:
+    yield [sys.executable, "-m", "ruff", "check", "--quiet"]
+    yield [sys.executable, "-m", "ruff", "format", "--quiet", "--check"]
+
+
+def mypy() -> Iterator[Command]:
+    yield [sys.executable, "-m", "mypy"]
+
+
+def clang_format() -> Iterator[Command]:
+    yield ["clang-format-16", "--dry-run", "--Werror", *our_files("*.[ch]", "*.[ch]pp")]
+
+
+def clang_tidy() -> Iterator[Command]:
+    for name in our_files("*.c", "*.cpp"):
+        if name not in NEED_VERILATED_HEADERS:
+            yield ["clang-tidy-16", "--quiet", name, "--", "-Wall", *compiler_flags(name)]
+
+
+def compiler_flags(name: str) -> list[str]:
+    if name.startswith(("hls/", "tests/hls/", "overlay/")):
+        includes = ["-Ihls", "-Ioverlay/generated", f"-isystem{xilinx.headers()}"]
+        return ["-std=c++17", *includes, "-DZQ_LANES=8", "-Wno-unknown-pragmas"]
+    flags = [
+        f"-I{folder}" for folder in (*library_includes(), "ps-firmware/service", "drivers/sim")
+    ]
+    if name.endswith(".cpp"):
+        unicorn = find_spec("unicorn")
+        assert unicorn is not None and unicorn.origin is not None
+        return ["-std=c++20", *flags, f"-isystem{Path(unicorn.origin).with_name('include')}"]
+    if name.startswith(("ps-firmware/boards/", "ps-firmware/service/main.c")):
+        kernel = freertos.kernel()
+        system = (kernel / "include", kernel / freertos.PORT, newlib_headers())
+        flags += [f"-isystem{folder}" for folder in system]
+        return ["-std=gnu11", "--target=armv7a-none-eabi", "-Ips-firmware/boards/zynq", *flags]
+    return ["-std=gnu11", *flags]
+
+
+def newlib_headers() -> Path:
+    command = ["arm-none-eabi-gcc", "-M", "-xc", "-"]
+    used = subprocess.check_output(command, input="#include <string.h>", text=True).split()
+    return next(Path(name).parent for name in used if name.endswith("/string.h"))
+
+
+def verilator() -> Iterator[Command]:
+    for overlay in OVERLAYS:
+        yield ["verilator", "--lint-only", "-Wall", "--top-module", TOP, *verilog_sources(overlay)]
+
+
+CHECKS: dict[str, Callable[[], Iterator[Command]]] = {
+    check.__name__.replace("_", "-"): check
+    for check in (ruff, mypy, clang_format, clang_tidy, verilator)
+}
+
+
+def passes(command: Command) -> bool:
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, end="", flush=True)
+    return result.returncode == 0
+
+
+def main(names: Sequence[str]) -> int:
+    if not set(names) <= set(CHECKS):
+        sys.exit(f"the checks are: {' '.join(CHECKS)}")
+    failed = False
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for name in names or CHECKS:
+            results = list(pool.map(passes, CHECKS[name]()))
+            print(f"{name}: {'passed' if all(results) else 'FAILED'}", flush=True)
+            failed |= not all(results)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
