@@ -18,6 +18,12 @@ const char *zqsig_status_text(zqsig_status status) {
       return "no randomness was supplied";
     case ZQSIG_LOOP_LIMIT:
       return "a rejection loop ran past its bound";
+    case ZQSIG_NOT_BUILT:
+      return "this build of the library leaves that out";
+    case ZQSIG_POOL_EMPTY:
+      return "the pool has no commitment left";
+    case ZQSIG_POOL_FULL:
+      return "the pool has no room for another commitment";
     case ZQSIG_ACCEL_ABSENT:
       return "the logic has the wrong ID or version";
     case ZQSIG_ACCEL_TIMEOUT:

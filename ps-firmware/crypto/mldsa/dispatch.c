@@ -10,6 +10,11 @@
 
 const uint8_t zqsig_mldsa_deterministic[ZQSIG_MLDSA_RANDOM_BYTES] = {0};
 
+size_t zqsig_mldsa_workspace_bytes(zqsig_mldsa_set set, zqsig_mldsa_variant variant,
+                                   zqsig_mldsa_call call) {
+  return ZQSIG_MLDSA_WORKSPACE_FOR(set, variant, call);
+}
+
 zqsig_status zq_mldsa_open_job(zq_mldsa_job *job, const zqsig_mldsa *mldsa) {
   if (mldsa == NULL ||
       (mldsa->variant != ZQSIG_MLDSA_DEFAULT && mldsa->variant != ZQSIG_MLDSA_PORTABLE)) {

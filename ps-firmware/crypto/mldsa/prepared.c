@@ -26,7 +26,7 @@ static size_t stored_bytes(const zq_mldsa_params *params, uint32_t kind) {
 
 static zqsig_status fill(const zq_mldsa_job *job, zqsig_mldsa_prepared *prepared,
                          const uint8_t *key, size_t key_bytes) {
-  zq_poly *const expanded = prepared->storage;
+  zq_poly *const expanded = prepared->owned;
   const bool is_private = prepared->kind == PRIVATE_KIND;
   memcpy(expanded + expanded_polys(job->params, prepared->kind), key, key_bytes);
   if (is_private) {
@@ -57,7 +57,8 @@ static zqsig_status prepare(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prep
   }
   ZQ_TRY(zq_mldsa_check_memory(storage, storage_bytes, stored_bytes(job.params, kind)));
 
-  *prepared = (zqsig_mldsa_prepared){.storage = storage, .set = mldsa->set, .kind = kind};
+  *prepared =
+      (zqsig_mldsa_prepared){.storage = storage, .owned = storage, .set = mldsa->set, .kind = kind};
   const zqsig_status status = fill(&job, prepared, key, key_bytes);
   if (status != ZQSIG_OK) {
     (void)zqsig_mldsa_release(mldsa, prepared);
@@ -129,7 +130,7 @@ zqsig_status zqsig_mldsa_release(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared 
                    ? ZQSIG_BAD_ARGUMENT
                    : zq_mldsa_logic_release(mldsa->accel, &prepared->residency);
     }
-    zq_wipe(prepared->storage, stored_bytes(params, prepared->kind));
+    zq_wipe(prepared->owned, stored_bytes(params, prepared->kind));
   }
   zq_wipe(prepared, sizeof *prepared);
   return status;

@@ -17,6 +17,9 @@ enum {
   ZQSIG_OFFLOAD_FULL = 0xFF    /* whole operations, with the polynomials kept in the logic */
 };
 
+/* Software only, as NULL is, but with SHA-3 and SHAKE in plain C and not in tuned code. */
+zqsig_accel *zqsig_accel_portable(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -34,23 +34,56 @@ typedef enum { ZQSIG_MLDSA_44 = 44, ZQSIG_MLDSA_65 = 65, ZQSIG_MLDSA_87 = 87 } z
 #define ZQSIG_MLDSA_PRIVATE_KEY_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 2560U, 4032U, 4896U)
 #define ZQSIG_MLDSA_SIGNATURE_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 2420U, 3309U, 4627U)
 
+/* Which software does the work that is not offloaded. All give the same bytes, and keep secrets out
+ * of branches and addresses. Only the tuned two also avoid the Cortex-M3's long multiplies. */
+typedef enum {
+  ZQSIG_MLDSA_DEFAULT = 0,  /* the fastest code for this processor, with the matrix in RAM */
+  ZQSIG_MLDSA_PORTABLE = 1, /* plain C, hashes included */
+  ZQSIG_MLDSA_SMALL = 2     /* the least RAM: the matrix is made again whenever it is needed */
+} zqsig_mldsa_variant;
+
+typedef enum {
+  ZQSIG_MLDSA_CALL_KEYGEN = 0, /* and zqsig_mldsa_public_key */
+  ZQSIG_MLDSA_CALL_SIGN = 1,
+  ZQSIG_MLDSA_CALL_SIGN_PREPARED = 2,
+  ZQSIG_MLDSA_CALL_VERIFY = 3 /* prepared or not */
+} zqsig_mldsa_call;
+
 /* Memory that the caller lends, aligned to ZQSIG_MLDSA_ALIGNMENT. These sizes may change between
- * versions: use the names. The first workspace serves every call; the second, all but signing with
- * an encoded key; the third, all but signing. */
+ * versions: use the names. */
 #define ZQSIG_MLDSA_ALIGNMENT 8U
+
+/* The least workspace for one call in one variant. Signing's is the largest of a variant. */
+#define ZQSIG_MLDSA_WORKSPACE_FOR(set, variant, call)                                       \
+  (ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, KEYGEN, 10240U, 12288U, 16384U) +         \
+   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, SIGN, 36864U, 56320U, 90112U) +           \
+   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, SIGN_PREPARED, 14336U, 18432U, 24576U) +  \
+   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, VERIFY, 11264U, 13312U, 17408U) +         \
+   ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, KEYGEN, 10240U, 12288U, 16384U) +        \
+   ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, SIGN, 43008U, 66560U, 105472U) +         \
+   ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, SIGN_PREPARED, 14336U, 18432U, 24576U) + \
+   ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, VERIFY, 11264U, 13312U, 17408U) +        \
+   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, KEYGEN, 2224U, 2224U, 2224U) +              \
+   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, SIGN, 4400U, 5936U, 7472U) +                \
+   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, SIGN_PREPARED, 4400U, 5936U, 7472U) +       \
+   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, VERIFY, 2224U, 2224U, 2224U))
+#define ZQSIG_MLDSA_NEED_(set, variant, call, VARIANT, CALL, for_44, for_65, for_87)   \
+  ((size_t)((variant) == ZQSIG_MLDSA_##VARIANT && (call) == ZQSIG_MLDSA_CALL_##CALL) * \
+   ZQSIG_MLDSA_BY_SET(set, for_44, for_65, for_87))
+
+/* The same at run time: 0 if anything is unknown. */
+size_t zqsig_mldsa_workspace_bytes(zqsig_mldsa_set set, zqsig_mldsa_variant variant,
+                                   zqsig_mldsa_call call);
+
+/* Enough in any variant: for every call; for all but signing with an encoded key; for all but
+ * signing. */
 #define ZQSIG_MLDSA_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 42U, 65U, 103U))
 #define ZQSIG_MLDSA_PREPARED_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 14U, 18U, 24U))
 #define ZQSIG_MLDSA_VERIFY_WORKSPACE_BYTES(set) (1024U * ZQSIG_MLDSA_BY_SET(set, 11U, 13U, 17U))
-#define ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(set) \
-  (1024U * ZQSIG_MLDSA_BY_SET(set, 28U, 47U, 79U) + ZQSIG_MLDSA_PRIVATE_KEY_BYTES(set))
-#define ZQSIG_MLDSA_PREPARED_PUBLIC_BYTES(set) \
-  (1024U * ZQSIG_MLDSA_BY_SET(set, 20U, 36U, 64U) + ZQSIG_MLDSA_PUBLIC_KEY_BYTES(set))
 
-/* Which software does the work that is not offloaded. All give the same bytes. */
-typedef enum {
-  ZQSIG_MLDSA_DEFAULT = 0, /* the fastest constant-time code in this build */
-  ZQSIG_MLDSA_PORTABLE = 1 /* plain C */
-} zqsig_mldsa_variant;
+/* The storage of a prepared key. */
+#define ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 31304U, 52232U, 85864U)
+#define ZQSIG_MLDSA_PREPARED_PUBLIC_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 21864U, 38888U, 68200U)
 
 /* How calls run. Fill it with designated initialisers: zero is each optional field's default. */
 typedef struct {
@@ -134,7 +167,8 @@ zqsig_status zqsig_mldsa_mu_finish(zqsig_mldsa_mu *stream, uint8_t mu[ZQSIG_MLDS
 typedef struct {
   uint8_t key_hash[ZQSIG_MLDSA_KEY_HASH_BYTES]; /* for zqsig_mldsa_mu_start; the rest is private */
   uint64_t residency;
-  void *storage;
+  const void *storage;
+  void *owned; /* the same, or NULL if it is only attached */
   zqsig_mldsa_set set;
   uint32_t kind;
 } zqsig_mldsa_prepared;
@@ -147,6 +181,13 @@ zqsig_status zqsig_mldsa_prepare_private(const zqsig_mldsa *mldsa, zqsig_mldsa_p
 zqsig_status zqsig_mldsa_prepare_public(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared,
                                         void *storage, size_t storage_bytes,
                                         const uint8_t *public_key, size_t public_key_bytes);
+
+/* Takes up a copy of a prepared key's storage, private or public, from flash for instance. That
+ * storage holds no pointers, and is the same on all little-endian processors. `storage_bytes` is
+ * exact. It is never written, not even by the release. It is trusted as a key is: ZQSIG_BAD_KEY
+ * tells only of the wrong length, set or format. */
+zqsig_status zqsig_mldsa_attach(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared,
+                                const void *storage, size_t storage_bytes);
 
 zqsig_status zqsig_mldsa_sign_prepared(const zqsig_mldsa *mldsa, uint8_t *signature,
                                        size_t signature_bytes, zqsig_mldsa_prepared *private_key,

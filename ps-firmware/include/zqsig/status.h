@@ -19,6 +19,9 @@ typedef enum {
   ZQSIG_WORKSPACE_TOO_SMALL = 0x23,
   ZQSIG_NO_RANDOMNESS = 0x24,
   ZQSIG_LOOP_LIMIT = 0x25, /* a rejection loop ran past the bound that its standard allows */
+  ZQSIG_NOT_BUILT = 0x28,  /* left out of this build: see config.h */
+  ZQSIG_POOL_EMPTY = 0x29,
+  ZQSIG_POOL_FULL = 0x2A,
 
   ZQSIG_ACCEL_ABSENT = 0x30, /* wrong ID or version: not our bitstream */
   ZQSIG_ACCEL_TIMEOUT = 0x31,

@@ -1,0 +1,14 @@
+#include "common/portable.h"
+
+#include "accel/coprocessor.h"
+
+const zqsig_accel zq_portable = {.offload = ZQSIG_OFFLOAD_NONE};
+
+zqsig_accel *zqsig_accel_portable(void) {
+  /* Only an accelerator that offloads something is ever written, so this one can stay in flash. */
+  const union {
+    const zqsig_accel *constant;
+    zqsig_accel *as_taken;
+  } pointer = {&zq_portable};
+  return pointer.as_taken;
+}

@@ -1,0 +1,27 @@
+/* What a build contains. Define any of these as 0 when compiling the library; no type or size
+ * depends on them. Choosing at run time what was left out gives ZQSIG_NOT_BUILT. */
+#ifndef ZQSIG_CONFIG_H
+#define ZQSIG_CONFIG_H
+
+/* Key generation and signing. Without them the library only verifies. */
+#ifndef ZQSIG_WITH_SIGNING
+#define ZQSIG_WITH_SIGNING 1
+#endif
+
+/* The programmable logic. */
+#ifndef ZQSIG_WITH_ACCEL
+#define ZQSIG_WITH_ACCEL 1
+#endif
+
+/* The variants. Hashes have tuned code in every build, and plain C beside it with the second. */
+#ifndef ZQSIG_WITH_DEFAULT
+#define ZQSIG_WITH_DEFAULT 1
+#endif
+#ifndef ZQSIG_WITH_PORTABLE
+#define ZQSIG_WITH_PORTABLE 1
+#endif
+#ifndef ZQSIG_WITH_SMALL
+#define ZQSIG_WITH_SMALL 1
+#endif
+
+#endif
