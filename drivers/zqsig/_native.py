@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from zqsig import _ffi
+import zqsig._ffi as _ffi
 from zqsig.errors import DeviceError, InvalidKey
 
 ffi: Any = _ffi.ffi
