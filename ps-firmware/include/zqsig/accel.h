@@ -9,11 +9,12 @@ extern "C" {
 
 typedef struct zqsig_accel zqsig_accel;
 
-/* What goes to the logic. NTT and KECCAK work call by call, and may be combined. */
+/* What goes to the logic. All but FULL work call by call, and may be combined. */
 enum {
   ZQSIG_OFFLOAD_NONE = 0,
   ZQSIG_OFFLOAD_NTT = 0x01,    /* transforms and pointwise products */
   ZQSIG_OFFLOAD_KECCAK = 0x02, /* every SHA-3 and SHAKE permutation */
+  ZQSIG_OFFLOAD_GAUSS = 0x04,  /* the constant-time Gaussian sampler of BLISS */
   ZQSIG_OFFLOAD_FULL = 0xFF    /* whole operations, with the polynomials kept in the logic */
 };
 
