@@ -63,14 +63,16 @@ static bool strings_are_right(void) {
 static bool spin(uint32_t turns) {
   uint32_t kept = 0x600DF00D;
   __asm__ volatile(
+      "vpush {d16}\n"
       "vdup.32 d16, %1\n"
       "1: nop\n"
       "subs %0, %0, #1\n"
       "bne 1b\n"
-      "vmov.32 %1, d16[1]"
+      "vmov.32 %1, d16[1]\n"
+      "vpop {d16}"
       : "+r"(turns), "+r"(kept)
       :
-      : "d16", "cc");
+      : "cc");
   return kept == 0x600DF00D;
 }
 
@@ -92,6 +94,8 @@ static bool run(char trial) {
       return deep();
     case 'h':
       zq_board_halt("as it was told");
+    case 'z':
+      return zq_board_port()->wait_interrupt(NULL, UINT32_MAX);
     case 'u':
       __builtin_trap();
     case 'w':

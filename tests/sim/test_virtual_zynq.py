@@ -133,6 +133,7 @@ def test_peak_stack_is_that_of_each_call(board):
         ("n", "CPU read .* lost"),
         ("o", "outside the DMA memory"),
         ("h", "halted: as it was told"),
+        ("z", "stopped listening"),
         ("u", "crashed|trap"),
         ("w", "data abort|crashed"),
     ],
