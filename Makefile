@@ -2,7 +2,7 @@
 PYTHON := .venv/bin/python
 PYTEST := $(PYTHON) -m pytest --numprocesses $(or $(WORKERS),2) --dist loadfile
 
-.PHONY: help setup demo test test-full lint generate tools
+.PHONY: help setup demo test test-full lint generate synth route tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -28,6 +28,12 @@ generate: tools ## rewrite the tables, the register files and the kernels' Veril
 	$(PYTHON) -m scripts.tables
 	$(PYTHON) -m scripts.regmap
 	$(PYTHON) -m scripts.hlsflow
+
+synth: tools ## map both overlays for the 7 series, and record area and logic delay
+	$(PYTHON) -m scripts.synth
+
+route: tools ## route each kernel on an ECP5, and record its longest path
+	$(PYTHON) -m scripts.synth --route
 
 tools:
 	@scripts/setup.sh all

@@ -10,4 +10,8 @@ else:
 
 _PATH = Path(__file__).resolve().parents[1] / "overlay/overlays.toml"
 
-OVERLAYS: dict[str, dict[str, int]] = tomllib.loads(_PATH.read_text())
+OVERLAYS: dict[str, dict[str, int]] = {
+    name: {key: value for key, value in table.items() if key != "kernels"}
+    for name, table in tomllib.loads(_PATH.read_text()).items()
+    if name != "extra"  # the kernels that are in no overlay
+}

@@ -13,7 +13,7 @@ def prepare(tmp_path, file=None, good=None, bad=None):
     folder = tmp_path / "overlay/formal"
     if file:
         sby.plant(folder / file, good, bad)
-    verilog = synthesise(folder / "reductions.cpp", overlays()["fast"], tmp_path / "cache")
+    verilog = synthesise(folder / "reductions.cpp", overlays()["fast"])
     (folder / "reductions.v").write_text(verilog)
     return folder / "reductions.sby"
 
