@@ -2,6 +2,8 @@
 
 #include <unicorn/unicorn.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -34,12 +36,13 @@ void add_hook(uc_engine *engine, int type, Callback *callback, void *core, uint6
 
 }  // namespace
 
-Core::Core(const Elf &firmware, Listener &listener) : listener_(listener), next_(firmware.entry()) {
-  check(uc_open(UC_ARCH_ARM, UC_MODE_ARM, &engine_));
-  check(uc_ctl_set_cpu_model(engine_, UC_CPU_ARM_CORTEX_A9));
+// UC_MODE_MCLASS would replace the model with a Cortex-M33.
+Core::Core(Model model, Listener &listener) : model_(model), listener_(listener) {
+  constexpr std::array kModels{UC_CPU_ARM_CORTEX_A9, UC_CPU_ARM_CORTEX_M3, UC_CPU_ARM_CORTEX_M4};
+  check(uc_open(UC_ARCH_ARM, model == Model::kA9 ? UC_MODE_ARM : UC_MODE_THUMB, &engine_));
+  check(uc_ctl_set_cpu_model(engine_, kModels[static_cast<size_t>(model)]));
   check(uc_ctl_set_tcg_buffer_size(engine_, 64U << 20));
   check(uc_ctl_exits_enable(engine_));  // with none set: no address ends a run
-  for (const Elf::Segment &segment : firmware.segments()) load(segment);
 
   const auto block = [](uc_engine *, uint64_t address, uint32_t bytes, void *core) {
     static_cast<Core *>(core)->on_block(address, bytes);
@@ -49,6 +52,32 @@ Core::Core(const Elf &firmware, Listener &listener) : listener_(listener), next_
   };
   add_hook(engine_, UC_HOOK_BLOCK, +block, this);
   add_hook(engine_, UC_HOOK_INTR, +exception, this);
+}
+
+Core::Core(const Elf &firmware, Listener &listener) : Core(Model::kA9, listener) {
+  for (const Elf::Segment &segment : firmware.segments()) load(segment);
+  next_ = firmware.entry();
+}
+
+Core::Core(Model model, const Elf &firmware, Region flash, std::span<const Region> rams,
+           Listener &listener)
+    : Core(model, listener) {
+  Elf::Segment image{flash.address, 0, true, {}};
+  for (const Elf::Segment &segment : firmware.segments()) {
+    if (segment.content.empty()) continue;
+    const size_t offset = segment.address - flash.address;
+    if (offset + segment.content.size() > flash.bytes) fail("the firmware does not fit the flash");
+    image.bytes = std::max<size_t>(image.bytes, offset + segment.content.size());
+    image.content.resize(image.bytes);
+    std::ranges::copy(segment.content, &image.content[offset]);
+  }
+  load(image);
+  for (const Region &ram : rams) load({ram.address, ram.bytes, false, {}});
+  next_ = firmware.entry();
+  if (model != Model::kA9) {
+    set(UC_ARM_REG_SP, word_at(flash.address));
+    next_ = word_at(flash.address + 4);
+  }
 }
 
 Core::~Core() {
@@ -92,6 +121,11 @@ void Core::watch(uint32_t begin, uint32_t end, std::function<void(uint32_t)> wat
   add_hook(engine_, UC_HOOK_CODE, +step, this, begin, end - 1);
 }
 
+void Core::add_step_hook(void (*step)(uc_struct *, uint64_t, uint32_t, void *), void *watcher) {
+  add_hook(engine_, UC_HOOK_CODE, step, watcher);
+  check(uc_ctl_flush_tb(engine_));
+}
+
 void Core::on_block(uint32_t address, uint32_t bytes) {
   const size_t index = (address - code_.address) / 2;
   if (index >= blocks_.size()) fail("the firmware jumped to " + hex(address));
@@ -108,11 +142,23 @@ void Core::on_block(uint32_t address, uint32_t bytes) {
 
 unsigned Core::count_instructions(uint32_t address, uint32_t bytes) const {
   if ((get(UC_ARM_REG_CPSR) & kThumb) == 0) return bytes / 4;
-  constexpr uint8_t kFirstWideOpcode = 0xE8;
-  const uint8_t *code = &code_.content[address - code_.address];
   unsigned count = 0;
-  for (uint32_t at = 0; at < bytes; at += code[at + 1] >= kFirstWideOpcode ? 4 : 2) ++count;
+  for (uint32_t at = 0; at < bytes; ++count) {
+    const Instruction instruction = thumb_at(address + at);
+    if (instruction.needs_m4 && model_ == Model::kM3) {
+      fail("the Cortex-M3 lacks the instruction at " + hex(address + at));
+    }
+    at += instruction.bytes;
+  }
   return count;
+}
+
+Instruction Core::thumb_at(uint32_t address) const {
+  std::array<uint16_t, 2> halves{};
+  const size_t offset = address - code_.address;
+  std::memcpy(halves.data(), &code_.content[offset],
+              std::min(sizeof halves, code_.content.size() - offset));
+  return decode_thumb(halves[0], halves[1]);
 }
 
 void Core::on_exception(uint32_t number) {
@@ -157,7 +203,12 @@ bool Core::accepts_interrupts() const {
 }
 
 uint32_t Core::general_register(unsigned number) const {
-  return get(UC_ARM_REG_R0 + static_cast<int>(number));
+  constexpr std::array kLastThree{UC_ARM_REG_SP, UC_ARM_REG_LR, UC_ARM_REG_PC};
+  return get(number < 13 ? UC_ARM_REG_R0 + static_cast<int>(number) : kLastThree[number - 13]);
+}
+
+void Core::set_general_register(unsigned number, uint32_t value) {
+  set(UC_ARM_REG_R0 + static_cast<int>(number), value);
 }
 
 uint32_t Core::stack_pointer() const {
@@ -172,11 +223,16 @@ void Core::write(uint32_t address, std::span<const uint8_t> bytes) {
   check(uc_mem_write(engine_, address, bytes.data(), bytes.size()));
 }
 
+uint32_t Core::word_at(uint32_t address) const {
+  uint32_t word = 0;
+  check(uc_mem_read(engine_, address, &word, sizeof word));
+  return word;
+}
+
 std::string Core::text_at(uint32_t address) const {
   std::string text;
-  for (size_t at = address - code_.address; at < code_.content.size() && code_.content[at] != 0;
-       ++at) {
-    text += static_cast<char>(code_.content[at]);
+  for (char next = 0; uc_mem_read(engine_, address++, &next, 1) == UC_ERR_OK && next != 0;) {
+    text += next;
   }
   return text;
 }

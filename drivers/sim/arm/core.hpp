@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "arm/elf.hpp"
+#include "arm/thumb.hpp"
 
 struct uc_struct;
 
@@ -16,8 +17,14 @@ namespace zq {
 
 class Core {
  public:
-  enum class Stop { kAsked, kSupervisorCall, kSleep };
+  enum class Model { kA9, kM3, kM4 };
+  enum class Stop { kAsked, kSupervisorCall, kExceptionReturn, kSleep };
   enum class Exception { kSupervisorCall, kInterrupt };
+
+  struct Region {
+    uint32_t address;
+    uint32_t bytes;
+  };
 
   struct Device {
     std::function<uint32_t(uint32_t offset, unsigned bytes)> read;
@@ -33,7 +40,11 @@ class Core {
     ~Listener() = default;
   };
 
+  // A Cortex-A9 with memory where the firmware's segments lie.
   Core(const Elf &firmware, Listener &listener);
+  // A core with the firmware in flash. A Cortex-M starts from the vector table at its beginning.
+  Core(Model model, const Elf &firmware, Region flash, std::span<const Region> rams,
+       Listener &listener);
   ~Core();
   Core(const Core &) = delete;
   Core &operator=(const Core &) = delete;
@@ -43,15 +54,30 @@ class Core {
   // Shows each Arm instruction from `begin` up to `end`, just before it runs.
   void watch(uint32_t begin, uint32_t end, std::function<void(uint32_t instruction)> watcher);
 
+  // Calls `watcher.step(address)` before every instruction from now on. A Thumb instruction
+  // whose condition fails is not shown.
+  template <class Watcher>
+  void step_with(Watcher &watcher) {
+    const auto step = [](uc_struct *, uint64_t address, uint32_t, void *target) {
+      static_cast<Watcher *>(target)->step(address);
+    };
+    add_step_hook(+step, &watcher);
+  }
+
   Stop run();
   void take(Exception exception);
   bool accepts_interrupts() const;
 
+  Model model() const { return model_; }
+  const Elf::Segment &code() const { return code_; }
   uint32_t general_register(unsigned number) const;
+  void set_general_register(unsigned number, uint32_t value);  // r0 to r12
   uint32_t stack_pointer() const;
   void read(uint32_t address, std::span<uint8_t> bytes) const;
   void write(uint32_t address, std::span<const uint8_t> bytes);
+  uint32_t word_at(uint32_t address) const;
   std::string text_at(uint32_t address) const;
+  Instruction thumb_at(uint32_t address) const;
 
  private:
   struct Block {
@@ -59,6 +85,8 @@ class Core {
     uint16_t instructions = 0;
   };
 
+  Core(Model model, Listener &listener);
+  void add_step_hook(void (*step)(uc_struct *, uint64_t, uint32_t, void *), void *watcher);
   void load(const Elf::Segment &segment);
   void on_block(uint32_t address, uint32_t bytes);
   void on_exception(uint32_t number);
@@ -67,12 +95,13 @@ class Core {
   void set(int name, uint32_t value);
 
   uc_struct *engine_ = nullptr;
+  Model model_;
   Listener &listener_;
   Elf::Segment code_{};
   std::vector<Block> blocks_;  // by halfword of code_
   std::deque<Device> devices_;
   std::function<void(uint32_t)> watcher_;
-  uint32_t next_;  // where to go on
+  uint32_t next_ = 0;  // where to go on
   Stop stop_ = Stop::kSleep;
 };
 

@@ -56,7 +56,11 @@ Elf::Elf(const std::string &path) {
     for (size_t j = 0; j < table.sh_size / sizeof(Elf32_Sym); ++j) {
       const auto symbol = record<Elf32_Sym>(file, table.sh_offset, j);
       const std::string_view name = slice(names, symbol.st_name, names.size() - symbol.st_name);
-      symbols_[std::string(name.substr(0, name.find('\0')))] = {symbol.st_value, symbol.st_size};
+      const std::string text(name.substr(0, name.find('\0')));
+      const bool function = ELF32_ST_TYPE(symbol.st_info) == STT_FUNC;
+      const uint32_t address = function ? symbol.st_value & ~1U : symbol.st_value;
+      symbols_[text] = {address, symbol.st_size};
+      if (function) functions_[address] = text;
     }
   }
 }

@@ -25,12 +25,14 @@ class Elf {
   explicit Elf(const std::string &path);
   uint32_t entry() const { return entry_; }
   const std::vector<Segment> &segments() const { return segments_; }
-  Symbol symbol(const std::string &name) const;
+  Symbol symbol(const std::string &name) const;  // a function's address has no Thumb bit
+  const std::map<uint32_t, std::string> &functions() const { return functions_; }
 
  private:
   uint32_t entry_ = 0;
   std::vector<Segment> segments_;
   std::map<std::string, Symbol> symbols_;
+  std::map<uint32_t, std::string> functions_;
 };
 
 }  // namespace zq

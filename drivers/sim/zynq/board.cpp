@@ -53,7 +53,7 @@ Board::Board(const Elf &firmware, int side_channel, uint32_t seed)
       core_(firmware, *this),
       dma_(dma_memory_of(firmware, seed)),
       overlay_(overlay_on(dma_, seed), zq_overlay_destroy),
-      meter_(core_, overlay_.get(), firmware.symbol("zq_service_stack")),
+      meter_(core_, overlay_.get(), firmware),
       wires_(side_channel, [this](const std::string &command) { return answer(command); }) {
   map_overlay();
   map_peripherals();
@@ -126,7 +126,7 @@ void Board::run() {
       case Core::Stop::kSupervisorCall:
         core_.take(Core::Exception::kSupervisorCall);
         break;
-      case Core::Stop::kSleep:
+      default:
         if (!sleep()) return;
     }
   }
@@ -136,6 +136,7 @@ bool Board::enters(uint32_t address, unsigned instructions) {
   if (now_ >= next_event_) catch_up();
   if (gic_.signals() && core_.accepts_interrupts()) return false;
   if (address == call_begins_ || address == call_ends_ || address == halt_) reaches_marker(address);
+  meter_.enters(address, instructions_);
   instructions_ += instructions;
   // The stated cost of cache maintenance covers its instructions.
   const bool maintaining = address >= cache_code_ && address < cache_code_end_;

@@ -3,25 +3,12 @@
 #include <algorithm>
 #include <span>
 
-#include "arm/failure.hpp"
+#include "arm/json.hpp"
 
 namespace zq {
 namespace {
 
-constexpr uint8_t kPaint = 0xA5;  // FreeRTOS's own, so that its overflow check still passes
 constexpr std::array kStateNames{"running", "register", "cache", "asleep"};
-
-std::string quoted(const std::string &text) {
-  return '"' + text + '"';
-}
-
-void append(std::string &list, const std::string &item) {
-  list += (list.empty() ? "" : ",") + item;
-}
-
-void append(std::string &object, const std::string &name, const std::string &value) {
-  append(object, quoted(name) + ':' + value);
-}
 
 std::string in_units(Time time, Time unit) {
   return std::to_string(static_cast<double>(time) / static_cast<double>(unit));
@@ -38,11 +25,9 @@ std::string differences(std::span<const uint64_t> after, std::span<const uint64_
 void Meter::call_begins(unsigned request, Time now, uint64_t instructions) {
   if (detail_ == Detail::kOff) return;
   in_call_ = true;
-  call_ = {request, now, instructions, core_.stack_pointer(), zq_overlay_count(overlay_), kNever,
-           {},      {}};
-  const uint32_t free_bytes = call_.stack_pointer - stack_.address;
-  if (free_bytes > stack_.bytes) fail("a library call began outside the service's stack");
-  core_.write(stack_.address, std::vector<uint8_t>(free_bytes, kPaint));
+  call_ = {request, now, instructions, zq_overlay_count(overlay_), kNever, {}, {}};
+  stack_.paint();
+  profile_.begin(instructions);
   state_since_ = now;
   change_state(CpuState::kRunning, now);
   zq_overlay_set_tracing(overlay_, detail_ == Detail::kTimeline);
@@ -79,24 +64,19 @@ void Meter::call_ends(Time now, uint64_t instructions) {
   append(fields, "cpu_instructions", std::to_string(instructions - call_.instructions));
   append(fields, "pl_cycles", std::to_string(cycles));
   append(fields, "interrupts", std::to_string(counters.interrupts - call_.counters.interrupts));
-  append(fields, "stack_bytes", std::to_string(stack_used()));
+  append(fields, "stack_bytes", std::to_string(stack_.used()));
+  append(fields, "profile", profile_.end(instructions));
   append(fields, "busy", differences(counters.busy, call_.counters.busy));
   append(fields, "stall", differences(counters.stall, call_.counters.stall));
   append(finished_, '{' + fields + ',' + timeline() + '}');
   zq_overlay_set_tracing(overlay_, false);
 }
 
-uint32_t Meter::stack_used() const {
-  std::vector<uint8_t> stack(call_.stack_pointer - stack_.address);
-  core_.read(stack_.address, stack);
-  return stack.end() - std::ranges::find_if(stack, [](uint8_t byte) { return byte != kPaint; });
-}
-
 // Times are logic cycles from the start of the call.
 std::string Meter::timeline() const {
   std::string cpu;
   for (const auto &[time, state] : call_.states) {
-    const std::string name = quoted(kStateNames[static_cast<size_t>(state)]);
+    const std::string name = json_string(kStateNames[static_cast<size_t>(state)]);
     append(cpu, '[' + in_units(time - call_.start, kLogicCycle) + ',' + name + ']');
   }
   std::string units;

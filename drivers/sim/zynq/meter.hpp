@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "arm/core.hpp"
+#include "arm/profile.hpp"
+#include "arm/stack.hpp"
 #include "logic/overlay_model.h"
 #include "zynq/time.hpp"
 
@@ -19,13 +21,17 @@ class Meter {
  public:
   enum class Detail : uint8_t { kOff, kFigures, kTimeline };
 
-  Meter(Core &core, zq_overlay *overlay, Elf::Symbol stack)
-      : core_(core), overlay_(overlay), stack_(stack) {}
+  Meter(Core &core, zq_overlay *overlay, const Elf &firmware)
+      : overlay_(overlay), stack_(core, firmware.symbol("zq_service_stack")), profile_(firmware) {}
 
   void set_detail(Detail detail) { detail_ = detail; }
   void call_begins(unsigned request, Time now, uint64_t instructions);
   void call_ends(Time now, uint64_t instructions);
   void register_written(uint64_t cycle);
+
+  void enters(uint32_t address, uint64_t instructions) {
+    if (in_call_) profile_.enters(address, instructions);
+  }
 
   void cpu_is(CpuState state, Time now) {
     if (state != state_) change_state(state, now);
@@ -39,7 +45,6 @@ class Meter {
     unsigned request = 0;
     Time start = 0;
     uint64_t instructions = 0;
-    uint32_t stack_pointer = 0;
     zq_overlay_counters counters{};
     uint64_t first_write = kNever;
     std::array<Time, 4> time_in_state{};
@@ -47,12 +52,11 @@ class Meter {
   };
 
   void change_state(CpuState state, Time now);
-  uint32_t stack_used() const;
   std::string timeline() const;
 
-  Core &core_;
   zq_overlay *overlay_;
-  Elf::Symbol stack_;
+  PaintedStack stack_;
+  Profile profile_;
   Detail detail_ = Detail::kOff;
   bool in_call_ = false;
   Call call_;

@@ -5,30 +5,21 @@ from pathlib import Path
 
 from zqsig._sources import source_root
 from zqsig.sim import freertos, toolchain
-from zqsig.sim.model import library_includes, library_sources
+from zqsig.sim.cores import A9
+from zqsig.sim.cores import COMPILER as COMPILER
+from zqsig.sim.model import library_includes
 from zqsig.sim.toolchain import Compilation
 
-COMPILER = "arm-none-eabi-gcc"
-TARGET = ("-mcpu=cortex-a9", "-mfpu=neon", "-mfloat-abi=hard", "-marm")
-FLAGS = (
-    *TARGET,
-    "-std=c11",
-    "-O2",
-    "-g",
-    "-ffunction-sections",
-    "-fdata-sections",
-    "-Wall",
-    "-Wextra",
-)
-LINK_FLAGS = (*TARGET, "-nostartfiles", "-Wl,--gc-sections", "-Wl,-z,noexecstack")
+FLAGS = A9.flags
+LINK_FLAGS = A9.link_flags
 
 
 def board_folder() -> Path:
-    return source_root() / "ps-firmware" / "boards" / "zynq"
+    return A9.board_folder
 
 
 def library() -> Compilation:
-    return Compilation(COMPILER, FLAGS, library_includes(), library_sources())
+    return A9.library()
 
 
 def build_firmware(application: Sequence[Path] | None = None) -> Path:

@@ -1,14 +1,12 @@
 """The virtual Zynq as a Device, with the figures and faults of its side channel."""
 
-import importlib.util
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from zqsig.errors import DeviceError
 from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Link
 from zqsig.settings import OVERLAYS, Settings
-from zqsig.sim import firmware, model, toolchain
+from zqsig.sim import emulator, firmware, model, toolchain
 from zqsig.sim.process import BoardProcess
 
 # The board ends a request that runs too long in simulated time. This is for a frozen simulator.
@@ -38,6 +36,7 @@ class Call:
     pl_cycles: int
     interrupts: int
     stack_bytes: int
+    profile: dict[str, tuple[int, int]]  # by function: its own instructions, and calls
     busy: list[int]  # by unit
     stall: list[int]
     cpu_trace: list[tuple[float, str]]
@@ -76,16 +75,4 @@ class VirtualZynq(LinkedDevice):
 
 
 def build_board(overlay: str, verilog: Path | None = None) -> Path:
-    """The simulator's program, which is the only thing that links Unicorn."""
-    package = importlib.util.find_spec("unicorn")  # found, never imported
-    if package is None or package.origin is None:
-        raise DeviceError("the simulator needs Unicorn: install zqsig with its extra, [sim]")
-    unicorn = Path(package.origin).parent
-    root = model.simulator_root()
-    sources = [*sorted(root.glob("arm/*.cpp")), *sorted(root.glob("zynq/*.cpp"))]
-    board = toolchain.Compilation("g++", model.CXX_FLAGS, [root, unicorn / "include"], sources)
-    # Linked statically, so that the program outlives the environment that built it. The headers
-    # carry Unicorn's version into the cache's key.
-    archives = [model.build_rtl(overlay, verilog), unicorn / "lib" / "libunicorn.a"]
-    options = [*map(str, archives), "-pthread", "-latomic", "-s"]
-    return toolchain.link("sim-zynq", "g++", [board, model.bus_models()], options)
+    return emulator.build("zynq", [model.bus_models()], [model.build_rtl(overlay, verilog)])

@@ -1,0 +1,141 @@
+"""Builds a C program with the library for one core, and runs it with no board and no system.
+
+python -m zqsig.sim.bare m4|m3|a9 FILE... [--ram BYTES] [--profile] [-DNAME] [-IFOLDER]
+
+The program's interface is drivers/sim/bare/runtime/bare.h.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from zqsig.errors import DeviceError
+from zqsig.sim import emulator, model, toolchain
+from zqsig.sim.cores import COMPILER, CORES
+from zqsig.sim.toolchain import Compilation
+
+_RAM_BYTES = 1 << 20
+_MOST_INSTRUCTIONS = 20_000_000_000
+
+
+@dataclass(frozen=True)
+class Region:
+    """From zq_region_begin to zq_region_end, with the return from one and the call of the other."""
+
+    name: str
+    cycles: int | None  # modelled; None on the A9
+    instructions: int
+    stack_bytes: int  # below the function that began the region
+    profile: dict[str, tuple[int, int]]  # by function: its own cost, and calls
+
+    @property
+    def cost(self) -> int:
+        return self.instructions if self.cycles is None else self.cycles
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    output: bytes
+    regions: list[Region]
+
+
+@dataclass(frozen=True)
+class Program:
+    core: str
+    elf: Path
+
+    def run(self, given: bytes = b"", *, most_instructions: int = _MOST_INSTRUCTIONS) -> Result:
+        """`given` is standard input. A crash, a stack overflow included, raises DeviceError."""
+        with tempfile.TemporaryDirectory() as scratch:
+            report = Path(scratch) / "report.json"
+            command = [emulator.build("bare"), self.core, self.elf, report, most_instructions]
+            ran = subprocess.run(list(map(str, command)), input=given, capture_output=True)
+            if ran.returncode != 0:
+                reason = ran.stderr.decode(errors="replace").strip() or f"status {ran.returncode}"
+                raise DeviceError(f"{reason} (in {self.elf})")
+            fields = json.loads(report.read_text(errors="replace"))
+        return Result(fields["status"], ran.stdout, [Region(**each) for each in fields["regions"]])
+
+
+def build(
+    core: str,
+    sources: Sequence[Path],
+    *,
+    ram_bytes: int = _RAM_BYTES,
+    flags: Sequence[str] = (),
+    library_flags: Sequence[str] = (),
+    includes: Sequence[Path] = (),
+    library: bool = True,
+) -> Program:
+    """`ram_bytes` is all there is for data and stack. `flags` are for `sources` alone, and
+    `library_flags` for them and the library."""
+    toolchain.require(COMPILER, "g++")
+    chosen = CORES[core]
+    runtime = model.simulator_root() / "bare" / "runtime"
+    system = [*sorted(runtime.glob("*.[cS]")), chosen.string_functions]
+    compilations = [
+        Compilation(COMPILER, chosen.flags, [runtime], system),
+        Compilation(
+            COMPILER,
+            [*chosen.flags, *library_flags, *flags],
+            [runtime, *model.library_includes(), *includes],
+            [Path(source).absolute() for source in sources],
+        ),
+        *([chosen.library(library_flags)] if library else []),
+    ]
+    options = [*chosen.link_flags, f"-Wl,--defsym=zq_ram_bytes={ram_bytes}", "-T"]
+    elf = toolchain.link(f"{core}.elf", COMPILER, compilations, [*options, runtime / "bare.ld"])
+    return Program(core, elf)
+
+
+def _describe(region: Region, profile: bool) -> str:
+    cycles = "" if region.cycles is None else f"{region.cycles:,} cycles (modelled), "
+    text = f"{region.name}: {cycles}{region.instructions:,} instructions"
+    text += f", {region.stack_bytes:,} bytes of stack"
+    if profile:
+        for name, (cost, calls) in sorted(region.profile.items(), key=lambda row: -row[1][0]):
+            text += f"\n  {cost:>12,} {cost / region.cost:6.1%} {calls:>7,} calls  {name}"
+    return text
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m zqsig.sim.bare")
+    parser.add_argument("core", choices=list(CORES))
+    parser.add_argument("sources", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--ram", type=int, default=_RAM_BYTES, metavar="BYTES")
+    parser.add_argument("--input", type=Path, help="the program's standard input; - for ours")
+    parser.add_argument("--profile", action="store_true", help="show each function's share")
+    parser.add_argument("--no-library", action="store_true", help="link only the files named")
+    parser.add_argument("-D", action="append", default=[], help="a macro, for the library too")
+    parser.add_argument("-I", action="append", default=[], type=Path)
+    asked = parser.parse_args()
+    try:
+        given = b""
+        if asked.input:
+            given = sys.stdin.buffer.read() if asked.input.name == "-" else asked.input.read_bytes()
+        result = build(
+            asked.core,
+            asked.sources,
+            ram_bytes=asked.ram,
+            library_flags=[f"-D{macro}" for macro in asked.D],
+            includes=asked.I,
+            library=not asked.no_library,
+        ).run(given)
+    except (DeviceError, OSError) as error:
+        print(f"zqsig: {error}", file=sys.stderr)
+        return 3
+    sys.stdout.buffer.write(result.output)
+    sys.stdout.flush()
+    for region in result.regions:
+        print(_describe(region, asked.profile), file=sys.stderr)
+    return result.status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
