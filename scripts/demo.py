@@ -30,7 +30,7 @@ def step(title: str) -> None:
 
 
 def sign_and_verify(folder: Path) -> None:
-    step("Make a key on the virtual Zynq. Its first use compiles the firmware and the Verilog.")
+    step("Make a key on the virtual Zynq. Its first use builds it, which takes a while.")
     zqsig(folder, "keygen --on sim-zynq --scheme ml-dsa-44 -o key.pem")
     zqsig(folder, "pubkey key.pem -o pub.pem")
 
@@ -52,7 +52,7 @@ def compare(folder: Path, runs: int) -> None:
         records = json.loads(zqsig(folder, command, capture=True))
         return {record["op"]: record["value"] for record in records if record["metric"] == "us"}
 
-    step("Time the Cortex-A9 alone, then with the logic.")
+    step("Time portable C on the Cortex-A9 alone, then with the logic.")
     software, logic = microseconds("none"), microseconds("full")
     table = Table("ML-DSA-44", "Software, us", "Accelerated, us", "Gain")
     for column in table.columns[1:]:

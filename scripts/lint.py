@@ -18,6 +18,8 @@ Command = Sequence[str | Path]
 
 # These include a header that Verilator writes during their build.
 NEED_VERILATED_HEADERS = ("drivers/sim/logic/rtl.cpp", "tests/hls/replay.cpp")
+# Following every call into the C++ library's templates takes minutes.
+SHALLOW_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "mode=shallow,max-nodes=20000")
 
 
 def our_files(*patterns: str) -> list[str]:
@@ -42,7 +44,8 @@ def clang_format() -> Iterator[Command]:
 def clang_tidy() -> Iterator[Command]:
     for name in our_files("*.c", "*.cpp"):
         if name not in NEED_VERILATED_HEADERS:
-            yield ["clang-tidy-16", "--quiet", name, "--", "-Wall", *compiler_flags(name)]
+            depth = SHALLOW_ANALYSIS if name.endswith(".cpp") else ()
+            yield ["clang-tidy-16", "--quiet", name, "--", "-Wall", *depth, *compiler_flags(name)]
 
 
 def compiler_flags(name: str) -> list[str]:
