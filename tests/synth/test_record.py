@@ -1,0 +1,26 @@
+"""The committed figures belong to the committed Verilog."""
+
+import pytest
+
+from scripts.overlays import OVERLAYS
+from scripts.synth import record, sources
+from zqsig.bench.area import area_records
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_the_record_is_fresh(overlay):
+    assert record.stale(record.load().get(overlay, {}), sources.of_overlay(overlay)) == []
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_the_package_has_every_figure(overlay):
+    records = area_records(overlay)
+    assert {entry["basis"] for entry in records} == {"synthesised"}
+    for block in ["overlay", *sources.kernels(sources.of_overlay(overlay))]:
+        metrics = {entry["metric"] for entry in records if entry["op"] == block}
+        assert metrics >= {"lut", "ff", "dsp", "bram36", "logic_ns"}, block
+
+
+def test_an_unknown_overlay_is_refused():
+    with pytest.raises(ValueError, match="no area is recorded for the overlay 'huge'"):
+        area_records("huge")
