@@ -24,4 +24,86 @@
 #define ZQ_M3 ZQ_ARMV7M
 #endif
 
+#ifdef __ASSEMBLER__
+// clang-format off
+#ifdef __linux__
+  .section .note.GNU-stack, "", %progbits
+#endif
+
+#if ZQ_ARMV7M
+  .syntax unified
+  .thumb
+
+/* A section for each function and table lets the linker drop what a firmware does not call. */
+.macro function name, alias
+  .section .text.\name, "ax", %progbits
+  .balign 4
+  .global \name
+  .type \name, %function
+\name:
+  .ifnb \alias
+  .global \alias
+  .thumb_set \alias, \name
+  .endif
+.endm
+
+.macro table name
+  .section .rodata.\name, "a", %progbits
+  .balign 4
+  .type \name, %object
+\name:
+.endm
+
+.macro end name
+  .ltorg
+  .size \name, . - \name
+.endm
+
+.macro constant register, value
+  movw \register, #(\value) & 0xFFFF
+  .if (\value) & 0xFFFF0000
+  movt \register, #((\value) >> 16) & 0xFFFF
+  .endif
+.endm
+
+/* `low` gets the low halves of `low` and `high`, and `new_high` their high halves. On the M3,
+ * r12 must hold 0xFFFF. */
+.macro swap_halves low, new_high, high
+#if ZQ_M4
+  pkhtb \new_high, \high, \low, asr #16
+#else
+  bic \new_high, \high, r12
+  orr \new_high, \new_high, \low, lsr #16
+#endif
+  bfi \low, \high, #16, #16
+.endm
+
+/* Words of a byte string. Both may overwrite `spare`, and neither touches the flags. */
+.macro load_word register, base, offset, spare
+#ifdef __ARM_FEATURE_UNALIGNED
+  ldr \register, [\base, #\offset]
+#else
+  ldrb \register, [\base, #\offset]
+  .irp byte, 1, 2, 3
+  ldrb \spare, [\base, #\offset + \byte]
+  orr \register, \register, \spare, lsl #8 * \byte
+  .endr
+#endif
+.endm
+
+.macro store_word register, base, offset, spare
+#ifdef __ARM_FEATURE_UNALIGNED
+  str \register, [\base, #\offset]
+#else
+  strb \register, [\base, #\offset]
+  .irp byte, 1, 2, 3
+  lsr \spare, \register, #8 * \byte
+  strb \spare, [\base, #\offset + \byte]
+  .endr
+#endif
+.endm
+#endif
+// clang-format on
+#endif
+
 #endif

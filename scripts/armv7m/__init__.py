@@ -1,0 +1,1 @@
+"""Generators of the Cortex-M3 and M4 assembly."""

@@ -1,0 +1,36 @@
+"""Write the Cortex-M assembly. With --check, fail if a file is stale."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from scripts.armv7m import keccak
+from scripts.tables import CRYPTO
+
+
+def generated() -> dict[Path, str]:
+    return {
+        CRYPTO / "hash" / "keccak_generated_armv7m.S": keccak.generate(),
+    }
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing")
+    check = parser.parse_args(arguments).check
+    stale = {
+        path: text
+        for path, text in generated().items()
+        if not path.exists() or path.read_text() != text
+    }
+    for path, text in stale.items():
+        if check:
+            print(f"{path} is stale: run `make generate`", file=sys.stderr)
+        else:
+            path.write_text(text)
+    return int(check and bool(stale))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,71 @@
+"""Calls a routine on a simulated core as if it were a Python function on NumPy arrays."""
+
+import re
+import struct
+import tempfile
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from scripts.tables import CRYPTO
+from zqsig.sim import bare
+
+HERE = Path(__file__).parent
+GUARD = bytes(range(0xA0, 0xB0))
+PORTABLE = ("zq_keccak_permute",)
+
+
+def unaligned(data, offset):
+    """A byte string that the routine will find `offset` bytes past a word boundary."""
+    array = np.zeros(len(data) + 1, np.uint64).view(np.uint8)[offset : offset + len(data)]
+    array[:] = np.frombuffer(bytes(data), np.uint8)
+    return array
+
+
+class Machine:
+    """An array argument is updated in place, and writing outside one fails the test."""
+
+    def __init__(self, core, flags):
+        self.core = core
+        sources = [path for kind in (core, "armv7m") for path in CRYPTO.glob(f"*/*_{kind}.S")]
+        sources.sort()
+        heads = re.findall(r"^function (.*)", "".join(map(Path.read_text, sources)), re.MULTILINE)
+        self._names = [*", ".join(heads).split(", "), *PORTABLE]
+        with tempfile.TemporaryDirectory() as scratch:
+            table = Path(scratch) / "routines.S"
+            table.write_text(
+                f".section .rodata\n.balign 4\n.global routines\nroutines: .word {', '.join(self._names)}\n"
+            )
+            sources += [table, HERE / "caller.c", HERE / "checked_call.S", HERE / "portable.c"]
+            self._program = bare.build(core, sources, flags=flags, library=False, ram_bytes=1 << 16)
+
+    def __getattr__(self, name):
+        return partial(self.call, name)
+
+    def call(self, name, *arguments):
+        arena = bytearray(GUARD)
+        places = {}
+        for array in arguments:
+            if isinstance(array, np.ndarray) and id(array) not in places:
+                arena += GUARD[: (array.ctypes.data - len(arena)) % 8]
+                places[id(array)] = array, len(arena)
+                arena += array.tobytes() + GUARD
+        words = [places[id(a)][1] if id(a) in places else a % 2**32 for a in arguments]
+        pointers = sum((id(argument) in places) << i for i, argument in enumerate(arguments))
+        words += [0] * (6 - len(words))
+        head = struct.pack("<9I", self._names.index(name), pointers, *words, len(arena))
+
+        ran = self._program.run(head + arena, most_instructions=10_000_000)
+        assert ran.status == 0, f"{name} changed a register that it must keep"
+        self.region = ran.regions[0]
+        for array, start in places.values():
+            array.flat = np.frombuffer(ran.output, array.dtype, array.size, 4 + start)
+            arena[start : start + array.nbytes] = array.tobytes()
+        assert ran.output[4:] == arena, f"{name} wrote outside its arguments"
+        return int.from_bytes(ran.output[:4], "little", signed=True)
+
+
+@cache
+def machine(core, *flags):
+    return Machine(core, flags)

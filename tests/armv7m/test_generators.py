@@ -1,0 +1,10 @@
+from scripts.armv7m.__main__ import generated, main
+from scripts.tables import CRYPTO
+
+
+def test_the_assembly_is_not_stale():
+    assert main(["--check"]) == 0
+
+
+def test_every_generated_file_has_a_generator():
+    assert set(CRYPTO.glob("*/*_generated_*.S")) == set(generated())
