@@ -12,7 +12,7 @@ TOOLS = Path(sys.executable).parent
 
 def copy_sources(destination, *folders):
     for folder in folders:
-        shutil.copytree(ROOT / folder, destination / folder)
+        shutil.copytree(ROOT / folder, destination / folder, symlinks=True)
 
 
 def plant(path, good, bad):
