@@ -31,7 +31,7 @@ SECTIONS {
     zq_data_end = .;
   } :data
 
-  .bss (NOLOAD) : {
+  .bss ALIGN(zq_data_end, ALIGNOF(.bss)) (NOLOAD) : {
     zq_bss_start = .;
     *(.bss .bss.* COMMON)
     zq_bss_end = .;
