@@ -92,7 +92,7 @@ void operate(const Operands &in, Results<Width> &out) {
     c[at] = a[at + 1];
     keep(c);
   }
-  while (count < 48) keep(ap_uint<1>(0));
+  for (int i = count; i < 48; ++i) keep(ap_uint<1>(0));
 
   for (const bool value : {a == b, a != b, (a < b), a <= b, (a > b), a >= b}) flag(value);
   for (const bool value : {a == 1, a > 100, 0 <= a, !a}) flag(value);
