@@ -14,7 +14,7 @@ struct Reduced {
   ap_int<32> non_negative;
 };
 
-void zq_reductions(hls::stream<ap_int<48>> &in, hls::stream<Reduced> &out) {
+void zq_reductions(hls::stream<long long> &in, hls::stream<Reduced> &out) {
 #pragma HLS PIPELINE II = 1
   const ap_int<48> x = in.read();
   out.write(

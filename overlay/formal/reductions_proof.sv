@@ -7,7 +7,7 @@ module reductions_proof #(
 ) (
     input logic        clk,
     input logic        rst,
-    input logic [47:0] in,
+    input logic [63:0] in,
     input logic        in_vld
 );
   typedef logic signed [63:0] number_t;
