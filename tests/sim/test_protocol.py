@@ -67,7 +67,7 @@ def program():
 
 @pytest.fixture
 def link(program):
-    with closing(BoardProcess(program, Path("unused"), 0)) as process:
+    with closing(BoardProcess(program, Path("unused"), "")) as process:
         yield Link(process, timeout=60)
 
 

@@ -29,7 +29,7 @@ def elf():
 
 @pytest.fixture
 def board(program, elf):
-    with closing(BoardProcess(program, elf, seed=1)) as process:
+    with closing(BoardProcess(program, elf, "1")) as process:
         yield process
 
 
@@ -40,7 +40,7 @@ def passes(board, trial):
 
 
 def assert_dies(program, elf, words):
-    with closing(BoardProcess(program, elf, 1)) as board, pytest.raises(DeviceError, match=words):
+    with closing(BoardProcess(program, elf, "1")) as board, pytest.raises(DeviceError, match=words):
         passes(board, "-")
 
 

@@ -73,6 +73,15 @@ Core::Core(Model model, const Elf &firmware, Region flash, std::span<const Regio
   }
   load(image);
   for (const Region &ram : rams) load({ram.address, ram.bytes, false, {}});
+  // A store takes the emulator's fast path only if the page tables forbid running its page.
+  const auto fill = [](uc_engine *, uint64_t page, uc_mem_type, uc_tlb_entry *entry, void *self) {
+    const Elf::Segment &code = static_cast<Core *>(self)->code_;
+    const bool is_code = page - code.address < code.content.size();
+    *entry = {page, is_code ? UC_PROT_ALL : static_cast<uc_prot>(UC_PROT_READ | UC_PROT_WRITE)};
+    return true;
+  };
+  check(uc_ctl_tlb_mode(engine_, UC_TLB_VIRTUAL));
+  add_hook(engine_, UC_HOOK_TLB_FILL, +fill, this);
   next_ = firmware.entry();
   if (model != Model::kA9) {
     set(UC_ARM_REG_SP, word_at(flash.address));
@@ -163,18 +172,19 @@ Instruction Core::thumb_at(uint32_t address) const {
 
 void Core::on_exception(uint32_t number) {
   constexpr uint32_t kSupervisorCall = 2;
-  if (number != kSupervisorCall) {
+  constexpr uint32_t kExceptionReturn = 8;
+  if (number != kSupervisorCall && number != kExceptionReturn) {
     const char *name = number == 3 ? "a prefetch abort" : number == 4 ? "a data abort" : "a trap";
     fail(std::string("the firmware took ") + name + " near " + hex(get(UC_ARM_REG_PC)));
   }
-  stop_ = Stop::kSupervisorCall;
+  stop_ = number == kSupervisorCall ? Stop::kSupervisorCall : Stop::kExceptionReturn;
   next_ = get(UC_ARM_REG_PC);
   uc_emu_stop(engine_);
 }
 
 Core::Stop Core::run() {
   stop_ = Stop::kSleep;  // WFI is the one way to stop without a hook
-  const uint32_t thumb = (get(UC_ARM_REG_CPSR) & kThumb) != 0 ? 1 : 0;
+  const uint32_t thumb = model_ != Model::kA9 || (get(UC_ARM_REG_CPSR) & kThumb) != 0 ? 1 : 0;
   const uc_err error = uc_emu_start(engine_, next_ | thumb, 0, 0, 0);
   if (error != UC_ERR_OK) {
     fail("the firmware crashed near " + hex(get(UC_ARM_REG_PC)) + ": " + uc_strerror(error));

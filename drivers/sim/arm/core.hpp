@@ -65,8 +65,15 @@ class Core {
   }
 
   Stop run();
+
+  // Exceptions on the Cortex-A9.
   void take(Exception exception);
   bool accepts_interrupts() const;
+
+  // Exceptions on a Cortex-M.
+  bool accepts_priority(unsigned priority) const;
+  void enter_handler(unsigned exception, uint32_t handler);
+  void leave_handler();
 
   Model model() const { return model_; }
   const Elf::Segment &code() const { return code_; }
@@ -91,6 +98,7 @@ class Core {
   void on_block(uint32_t address, uint32_t bytes);
   void on_exception(uint32_t number);
   unsigned count_instructions(uint32_t address, uint32_t bytes) const;
+  void notice_mode();
   uint32_t get(int name) const;
   void set(int name, uint32_t value);
 

@@ -36,7 +36,8 @@ std::string Profile::end(uint64_t total) {
   }
   std::string fields;
   for (const auto &[name, sums] : by_name) {
-    append(fields, name, '[' + std::to_string(sums.first) + ',' + std::to_string(sums.second) + ']');
+    append(fields, name,
+           '[' + std::to_string(sums.first) + ',' + std::to_string(sums.second) + ']');
   }
   return '{' + fields + '}';
 }

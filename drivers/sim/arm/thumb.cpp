@@ -169,8 +169,10 @@ Instruction single_transfer(unsigned first, unsigned second) {
     return transfers(bit(first, 4), width, target, base, up ? offset : -offset);
   };
   if (bit(first, 7) || base == kPc) return at(field(second, 11, 0), bit(first, 7));
-  if (bit(second, 11)) return at(bit(second, 10) ? field(second, 7, 0) : 0, bit(second, 9));
-  return indexed(at(0, true), field(second, 3, 0), field(second, 5, 4));
+  if (!bit(second, 11)) return indexed(at(0, true), field(second, 3, 0), field(second, 5, 4));
+  Instruction transfer = at(bit(second, 10) ? field(second, 7, 0) : 0, bit(second, 9));
+  transfer.stride = bit(second, 8) ? field(second, 7, 0) : 0;
+  return transfer;
 }
 
 Instruction floating_point(unsigned first, unsigned second) {
@@ -196,7 +198,10 @@ Instruction branch_or_control(unsigned first, unsigned second) {
   if (bit(second, 12)) return of_kind(Kind::kBranch);
   if (field(first, 9, 7) != 7) return of_kind(Kind::kConditionalBranch);
   const bool hint = field(first, 10, 4) == 0x3A;
-  return hint ? Instruction{} : of_kind(Kind::kSystem);
+  const bool reads_special = field(first, 10, 5) == 0x1F;
+  Instruction control = reads_special ? computes(field(second, 11, 8)) : Instruction{};
+  if (!hint) control.kind = Kind::kSystem;
+  return control;
 }
 
 Instruction register_operation(unsigned first, unsigned second) {

@@ -40,6 +40,7 @@ struct Instruction {
   uint8_t m = kNone;    // the index, or the second operand
   uint8_t shift = 0;    // of the index
   int16_t offset = 0;   // added to the base before the access
+  uint8_t stride = 0;   // by how much a single load or store moves its base, up or down
   uint16_t result = 0;  // a bit for each core register computed or loaded, but an updated base
 };
 

@@ -42,12 +42,19 @@ int pairing(const Instruction &before, const Instruction &now) {
 }
 
 unsigned misalignment_cycles(uint32_t address, unsigned width) {
-  if (address % width == 0) return 0;
+  if ((address & (width - 1)) == 0) return 0;
   return width == 4 && address % 2 != 0 ? 2 : 1;
 }
 
 bool fits_halfword(uint32_t value, bool is_signed) {
   return (is_signed ? value + 0x8000 : value) <= UINT16_MAX;
+}
+
+unsigned product_cycles(uint32_t n, uint32_t m, const Instruction &multiply) {
+  const unsigned wide_operands = (fits_halfword(n, multiply.is_signed) ? 0 : 1) +
+                                 (fits_halfword(m, multiply.is_signed) ? 0 : 1);
+  constexpr std::array kWhenAccumulating{0U, 2U, 3U};
+  return multiply.kind == Kind::kLongMultiply ? wide_operands : kWhenAccumulating[wide_operands];
 }
 
 unsigned quotient_cycles(uint32_t dividend, uint32_t divisor, bool is_signed) {
@@ -71,13 +78,20 @@ Timing::Entry &Timing::entry_at(uint32_t address) {
   Entry &entry = entries_[(address - origin_) / 2];
   if (entry.instruction.bytes != 0) return entry;
   const Instruction &decoded = entry.instruction = core_.thumb_at(address);
-  const bool from_stack_or_code = decoded.m == Instruction::kNone &&
-                                  (decoded.n == Instruction::kStackPointer ||
-                                   decoded.n == Instruction::kProgramCounter);
-  const bool aligned = from_stack_or_code && decoded.width > 1 && decoded.offset % decoded.width == 0;
-  const bool is_long = decoded.kind == Kind::kLongMultiply || decoded.kind == Kind::kLongMultiplyAdd;
-  entry.varies = (decoded.width > 1 && !aligned) || decoded.kind == Kind::kDivide ||
-                 (is_long && core_.model() == Core::Model::kM3);
+  const Kind kind = decoded.kind;
+  const bool is_long = kind == Kind::kLongMultiply || kind == Kind::kLongMultiplyAdd;
+  if (decoded.width > 1) {
+    const bool index_matters =
+        decoded.m != Instruction::kNone && 1 << decoded.shift < decoded.width;
+    entry.fixed_if = 1U << decoded.n | (index_matters ? 1U << decoded.m : 0);
+    if (decoded.offset % decoded.width != 0) entry.fixed_if = kNeverFixed;
+  } else if (kind == Kind::kDivide || (is_long && core_.model() == Core::Model::kM3)) {
+    entry.fixed_if = kNeverFixed;
+  }
+  constexpr uint32_t kLink = 1U << 14;
+  const uint32_t changed = decoded.result | (decoded.stride % 4 != 0 ? 1U << decoded.n : 0) |
+                           (always_branches(decoded) ? kLink : 0);
+  entry.keeps = ~changed | kAlwaysAligned;
   return entry;
 }
 
@@ -98,8 +112,8 @@ void Timing::turn(uint32_t address) {
       for (; next < address; next += entry_at(next).instruction.bytes) ++cycles;
     }
   }
-  cycles_ += cycles + (entry.varies ? extra_cycles(entry.instruction) : 0);
-  last_ = &entry;
+  cycles_ += cycles;
+  finish(entry);
 }
 
 unsigned Timing::own_cycles(const Instruction &instruction) const {
@@ -128,17 +142,24 @@ unsigned Timing::own_cycles(const Instruction &instruction) const {
   }
 }
 
-unsigned Timing::extra_cycles(const Instruction &instruction) const {
-  const uint32_t n = core_.general_register(instruction.n);
-  const uint32_t m = instruction.m == Instruction::kNone ? 0 : core_.general_register(instruction.m);
+void Timing::look_at_registers(const Entry &entry) {
+  const auto look_at = [this](unsigned number) {
+    const uint32_t value = core_.general_register(number);
+    if (value % 4 == 0) aligned_ |= 1U << number;
+    return value;
+  };
+  const Instruction &instruction = entry.instruction;
+  const uint32_t n = instruction.n == Instruction::kProgramCounter ? 0 : look_at(instruction.n);
+  const uint32_t m = instruction.m == Instruction::kNone ? 0 : look_at(instruction.m);
+  aligned_ &= entry.keeps;
   if (instruction.width != 0) {
-    return misalignment_cycles(n + (m << instruction.shift) + instruction.offset, instruction.width);
+    const uint32_t address = n + (m << instruction.shift) + instruction.offset;
+    cycles_ += misalignment_cycles(address, instruction.width);
+  } else if (instruction.kind == Kind::kDivide) {
+    cycles_ += quotient_cycles(n, m, instruction.is_signed);
+  } else {
+    cycles_ += product_cycles(n, m, instruction);
   }
-  if (instruction.kind == Kind::kDivide) return quotient_cycles(n, m, instruction.is_signed);
-  const unsigned wide_operands = (fits_halfword(n, instruction.is_signed) ? 0 : 1) +
-                                 (fits_halfword(m, instruction.is_signed) ? 0 : 1);
-  constexpr std::array kWhenAccumulating{0U, 2U, 3U};
-  return instruction.kind == Kind::kLongMultiply ? wide_operands : kWhenAccumulating[wide_operands];
 }
 
 }  // namespace zq

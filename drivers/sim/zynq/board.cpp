@@ -147,8 +147,10 @@ bool Board::enters(uint32_t address, unsigned instructions) {
 
 void Board::reaches_marker(uint32_t address) {
   if (address == halt_) fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
-  catch_up();
   in_call_ = address == call_begins_;
+  // The clocks' phase would otherwise depend on how long the host took over its request.
+  if (in_call_) now_ = (now_ + kLogicCycle - 1) / kLogicCycle * kLogicCycle;
+  catch_up();
   if (in_call_) {
     meter_.call_begins(core_.general_register(0), now_, instructions_);
   } else {

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from zqsig.bench.area import area_records
 from zqsig.bench.figures import Costs, Record, Series
-from zqsig.bench.footprint import footprint
+from zqsig.bench.footprint import memory_records
 from zqsig.bench.workload import Outputs, Workload
 from zqsig.link.protocol import Request
 from zqsig.settings import Settings
 from zqsig.sim import facts
+from zqsig.sim.cores import A9
 from zqsig.sim.zynq import Call, VirtualZynq
 
 _PREPARATION = (Request.PREPARE_PRIVATE, Request.PREPARE_PUBLIC)
@@ -39,15 +40,11 @@ class ZynqBench:
         return Outputs(keys, signed, valid), calls
 
     def records(self, operation: str, series: Series) -> list[Record]:
-        flash_bytes, static_bytes = footprint(operation, self._workload, self._settings)
-        stack_bytes = int(max(series.values("stack_bytes")))
-        parts = {"stack_bytes": stack_bytes, "static_bytes": static_bytes}
         assumed = {name: item.value for name, item in facts.assumptions().items()}
         records: list[Record] = [
             series.record("us", "estimated") | {"assumptions": assumed},
             series.record("cpu_instructions", "simulated"),
-            {"metric": "ram_bytes", "value": sum(parts.values()), "basis": "simulated", **parts},
-            {"metric": "flash_bytes", "value": flash_bytes, "basis": "measured"},
+            *memory_records(A9, operation, series, self._workload, self._settings),
         ]
         if self._settings.offload:
             records[1:1] = [series.record("pl_cycles", "simulated"), *self._area_time(series)]

@@ -17,6 +17,7 @@ class Core:
     name: str
     target: tuple[str, ...]
     board: str  # its folder in ps-firmware/boards
+    scripts: tuple[str, ...]  # for the linker, in that folder
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -41,7 +42,19 @@ class Core:
         return Compilation(COMPILER, [*self.flags, *flags], library_includes(), sources)
 
 
-A9 = Core("a9", ("-mcpu=cortex-a9", "-mfpu=neon", "-mfloat-abi=hard", "-marm"), "zynq")
-M4 = Core("m4", ("-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard", "-mthumb"), "stm32")
-M3 = Core("m3", ("-mcpu=cortex-m3", "-mfloat-abi=soft", "-mthumb"), "stm32")
+A9 = Core(
+    "a9", ("-mcpu=cortex-a9", "-mfpu=neon", "-mfloat-abi=hard", "-marm"), "zynq", ("zynq.ld",)
+)
+M4 = Core(
+    "m4",
+    ("-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard", "-mthumb"),
+    "stm32",
+    ("stm32f407.ld", "sections.ld"),
+)
+M3 = Core(
+    "m3",
+    ("-mcpu=cortex-m3", "-mfloat-abi=soft", "-mthumb"),
+    "stm32",
+    ("stm32f207.ld", "sections.ld"),
+)
 CORES = {core.name: core for core in (M4, M3, A9)}

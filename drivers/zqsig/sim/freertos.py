@@ -17,16 +17,20 @@ from zqsig.sim import toolchain
 from zqsig.sim.cache import cached
 
 VERSION = "11.2.0"
-PORT = "portable/GCC/ARM_CA9"
-SOURCES = ("tasks.c", "list.c", f"{PORT}/port.c", f"{PORT}/portASM.S")
+PORTS = {"a9": "portable/GCC/ARM_CA9", "m4": "portable/GCC/ARM_CM4F", "m3": "portable/GCC/ARM_CM3"}
+PORT = PORTS["a9"]
 _HEADERS = (
     *("FreeRTOS", "deprecated_definitions", "list", "mpu_wrappers", "portable", "projdefs"),
     *("stack_macros", "task", "timers"),
 )
-FILES = (*SOURCES, f"{PORT}/portmacro.h", *(f"include/{name}.h" for name in _HEADERS))
+FILES = (
+    *("tasks.c", "list.c", f"{PORTS['a9']}/portASM.S"),
+    *(f"{port}/{name}" for port in PORTS.values() for name in ("port.c", "portmacro.h")),
+    *(f"include/{name}.h" for name in _HEADERS),
+)
 
 # Over the files that are used, with Unix line ends, so that one hash serves every origin.
-_SHA256 = "2aed78192583df1d4d85ca0fc1ead6b48ae0a198bf57301b45b236aee7d1268b"
+_SHA256 = "e84602f9ff51454bd4539a733557096346f9c837a121a33f94b61fe48108f8af"
 _RELEASE = f"https://github.com/FreeRTOS/FreeRTOS-Kernel/archive/refs/tags/V{VERSION}.tar.gz"
 # This crate carries the kernel unchanged. Cargo only downloads it: none of its code is built.
 _CRATE = "freertos-next"
@@ -54,6 +58,10 @@ def kernel() -> Path:
             (folder / name).write_bytes(data)
 
     return cached("freertos", [_SHA256], make)
+
+
+def includes(core: str) -> list[Path]:
+    return [kernel() / "include", kernel() / PORTS[core]]
 
 
 def _digest(files: Mapping[str, bytes]) -> str:

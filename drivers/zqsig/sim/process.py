@@ -11,20 +11,22 @@ from typing import Any, NoReturn
 
 from zqsig.errors import DeviceError
 
+# The board ends a request that runs too long in simulated time. This is for a frozen simulator.
+TIMEOUT_SECONDS = 600
 _EXIT_SECONDS = 5
 
 
 class BoardProcess:
     """A Stream. Once the board has died, every call raises DeviceError with its last words."""
 
-    def __init__(self, program: Path, firmware: Path, seed: int) -> None:
+    def __init__(self, program: Path, firmware: Path, setting: str) -> None:
         self._line, far_line = socket.socketpair()
         self._side, far_side = socket.socketpair()
         self._obituary: str | None = None
         with far_line, far_side:
             try:
                 self.child = subprocess.Popen(
-                    [os.fspath(program), os.fspath(firmware), str(far_side.fileno()), str(seed)],
+                    [os.fspath(program), os.fspath(firmware), str(far_side.fileno()), setting],
                     stdin=far_line.fileno(),
                     stdout=far_line.fileno(),
                     stderr=subprocess.PIPE,

@@ -85,14 +85,15 @@ class Compilation:
         return [version(self.compiler), *self.flags, *self.sources, *dict.fromkeys(headers)]
 
     def compile(self, source: Path) -> Path:
-        """Keyed by the preprocessed text, so a changed header costs only the files that use it."""
+        """Keyed by the preprocessed text, so a changed header or macro costs only its users."""
         arguments = [*self.flags, *(f"-I{folder}" for folder in self.includes), str(source)]
         text = run(self.compiler, "-E", "-P", *arguments)
 
         def make(folder: Path) -> None:
             run(self.compiler, "-c", *arguments, "-o", folder / f"{source.stem}.o")
 
-        ingredients: list[Ingredient] = [version(self.compiler), *self.flags, source, text]
+        flags = [flag for flag in self.flags if not flag.startswith(("-D", "-include"))]
+        ingredients: list[Ingredient] = [version(self.compiler), *flags, source, text]
         return cached("object", ingredients, make) / f"{source.stem}.o"
 
 

@@ -7,10 +7,8 @@ from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Link
 from zqsig.settings import OVERLAYS, Settings
 from zqsig.sim import emulator, firmware, model, toolchain
-from zqsig.sim.process import BoardProcess
-
-# The board ends a request that runs too long in simulated time. This is for a frozen simulator.
-_TIMEOUT_SECONDS = 600
+from zqsig.sim.cores import COMPILER
+from zqsig.sim.process import TIMEOUT_SECONDS, BoardProcess
 
 
 @dataclass(frozen=True)
@@ -55,11 +53,11 @@ class VirtualZynq(LinkedDevice):
         elf: Path | None = None,
         seed: int = 1,
     ) -> None:
-        toolchain.require("verilator", "g++", "ar", firmware.COMPILER)
+        toolchain.require("verilator", "g++", "ar", COMPILER)
         elf = elf or firmware.build_firmware()
         program = build_board(settings.overlay or OVERLAYS[0], verilog)
-        self.process = BoardProcess(program, elf, seed)
-        super().__init__(settings, Link(self.process, _TIMEOUT_SECONDS))
+        self.process = BoardProcess(program, elf, str(seed))
+        super().__init__(settings, Link(self.process, TIMEOUT_SECONDS))
 
     def inject(self, faults: Faults) -> None:
         """Replace the faults; `Faults()` heals the bus."""

@@ -1,22 +1,9 @@
 #ifndef FREERTOS_CONFIG_H
 #define FREERTOS_CONFIG_H
 
-#define configTICK_RATE_HZ 1000
-#define configTICK_TYPE_WIDTH_IN_BITS TICK_TYPE_WIDTH_32_BITS
-#define configUSE_PREEMPTION 1
-#define configMAX_PRIORITIES 8
-#define configUSE_PORT_OPTIMISED_TASK_SELECTION 1
-#define configMINIMAL_STACK_SIZE 256
-#define configUSE_IDLE_HOOK 1
-#define configUSE_TICK_HOOK 0
-#define configCHECK_FOR_STACK_OVERFLOW 2
-#define configTASK_NOTIFICATION_ARRAY_ENTRIES 2 /* 0 for the application, 1 for interrupts */
-#define INCLUDE_vTaskDelay 1
-#define INCLUDE_xTaskGetCurrentTaskHandle 1
+#include "kernel_settings.h"
 
-#define configSUPPORT_STATIC_ALLOCATION 1
-#define configSUPPORT_DYNAMIC_ALLOCATION 0
-#define configKERNEL_PROVIDED_STATIC_MEMORY 1
+#define ZQ_SERVICE_STACK_BYTES 16384
 
 /* memcpy uses NEON, so every task has floating-point state. */
 #define configUSE_TASK_FPU_SUPPORT 2
@@ -27,10 +14,8 @@
 
 void zq_tick_start(void);
 void zq_tick_clear(void);
-_Noreturn void zq_board_halt(const char *reason);
 
 #define configSETUP_TICK_INTERRUPT() zq_tick_start()
 #define configCLEAR_TICK_INTERRUPT() zq_tick_clear()
-#define configASSERT(holds) ((holds) ? (void)0 : zq_board_halt("a FreeRTOS assertion failed"))
 
 #endif

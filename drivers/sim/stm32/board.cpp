@@ -1,0 +1,142 @@
+#include "stm32/board.hpp"
+
+#include <utility>
+
+#include "arm/failure.hpp"
+#include "arm/json.hpp"
+
+namespace zq {
+namespace {
+
+// The chips' own map, stated apart from the firmware's so that each checks the other.
+constexpr Core::Region kFlash{0x08000000, 1U << 20};
+constexpr uint32_t kUsart = 0x40004400;
+constexpr uint32_t kPortA = 0x40020000;
+constexpr uint32_t kClocks = 0x40023800;
+constexpr uint32_t kSystemControl = 0xE000E000;
+constexpr uint32_t kWindowBytes = 0x1000;
+constexpr unsigned kUsartLine = 38;
+
+constexpr uint64_t kLongestRequest = 1'500'000'000;
+
+}  // namespace
+
+Stm32::Stm32(const Chip &chip, const Elf &firmware, int side_channel)
+    : firmware_(firmware),
+      call_begins_(firmware.symbol("zq_board_call_begins").address),
+      call_ends_(firmware.symbol("zq_board_call_ends").address),
+      halt_(firmware.symbol("zq_board_halt").address),
+      core_(chip.model, firmware, kFlash, chip.rams, *this),
+      system_(chip.cpu_id),
+      clocks_(chip.most_hz),
+      wires_(side_channel, [this](const std::string &command) { return answer(command); }) {
+  map_peripherals();
+}
+
+void Stm32::map_peripherals() {
+  // The emulator maps whole windows. An access below the base wraps to an offset that is refused.
+  const auto map = [this](uint32_t base, auto read, auto write) {
+    const uint32_t skipped = base % kWindowBytes;
+    const auto read_here = [=, this](uint32_t offset, unsigned bytes) {
+      const uint32_t value = read(offset - skipped, bytes);
+      system_.set_line(kUsartLine, usart_.line());
+      return value;
+    };
+    const auto write_here = [=, this](uint32_t offset, unsigned bytes, uint32_t value) {
+      write(offset - skipped, bytes, value);
+      system_.set_line(kUsartLine, usart_.line());
+    };
+    core_.map(base - skipped, kWindowBytes, {read_here, write_here});
+  };
+  map(
+      kUsart, [this](uint32_t at, unsigned) { return usart_.read(at); },
+      [this](uint32_t at, unsigned, uint32_t value) { usart_.write(at, value); });
+  map(
+      kPortA, [this](uint32_t at, unsigned) { return usart_.port_register(at); },
+      [this](uint32_t at, unsigned, uint32_t value) { usart_.port_register(at) = value; });
+  map(
+      kClocks, [this](uint32_t at, unsigned) { return clocks_.read(at); },
+      [this](uint32_t at, unsigned, uint32_t value) { clocks_.write(at, value); });
+  map(
+      kSystemControl, [this](uint32_t at, unsigned bytes) { return system_.read(at, bytes); },
+      [this](uint32_t at, unsigned bytes, uint32_t value) {
+        system_.write(at, bytes, value, now_);
+      });
+}
+
+void Stm32::run() {
+  for (;;) {
+    switch (core_.run()) {
+      case Core::Stop::kAsked:
+        take(system_.most_urgent());
+        break;
+      case Core::Stop::kSupervisorCall:
+        take(SystemControl::kSupervisorCall);
+        break;
+      case Core::Stop::kExceptionReturn:
+        core_.leave_handler();
+        system_.activate(0);
+        break;
+      case Core::Stop::kSleep:
+        if (!sleep()) return;
+    }
+    if (gauge_) gauge_->interrupt();
+  }
+}
+
+void Stm32::take(unsigned exception) {
+  core_.enter_handler(exception, core_.word_at(system_.vector_of(exception)));
+  system_.activate(exception);
+}
+
+// Interrupts wait for the end of a measured call, so that its figures are the library's alone.
+bool Stm32::enters(uint32_t address, unsigned instructions) {
+  if (now_ >= system_.next_tick()) tick();
+  const unsigned waiting = system_.most_urgent();
+  if (waiting != 0 && !measuring() && core_.accepts_priority(system_.priority(waiting))) {
+    return false;
+  }
+  if (address == call_begins_ || address == call_ends_ || address == halt_) reaches_marker(address);
+  if (gauge_) gauge_->enters(address, instructions);
+  now_ += instructions;
+  return true;
+}
+
+void Stm32::tick() {
+  if (now_ > last_listened_ + kLongestRequest) fail("the firmware has stopped listening");
+  system_.advance(now_);
+}
+
+void Stm32::reaches_marker(uint32_t address) {
+  if (address == halt_) fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
+  if (address == call_begins_ && gauge_) {
+    request_ = core_.general_register(0);
+    gauge_->begin();
+  } else if (measuring()) {
+    append(calls_, "{\"request\":" + std::to_string(request_) + ',' + gauge_->end() + '}');
+  }
+}
+
+// While the firmware listens, time goes a tick at a step, at about the pace of the wall clock.
+bool Stm32::sleep() {
+  const uint64_t tick = system_.next_tick();
+  if (tick == SystemControl::kNever) fail("the firmware sleeps, and no interrupt can wake it");
+  if (system_.most_urgent() != 0 || tick <= now_) return true;
+  if (usart_.listens()) {
+    const int milliseconds = static_cast<int>((tick - now_) * 1000 / clocks_.cpu_hz()) + 1;
+    if (!wires_.exchange(milliseconds, usart_.received, usart_.sent)) return false;
+    system_.set_line(kUsartLine, usart_.line());
+    last_listened_ = tick;
+  }
+  now_ = tick;
+  return true;
+}
+
+std::string Stm32::answer(const std::string &command) {
+  if (command == "take") return '[' + std::exchange(calls_, {}) + ']';
+  if (command != "measure") fail("the side channel does not understand: " + command);
+  if (!gauge_) gauge_.emplace(core_, firmware_, firmware_.symbol("zq_service_stack"));
+  return "null";
+}
+
+}  // namespace zq

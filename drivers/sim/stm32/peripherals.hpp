@@ -1,0 +1,60 @@
+// As much of the clock tree, port A and USART2 as the firmware uses. A setting that would not work
+// on the chip fails the run, and so does any other register.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <string>
+
+namespace zq {
+
+class Clocks {
+ public:
+  explicit Clocks(uint32_t most_hz) : most_hz_(most_hz) {}
+
+  // Offsets count from the RCC, which the flash interface follows.
+  uint32_t read(uint32_t offset);
+  void write(uint32_t offset, uint32_t value);
+
+  uint32_t cpu_hz() const;
+  uint32_t usart_hz() const;  // 0 while its clock is off
+  bool port_runs() const { return (ahb1_ & 1U) != 0; }
+
+ private:
+  uint32_t &at(uint32_t offset);
+  uint32_t bus_hz(unsigned field_shift) const;
+
+  uint32_t most_hz_;
+  uint32_t control_ = 0x83;
+  uint32_t pll_ = 0x24003010;
+  uint32_t configuration_ = 0;
+  uint32_t ahb1_ = 0;
+  uint32_t apb1_ = 0;
+  uint32_t flash_ = 0;
+};
+
+// With its pins. Bytes take no time, and wait in line until they are read.
+class Usart {
+ public:
+  explicit Usart(const Clocks &clocks) : clocks_(clocks) {}
+
+  uint32_t read(uint32_t offset);
+  void write(uint32_t offset, uint32_t value);
+  uint32_t &port_register(uint32_t offset);
+  bool listens() const { return (control_ & 0x20) != 0; }
+  bool line() const { return listens() && !received.empty(); }
+
+  std::deque<uint8_t> received;
+  std::string sent;
+
+ private:
+  void check_settings() const;
+
+  const Clocks &clocks_;
+  std::array<uint32_t, 10> port_{};
+  uint32_t rate_ = 0;
+  uint32_t control_ = 0;
+};
+
+}  // namespace zq

@@ -1,0 +1,38 @@
+/* Follows the chip's own script, which names FLASH, DATA and SRAM. */
+ENTRY(zq_reset)
+
+SECTIONS {
+  .text : {
+    KEEP(*(.vectors))
+    *(.text .text.*)
+    *(.rodata .rodata.*)
+    . = ALIGN(8);
+  } > FLASH
+
+  /* For start-up and the handlers. It lies lowest, so that an overflow faults. */
+  .stack (NOLOAD) : {
+    . += 1K;
+    zq_main_stack_top = .;
+  } > DATA
+
+  .data : ALIGN(8) {
+    zq_data_start = .;
+    *(.data .data.*)
+    zq_data_end = .;
+  } > DATA AT > FLASH
+  zq_data_image = LOADADDR(.data);
+
+  .bss (NOLOAD) : ALIGN(8) {
+    zq_bss_start = .;
+    *(.bss .bss.* COMMON)
+    zq_bss_end = .;
+  } > DATA
+
+  .arena (NOLOAD) : ALIGN(8) {
+    zq_arena_start = .;
+    . += ORIGIN(SRAM) + LENGTH(SRAM) - ABSOLUTE(.);
+    zq_arena_end = .;
+  } > SRAM
+
+  /DISCARD/ : { *(.ARM.exidx*) }
+}

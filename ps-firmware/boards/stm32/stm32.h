@@ -1,0 +1,34 @@
+/* The STM32F407 (Cortex-M4) and the STM32F207 (Cortex-M3). What the firmware uses of them differs
+ * only in memory and speed. */
+#ifndef ZQ_STM32_H
+#define ZQ_STM32_H
+
+#include <stdint.h>
+
+#ifdef __ARM_ARCH_7EM__
+#define ZQ_CHIP "stm32f407"
+enum { ZQ_FULL_SPEED_MHZ = 168 };
+#else
+#define ZQ_CHIP "stm32f207"
+enum { ZQ_FULL_SPEED_MHZ = 120 };
+#endif
+
+#define ZQ_USART_BASE 0x40004400U /* USART2 */
+#define ZQ_GPIOA_BASE 0x40020000U
+#define ZQ_RCC_BASE 0x40023800U
+#define ZQ_FLASH_BASE 0x40023C00U
+#define ZQ_NVIC_BASE 0xE000E100U
+
+static inline volatile uint32_t *zq_register(uintptr_t address) {
+  return (volatile uint32_t *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Also gives the USART and its pins their clocks. */
+void zq_clocks_start(void);
+uint32_t zq_cpu_hz(void);
+uint32_t zq_usart_hz(void);
+
+void zq_usart_start(void);
+void zq_usart_interrupt(void);
+
+#endif
