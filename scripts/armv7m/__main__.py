@@ -5,13 +5,16 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from scripts.armv7m import keccak
+from scripts.armv7m import keccak, ntt_m3, ntt_m4, products
 from scripts.tables import CRYPTO
 
 
 def generated() -> dict[Path, str]:
     return {
         CRYPTO / "hash" / "keccak_generated_armv7m.S": keccak.generate(),
+        CRYPTO / "mldsa" / "ntt_generated_m4.S": ntt_m4.generate(),
+        CRYPTO / "mldsa" / "ntt_generated_m3.S": ntt_m3.generate(),
+        CRYPTO / "mldsa" / "products_generated_armv7m.S": products.generate(),
     }
 
 

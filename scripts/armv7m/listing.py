@@ -32,9 +32,9 @@ class Listing:
         self(f"/* {text} */")
 
     @contextmanager
-    def function(self, name: str, alias: str = "", frame: int = 0) -> Iterator[None]:
+    def function(self, name: str, *aliases: str, frame: int = 0) -> Iterator[None]:
         """A function that may use every register, and `frame` bytes at sp."""
-        self._lines += ["", f"function {name}" + (f", {alias}" if alias else "")]
+        self._lines += ["", "function " + ", ".join([name, *aliases])]
         self("push.w {r4-r11, lr}")
         if frame:
             self(f"sub.w sp, sp, #{frame}")

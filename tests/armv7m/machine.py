@@ -31,11 +31,11 @@ class Machine:
         sources = [path for kind in (core, "armv7m") for path in CRYPTO.glob(f"*/*_{kind}.S")]
         sources.sort()
         heads = re.findall(r"^function (.*)", "".join(map(Path.read_text, sources)), re.MULTILINE)
-        self._names = [*", ".join(heads).split(", "), *PORTABLE]
+        self._names = sorted({*", ".join(heads).split(", "), *PORTABLE})
         with tempfile.TemporaryDirectory() as scratch:
             table = Path(scratch) / "routines.S"
             table.write_text(
-                f".section .rodata\n.balign 4\n.global routines\nroutines: .word {', '.join(self._names)}\n"
+                ".data\n.global routines\nroutines: .word " + ",".join(self._names) + "\n"
             )
             sources += [table, HERE / "caller.c", HERE / "checked_call.S", HERE / "portable.c"]
             self._program = bare.build(core, sources, flags=flags, library=False, ram_bytes=1 << 16)

@@ -11,7 +11,7 @@
 
 #include "common/armv7m.h"
 
-/* In place. In: |a| <= q. Out: |a| < 5.25 q on the M4, and 16 q on the M3. */
+/* In place. In: |a| <= q. Out: |a| < 5.25 q. */
 void zq_mldsa_ntt(int32_t a[256]);
 void zq_mldsa_ntt_public(int32_t a[256]);
 
@@ -20,13 +20,11 @@ void zq_mldsa_inverse_ntt(int32_t a[256]);
 void zq_mldsa_inverse_ntt_public(int32_t a[256]);
 
 /* out = (a[0] b[0] + ... + a[count-1] b[count-1]) / 2^32, over polynomials that lie end to end;
- * count is 1 to 8, and out may be any one of them. In: |a|, |b| < 16 q, and in all but one of the
- * terms |a| <= q (or in every term both are below 5.25 q). Out: |out| < 1.25 q, which the inverse
- * also accepts. */
+ * count is 1 to 8, and out may be any one of them. In: |a|, |b| < 5.25 q. Out: |out| < q. */
 void zq_mldsa_dot(int32_t out[256], const int32_t *a, const int32_t *b, size_t count);
 void zq_mldsa_dot_public(int32_t out[256], const int32_t *a, const int32_t *b, size_t count);
 
-/* sums[i] += a[i] b[i] / 2^32 for i < length, which may be 0. In: |a| <= q, |b| < 16 q. Each
+/* sums[i] += a[i] b[i] / 2^32 for i < length, which may be 0. In: |a| <= q, |b| < 5.25 q. Each
  * product is below 0.6 q in size. */
 void zq_mldsa_accumulate(int32_t *sums, const int32_t *a, const int32_t *b, size_t length);
 void zq_mldsa_accumulate_public(int32_t *sums, const int32_t *a, const int32_t *b, size_t length);

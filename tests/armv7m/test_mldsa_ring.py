@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from scripts.tables import ZETA, Q
+from tests.armv7m.rings import evaluate, extremes
+
+NTT_BOUND = Q // 4 * 21
+OVER_2_32 = pow(2, -32, Q)
+FORMS = pytest.mark.parametrize("form", ["", "_public"])
+
+
+@FORMS
+def test_the_transform_is_right_and_within_its_bound(core, chance, form):
+    for a in extremes(chance, -Q, Q):
+        expected = evaluate(a, ZETA, Q)
+        core.call(f"zq_mldsa_ntt{form}", a)
+        assert np.array_equal(a % Q, expected)
+        assert abs(a).max() < NTT_BOUND
+
+
+@FORMS
+def test_the_inverse_is_right_and_fully_reduced(core, chance, form):
+    for a in [*extremes(chance, 1 - Q, Q - 1), np.zeros(256, np.int32)]:
+        expected = a.astype(np.int64) * 2**32 % Q
+        core.call(f"zq_mldsa_inverse_ntt{form}", a)
+        assert np.array_equal(evaluate(a, ZETA, Q), expected)
+        assert 0 <= a.min() <= a.max() < Q
+
+
+@FORMS
+@pytest.mark.parametrize("count", range(1, 9))
+def test_a_dot_product_is_right_and_may_replace_a_factor(core, chance, form, count):
+    most = NTT_BOUND - 1
+    all_low_bits = (most & -(1 << 14)) - 1
+    edges = [most, -most, all_low_bits, -all_low_bits - 2, 0, -1]
+    a, b = chance.integers(-most, most + 1, (2, count, 256), np.int32)
+    a[:, :36], b[:, :36] = np.repeat(edges, 6), np.tile(edges, 6)
+    expected = (a.astype(np.int64) * b).sum(axis=0) % Q * OVER_2_32 % Q
+    core.call(f"zq_mldsa_dot{form}", a, a, b, count)
+    assert np.array_equal(a[0] % Q, expected)
+    assert abs(a[0]).max() < Q
+
+
+@FORMS
+@pytest.mark.parametrize("length", [0, 1, 2, 55, 256])
+def test_products_accumulate(core, chance, form, length):
+    factors = extremes(chance, -Q, Q)[-4:], extremes(chance, 1 - NTT_BOUND, NTT_BOUND - 1)[-4:]
+    for a, b in zip(*factors, strict=True):
+        before = chance.integers(-(2**30), 2**30, length, np.int32)
+        sums = before.copy()
+        core.call(f"zq_mldsa_accumulate{form}", sums, a, b, length)
+        expected = (a.astype(np.int64) * b % Q * OVER_2_32 % Q)[:length]
+        assert np.array_equal((sums - before) % Q, expected)
+        assert np.all(abs(sums - before) < 0.6 * Q)
+
+
+def test_reduction_keeps_the_residue(core, chance):
+    for before in extremes(chance, 1 - 255 * Q, 255 * Q - 1)[-4:]:
+        a = before.copy()
+        core.zq_mldsa_reduce(a)
+        assert np.array_equal(a % Q, before % Q)
+        assert abs(a).max() < 0.76 * Q
