@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from scripts.armv7m import keccak, ntt_m3, ntt_m4, products
+from scripts.armv7m import coding, keccak, ntt_m3, ntt_m4, products, windows
 from scripts.tables import CRYPTO
 
 
@@ -15,6 +15,8 @@ def generated() -> dict[Path, str]:
         CRYPTO / "mldsa" / "ntt_generated_m4.S": ntt_m4.generate(),
         CRYPTO / "mldsa" / "ntt_generated_m3.S": ntt_m3.generate(),
         CRYPTO / "mldsa" / "products_generated_armv7m.S": products.generate(),
+        CRYPTO / "mldsa" / "coding_generated_armv7m.S": coding.generate(),
+        CRYPTO / "common" / "windows_generated_armv7m.S": windows.generate(),
     }
 
 

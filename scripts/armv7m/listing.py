@@ -24,7 +24,7 @@ class Listing:
 
     def __call__(self, *instructions: str) -> None:
         self._lines += (
-            text if text.endswith(":") or text.startswith("#") else f"  {text}"
+            text if text.endswith(":") or text.startswith("#") else f"  {text}".rstrip()
             for text in instructions
         )
 

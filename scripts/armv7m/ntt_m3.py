@@ -1,4 +1,4 @@
-"""ML-DSA's transforms on the Cortex-M3, by Barrett products: a b - t q mod 2^32, for t near a b / q.
+"""ML-DSA's transforms on the Cortex-M3, by Barrett products: a b - t q, for t near a b / q.
 
 For public data, t is the high word of a long multiply, and the product lies in (-q/4, 5q/4).
 

@@ -13,7 +13,7 @@ from zqsig.sim import bare
 
 HERE = Path(__file__).parent
 GUARD = bytes(range(0xA0, 0xB0))
-PORTABLE = ("zq_keccak_permute",)
+IN_C = ("zq_keccak_permute", "zq_mldsa_times_secret", "zq_mldsa_times_wide")
 
 
 def unaligned(data, offset):
@@ -31,13 +31,19 @@ class Machine:
         sources = [path for kind in (core, "armv7m") for path in CRYPTO.glob(f"*/*_{kind}.S")]
         sources.sort()
         heads = re.findall(r"^function (.*)", "".join(map(Path.read_text, sources)), re.MULTILINE)
-        self._names = sorted({*", ".join(heads).split(", "), *PORTABLE})
+        self._names = sorted({*", ".join(heads).split(", "), *IN_C})
         with tempfile.TemporaryDirectory() as scratch:
             table = Path(scratch) / "routines.S"
             table.write_text(
                 ".data\n.global routines\nroutines: .word " + ",".join(self._names) + "\n"
             )
-            sources += [table, HERE / "caller.c", HERE / "checked_call.S", HERE / "portable.c"]
+            sources += [
+                table,
+                *sorted(CRYPTO.glob("mldsa/challenge_armv7m.c")),
+                HERE / "caller.c",
+                HERE / "checked_call.S",
+                HERE / "portable.c",
+            ]
             self._program = bare.build(core, sources, flags=flags, library=False, ram_bytes=1 << 16)
 
     def __getattr__(self, name):
