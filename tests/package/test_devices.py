@@ -13,15 +13,24 @@ from zqsig.device import WHOLE_MESSAGE_BYTES, Form, Framing
 MESSAGE = b"a message"
 PURE = Framing()
 
-each_scheme = pytest.mark.parametrize("name", SCHEMES)
+thorough = pytest.mark.thorough
 
 
 def chopped(data, size):
     return (data[i : i + size] for i in range(0, len(data), size))
 
 
-@each_scheme
-def test_keys_and_signatures_are_the_references(device, name):
+def test_keys_and_signatures_are_the_references(device):
+    check_against_the_reference(device, "ml-dsa-44")
+
+
+@thorough
+@pytest.mark.parametrize("name", ["ml-dsa-65", "ml-dsa-87"])
+def test_the_larger_sets(device, name):
+    check_against_the_reference(device, name)
+
+
+def check_against_the_reference(device, name):
     scheme, random, context = SCHEMES[name], noise(32), noise(255)
     public, private = reference.key_pair(name)
     assert device.keygen(scheme, SEED) == (public, private)
@@ -36,6 +45,7 @@ def test_keys_and_signatures_are_the_references(device, name):
 
 
 # With 2 bytes of framing, 1022 bytes are the most that the logic hashes itself.
+@thorough
 @pytest.mark.parametrize("length", [0, 1022, 1023, WHOLE_MESSAGE_BYTES, WHOLE_MESSAGE_BYTES + 1])
 def test_messages_either_side_of_each_change_of_route(device, length):
     scheme, message = SCHEMES["ml-dsa-44"], noise(length)
@@ -45,6 +55,7 @@ def test_messages_either_side_of_each_change_of_route(device, length):
     assert device.verify(scheme, public, [b"", message, b""], PURE, expected)
 
 
+@thorough
 def test_pre_hash_internal_and_mu_forms(device):
     scheme = SCHEMES["ml-dsa-44"]
     public, private = reference.key_pair(scheme.name)
@@ -107,7 +118,8 @@ def crafted(name):
     return forger.public_key, cases
 
 
-@each_scheme
+@thorough
+@pytest.mark.parametrize("name", SCHEMES)
 def test_each_check_of_the_verifier_at_its_boundary(device, name):
     public, cases = crafted(name)
     assert len(cases) == 17
@@ -117,6 +129,7 @@ def test_each_check_of_the_verifier_at_its_boundary(device, name):
     assert verdicts == {case: valid for case, _, valid in cases}
 
 
+@thorough
 @pytest.mark.parametrize(
     ("rows", "message"),
     [pytest.param(1, b"24", id="c t0 too large"), pytest.param(3, b"58", id="too many hints")],
