@@ -18,8 +18,17 @@ Command = Sequence[str | Path]
 
 # These include a header that Verilator writes during their build.
 NEED_VERILATED_HEADERS = ("drivers/sim/logic/rtl.cpp", "tests/hls/replay.cpp")
-# Following every call into the C++ library's templates takes minutes.
-SHALLOW_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "mode=shallow,max-nodes=20000")
+# Every check walks all the templates that a C++ file includes, at up to 2 s a check and a file.
+# So C++ gets these checks alone, and a bounded path analysis; C gets all of .clang-tidy.
+CXX_CHECKS = (
+    "-*,clang-analyzer-core.*,clang-analyzer-cplusplus.*,clang-analyzer-deadcode.*,"
+    "clang-diagnostic-*,bugprone-branch-clone,bugprone-dangling-handle,bugprone-integer-division,"
+    "bugprone-misplaced-widening-cast,bugprone-too-small-loop-variable,misc-redundant-expression,"
+    "misc-unused-parameters,performance-for-range-copy,"
+    # These two report on the inside of Xilinx's ap_int.h.
+    "-clang-analyzer-core.uninitialized.Assign,-clang-analyzer-core.UndefinedBinaryOperatorResult"
+)
+CXX_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 
 
 def our_files(*patterns: str) -> list[str]:
@@ -43,9 +52,11 @@ def clang_format() -> Iterator[Command]:
 
 def clang_tidy() -> Iterator[Command]:
     for name in our_files("*.c", "*.cpp"):
-        if name not in NEED_VERILATED_HEADERS:
-            depth = SHALLOW_ANALYSIS if name.endswith(".cpp") else ()
-            yield ["clang-tidy-16", "--quiet", name, "--", "-Wall", *depth, *compiler_flags(name)]
+        if name.endswith(".c"):
+            yield ["clang-tidy-16", "--quiet", name, "--", "-Wall", *compiler_flags(name)]
+        elif name not in NEED_VERILATED_HEADERS:
+            flags = ["-Wall", *CXX_ANALYSIS, *compiler_flags(name)]
+            yield ["clang-tidy-16", "--quiet", name, f"--checks={CXX_CHECKS}", "--", *flags]
 
 
 def compiler_flags(name: str) -> list[str]:

@@ -48,7 +48,7 @@ bool same(const void *a, const void *b, size_t bytes) {
 }
 
 void *allocate(size_t bytes) {
-  CHECK(allocation_count < COUNT(allocations));
+  CHECK(bytes > 0 && allocation_count < COUNT(allocations));
   void *memory = calloc(1, bytes);
   CHECK(memory != NULL);
   allocations[allocation_count++] = memory;

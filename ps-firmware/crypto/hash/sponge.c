@@ -73,7 +73,7 @@ void zq_sponge_absorb(zqsig_sponge *sponge, const uint8_t *in, size_t bytes) {
     zq_sponge_fail(sponge, ZQSIG_BAD_ARGUMENT);
     return;
   }
-  for (size_t done = 0; done < bytes && sponge->status == ZQSIG_OK;) {
+  for (size_t done = 0; done < bytes && zq_sponge_status(sponge) == ZQSIG_OK;) {
     if (sponge->position == 0 && bytes - done >= sponge->rate && offloaded(sponge)) {
       const size_t blocks = (bytes - done) / sponge->rate;
       record(sponge,
@@ -93,13 +93,13 @@ zqsig_status zq_sponge_squeeze(zqsig_sponge *sponge, uint8_t *out, size_t bytes)
     zq_sponge_fail(sponge, ZQSIG_BAD_ARGUMENT);
     return sponge->status;
   }
-  if (sponge->status == ZQSIG_OK && sponge->suffix != 0) {
+  if (zq_sponge_status(sponge) == ZQSIG_OK && sponge->suffix != 0) {
     xor_byte(sponge, sponge->position, sponge->suffix);
     xor_byte(sponge, sponge->rate - 1U, 0x80);
     sponge->suffix = 0;
     sponge->position = sponge->rate;
   }
-  for (size_t done = 0; done < bytes && sponge->status == ZQSIG_OK;) {
+  for (size_t done = 0; done < bytes && zq_sponge_status(sponge) == ZQSIG_OK;) {
     if (sponge->position < sponge->rate) {
       done += copy_out(sponge, out + done, bytes - done);
     } else if (bytes - done >= sponge->rate && offloaded(sponge)) {
@@ -111,7 +111,7 @@ zqsig_status zq_sponge_squeeze(zqsig_sponge *sponge, uint8_t *out, size_t bytes)
       permute(sponge);
     }
   }
-  if (sponge->status != ZQSIG_OK) {
+  if (zq_sponge_status(sponge) != ZQSIG_OK) {
     zq_wipe(out, bytes);
   }
   return zq_sponge_status(sponge);
