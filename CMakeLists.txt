@@ -8,9 +8,13 @@ add_subdirectory(ps-firmware EXCLUDE_FROM_ALL)
 # The same sources again as a shared library, so that no function is left out for want of a caller.
 get_target_property(library_sources zqsig SOURCES)
 file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS drivers/zqsig/*.c)
-add_library(zqsig_host MODULE ${library_sources} ${package_sources})
+# The service's handlers too, without its link and its task: the host device makes requests of them.
+file(GLOB service_sources CONFIGURE_DEPENDS ps-firmware/service/*.c)
+list(FILTER service_sources EXCLUDE REGEX "/(main|service|frame)\\.c$")
+add_library(zqsig_host MODULE ${library_sources} ${service_sources} ${package_sources})
 set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFIX .so C_STANDARD 11)
-target_include_directories(zqsig_host PRIVATE $<TARGET_PROPERTY:zqsig,INCLUDE_DIRECTORIES>)
+target_include_directories(zqsig_host
+  PRIVATE ps-firmware/service $<TARGET_PROPERTY:zqsig,INCLUDE_DIRECTORIES>)
 target_compile_options(zqsig_host PRIVATE -Wall -Wextra)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # Calls within the library are direct, and a missing function fails the build, not the import.

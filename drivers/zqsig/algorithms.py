@@ -1,4 +1,4 @@
-"""The schemes and hash functions, by the names that users give them."""
+"""The hash functions by the names that users give them, and the sizes that schemes share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,31 +11,12 @@ MAX_CONTEXT_BYTES = 255
 
 
 @dataclass(frozen=True)
-class Scheme:
-    name: str
-    code: int  # zqsig_mldsa_set
-    oid: str
-    public_key_bytes: int
-    private_key_bytes: int
-    signature_bytes: int
-
-
-@dataclass(frozen=True)
 class Hash:
     name: str
     code: int  # zqsig_hash_id
     digest_bytes: int
     extendable: bool = False
 
-
-SCHEMES = {
-    scheme.name: scheme
-    for scheme in (
-        Scheme("ml-dsa-44", 44, "2.16.840.1.101.3.4.3.17", 1312, 2560, 2420),
-        Scheme("ml-dsa-65", 65, "2.16.840.1.101.3.4.3.18", 1952, 4032, 3309),
-        Scheme("ml-dsa-87", 87, "2.16.840.1.101.3.4.3.19", 2592, 4896, 4627),
-    )
-}
 
 HASHES = {
     function.name: function
@@ -68,9 +49,10 @@ def choose(kind: str, name: str, choices: Mapping[str, _T]) -> _T:
         raise ValueError(f"unknown {kind} {name!r}: choose from {', '.join(choices)}") from None
 
 
-def scheme_named(name: str) -> Scheme:
-    return choose("scheme", name, SCHEMES)
-
-
 def hash_named(name: str) -> Hash:
     return choose("hash", name, HASHES)
+
+
+def require_length(name: str, value: bytes, length: int) -> None:
+    if len(value) != length:
+        raise ValueError(f"the {name} has {len(value)} bytes, not {length}")

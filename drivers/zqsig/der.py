@@ -1,4 +1,4 @@
-"""ML-DSA keys in DER (RFC 9881). This finds the fields; keys.py checks that they agree."""
+"""The DER around a key, whatever its algorithm. A scheme reads what is inside."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,24 +8,16 @@ from pyasn1.codec.der import decoder, encoder
 from pyasn1.error import PyAsn1Error
 from pyasn1.type import namedtype, tag, univ
 
-from zqsig.algorithms import SCHEMES, Scheme
 from zqsig.errors import InvalidKey
 
 
 @dataclass(frozen=True, repr=False)
-class PrivateFields:
-    """At least one of the seed and the expanded key is there."""
-
-    scheme: Scheme
-    seed: bytes | None = None
-    expanded: bytes | None = None
-    public: bytes | None = None
-
-
-@dataclass(frozen=True)
-class PublicFields:
-    scheme: Scheme
-    public: bytes
+class KeyInfo:
+    oid: str
+    parameters: bytes | None  # the algorithm's, in DER
+    public: bytes | None
+    private: bytes | None
+    whole: bytes  # the key's own DER, without any certificate around it
 
 
 def _fields(fields: dict[str, Any]) -> Any:
@@ -40,11 +32,15 @@ def _fields(fields: dict[str, Any]) -> Any:
     )
 
 
-def _sequence(fields: dict[str, Any]) -> Any:
+def sequence(fields: dict[str, Any]) -> Any:
     return univ.Sequence(componentType=_fields(fields))
 
 
-def _implicit(number: int, kind: Any) -> Any:
+def choice(fields: dict[str, Any]) -> Any:
+    return univ.Choice(componentType=_fields(fields))
+
+
+def implicit(number: int, kind: Any) -> Any:
     return kind.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
 
 
@@ -52,28 +48,22 @@ def _explicit(number: int, kind: Any) -> Any:
     return kind.subtype(explicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
 
 
-_ALGORITHM = _sequence({"oid": univ.ObjectIdentifier(), "parameters?": univ.Any()})
-_PUBLIC_KEY = _sequence({"algorithm": _ALGORITHM, "key": univ.BitString()})
-_PRIVATE_KEY = _sequence(  # RFC 5958's OneAsymmetricKey: PKCS#8, versions 1 and 2
+_ALGORITHM = sequence({"oid": univ.ObjectIdentifier(), "parameters?": univ.Any()})
+_PUBLIC_KEY = sequence({"algorithm": _ALGORITHM, "key": univ.BitString()})
+_PRIVATE_KEY = sequence(  # RFC 5958's OneAsymmetricKey: PKCS#8, versions 1 and 2
     {
         "version": univ.Integer(),
         "algorithm": _ALGORITHM,
         "key": univ.OctetString(),
-        "attributes?": _implicit(0, univ.SetOf(componentType=univ.Any())),
-        "public?": _implicit(1, univ.BitString()),
+        "attributes?": implicit(0, univ.SetOf(componentType=univ.Any())),
+        "public?": implicit(1, univ.BitString()),
     }
 )
-_PRIVATE_FORMS = univ.Choice(
-    componentType=_fields(
-        {
-            "seed": _implicit(0, univ.OctetString()),
-            "expanded": univ.OctetString(),
-            "both": _sequence({"seed": univ.OctetString(), "expanded": univ.OctetString()}),
-        }
-    )
+_BARE_PRIVATE_KEY = sequence(  # as strongSwan writes BLISS keys, without PKCS#8
+    {"oid": univ.ObjectIdentifier(), **{name: univ.BitString() for name in ("a", "f", "g")}}
 )
-_ENCRYPTED_KEY = _sequence({"algorithm": _ALGORITHM, "data": univ.OctetString()})
-_CERTIFIED = _sequence(  # RFC 5280's TBSCertificate, with what we do not need left unparsed
+_ENCRYPTED_KEY = sequence({"algorithm": _ALGORITHM, "data": univ.OctetString()})
+_CERTIFIED = sequence(  # RFC 5280's TBSCertificate, with what we do not need left unparsed
     {
         "version?": _explicit(0, univ.Integer()),
         "serial": univ.Integer(),
@@ -82,12 +72,12 @@ _CERTIFIED = _sequence(  # RFC 5280's TBSCertificate, with what we do not need l
         "validity": univ.Any(),
         "subject": univ.Any(),
         "key": _PUBLIC_KEY,
-        "issuerId?": _implicit(1, univ.BitString()),
-        "subjectId?": _implicit(2, univ.BitString()),
+        "issuerId?": implicit(1, univ.BitString()),
+        "subjectId?": implicit(2, univ.BitString()),
         "extensions?": _explicit(3, univ.SequenceOf(componentType=univ.Any())),
     }
 )
-_CERTIFICATE = _sequence({"body": _CERTIFIED, "algorithm": univ.Any(), "value": univ.BitString()})
+_CERTIFICATE = sequence({"body": _CERTIFIED, "algorithm": univ.Any(), "value": univ.BitString()})
 
 # Only so that an error can name what the user has given.
 _OTHER_ALGORITHMS = {
@@ -101,43 +91,48 @@ _OTHER_ALGORITHMS = {
 }
 
 
-def decode(der: bytes) -> PrivateFields | PublicFields:
+def decode(der: bytes) -> KeyInfo:
     """Read a private key, a public key, or the subject's key of a certificate."""
-    if (value := _parse(der, _PRIVATE_KEY)) is not None:
-        return _private_fields(value)
-    if (value := _parse(der, _PUBLIC_KEY)) is not None:
-        return _public_fields(value)
-    if (value := _parse(der, _CERTIFICATE)) is not None:
-        return _public_fields(value["body"]["key"])
-    if _parse(der, _ENCRYPTED_KEY) is not None:
+    if (value := parse(der, _PRIVATE_KEY)) is not None:
+        if value["version"] not in (0, 1):
+            raise InvalidKey("the PKCS#8 version is unknown")
+        public = _octets(value["public"]) if value["public"].isValue else None
+        return KeyInfo(*_algorithm(value), public, bytes(value["key"]), der)
+    if (value := parse(der, _PUBLIC_KEY)) is not None:
+        return KeyInfo(*_algorithm(value), _octets(value["key"]), None, der)
+    if (value := parse(der, _CERTIFICATE)) is not None:
+        key = value["body"]["key"]
+        return KeyInfo(*_algorithm(key), _octets(key["key"]), None, encoder.encode(key))
+    if (value := parse(der, _BARE_PRIVATE_KEY)) is not None:
+        return KeyInfo(str(value["oid"]), None, None, der, der)
+    if parse(der, _ENCRYPTED_KEY) is not None:
         raise InvalidKey("the key is protected by a passphrase; decrypt it first")
     raise InvalidKey("this is not a key or certificate in PEM or DER, or it is damaged")
 
 
 def is_private(der: bytes) -> bool:
-    """Whether the bytes begin with PKCS#8 of any algorithm, encrypted or not."""
-    return any(_parse_prefix(der, kind)[0] is not None for kind in (_PRIVATE_KEY, _ENCRYPTED_KEY))
+    """Whether the bytes begin with a private key of any algorithm, encrypted or not."""
+    kinds = (_PRIVATE_KEY, _ENCRYPTED_KEY, _BARE_PRIVATE_KEY)
+    return any(_parse_prefix(der, kind)[0] is not None for kind in kinds)
 
 
-def encode_public(fields: PublicFields) -> bytes:
+def algorithm_name(oid: str) -> str:
+    names = (name for arc, name in _OTHER_ALGORITHMS.items() if f"{oid}.".startswith(arc))
+    return next(names, oid[:80])
+
+
+def encode_public(oid: str, key: bytes) -> bytes:
     value = _PUBLIC_KEY.clone()
-    value["algorithm"]["oid"] = fields.scheme.oid
-    value["key"] = univ.BitString.fromOctetString(fields.public)
+    value["algorithm"]["oid"] = oid
+    value["key"] = univ.BitString.fromOctetString(key)
     return bytes(encoder.encode(value))
 
 
-def encode_private(fields: PrivateFields) -> bytes:
-    form = _PRIVATE_FORMS.clone()
-    if fields.expanded is None:
-        form["seed"] = fields.seed
-    elif fields.seed is None:
-        form["expanded"] = fields.expanded
-    else:
-        form["both"]["seed"], form["both"]["expanded"] = fields.seed, fields.expanded
+def encode_private(oid: str, key: bytes) -> bytes:
     value = _PRIVATE_KEY.clone()
     value["version"] = 0
-    value["algorithm"]["oid"] = fields.scheme.oid
-    value["key"] = encoder.encode(form)
+    value["algorithm"]["oid"] = oid
+    value["key"] = key
     return bytes(encoder.encode(value))
 
 
@@ -151,41 +146,19 @@ def _parse_prefix(der: bytes, kind: Any) -> tuple[Any, bytes]:
     return None, b""
 
 
-def _parse(der: bytes, kind: Any) -> Any:
+def parse(der: bytes, kind: Any) -> Any:
     value, rest = _parse_prefix(der, kind)
     if rest:
         raise InvalidKey(f"stray bytes follow the key's DER ({len(rest)})")
     return value
 
 
-def _scheme(algorithm: Any) -> Scheme:
-    oid = str(algorithm["oid"])
-    for scheme in SCHEMES.values():
-        if scheme.oid == oid:
-            if algorithm["parameters"].isValue:
-                raise InvalidKey("the algorithm has parameters, which RFC 9881 forbids")
-            return scheme
-    names = (name for arc, name in _OTHER_ALGORITHMS.items() if f"{oid}.".startswith(arc))
-    raise InvalidKey(f"the key's algorithm is {next(names, oid[:80])}, not ML-DSA (FIPS 204)")
+def _algorithm(key: Any) -> tuple[str, bytes | None]:
+    parameters = key["algorithm"]["parameters"]
+    return str(key["algorithm"]["oid"]), bytes(parameters) if parameters.isValue else None
 
 
 def _octets(bits: Any) -> bytes:
     if len(bits) % 8:
         raise InvalidKey("the public key is not a whole number of bytes")
     return bytes(bits.asOctets())
-
-
-def _public_fields(value: Any) -> PublicFields:
-    return PublicFields(_scheme(value["algorithm"]), _octets(value["key"]))
-
-
-def _private_fields(value: Any) -> PrivateFields:
-    scheme = _scheme(value["algorithm"])
-    if value["version"] not in (0, 1):
-        raise InvalidKey("the PKCS#8 version is unknown")
-    form = _parse(bytes(value["key"]), _PRIVATE_FORMS)
-    if form is None:
-        raise InvalidKey("the private key is in none of RFC 9881's forms: seed, expanded or both")
-    parts = form["both"] if form.getName() == "both" else form
-    public = _octets(value["public"]) if value["public"].isValue else None
-    return PrivateFields(scheme, public=public, **{name: bytes(parts[name]) for name in parts})

@@ -1,133 +1,96 @@
 """The one interface to every place where the C library runs."""
 
 import importlib
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from enum import IntEnum
-from itertools import chain
-from typing import NamedTuple, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
 
-from zqsig.algorithms import (
-    MAX_CONTEXT_BYTES,
-    MU_BYTES,
-    RANDOM_BYTES,
-    SEED_BYTES,
-    Hash,
-    Scheme,
-    hash_named,
-)
+from zqsig._native import check, lib
+from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, require_length
+from zqsig.errors import DeviceError, DoesNotFit, warn
+from zqsig.link.protocol import Reply, Request, number, string
+from zqsig.messages import Framing, KeyPair, Signed, regroup
 from zqsig.settings import DEVICES, Settings
 
-# A message up to this size reaches the library whole; a longer one goes in pieces, as mu.
-WHOLE_MESSAGE_BYTES = 4096
+if TYPE_CHECKING:
+    from zqsig.scheme import Scheme
 
-
-class Form(IntEnum):
-    """zqsig_mldsa_form."""
-
-    PURE = 0
-    PREHASH = 1
-    INTERNAL = 2
-    MU = 3
-
-
-@dataclass(frozen=True)
-class Framing:
-    """How a message's bytes are to be taken: zqsig_mldsa_message without its data."""
-
-    form: Form = Form.PURE
-    context: bytes = b""
-    hash: Hash | None = None
-
-    @classmethod
-    def of_message(cls, context: bytes, hash_name: str | None) -> "Framing":
-        """The two forms that users sign: pure, or pre-hash if a hash is named."""
-        if hash_name is None:
-            return cls(Form.PURE, context)
-        return cls(Form.PREHASH, context, hash_named(hash_name))
-
-    def __post_init__(self) -> None:
-        if len(self.context) > MAX_CONTEXT_BYTES:
-            raise ValueError(
-                f"the context has {len(self.context)} bytes; at most {MAX_CONTEXT_BYTES} fit"
-            )
-        if self.context and self.form not in (Form.PURE, Form.PREHASH):
-            raise ValueError(f"a context does not apply to the {self.form.name.lower()} form")
-        if (self.hash is None) == (self.form is Form.PREHASH):
-            raise ValueError("a hash goes with the pre-hash form, and with no other")
-
-
-class KeyPair(NamedTuple):
-    public_key: bytes
-    private_key: bytes
-
-
-class Signed(NamedTuple):
-    signature: bytes
-    attempts: int
-
+_PIECE_OVERHEAD_BYTES = 3  # a status and a string's length
 
 _Self = TypeVar("_Self", bound="Device")
 
 
 class Device(ABC):
-    """Runs the library on encoded keys. A message is an iterable of pieces, and is read once.
+    """A session of the firmware's service (docs/protocol.md), wherever it runs.
 
-    A subclass supplies five calls into the library, whose arguments have been checked. Each raises
-    DeviceError when the device fails. Under the `prepared` variant, `_sign` and `_verify` prepare
-    the key unless it is the one that they last prepared.
+    A subclass carries requests to it, and a Scheme knows which to make. Keys are encoded, and a
+    message is an iterable of pieces, which is read once. Threads that share a device take turns.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, payload_bytes: int) -> None:
         self.settings = settings
+        self.piece_bytes = payload_bytes - _PIECE_OVERHEAD_BYTES
+        # Stands for what the service holds. Whoever sends a request that holds must set it.
+        self.held: object = None
+        self._lock = threading.RLock()
+        self._in_turn = False
+        self._closed = False
 
-    def keygen(self, scheme: Scheme, seed: bytes) -> KeyPair:
-        _require_length("seed", seed, SEED_BYTES)
-        return self._keygen(scheme, seed)
+    def keygen(self, scheme: "Scheme", seed: bytes) -> KeyPair:
+        require_length("seed", seed, SEED_BYTES)
+        with self.turn(scheme):
+            return scheme.keygen(self, seed)
+
+    def public_key(self, scheme: "Scheme", private_key: bytes) -> bytes:
+        """Raises InvalidKey if the private key's parts do not agree."""
+        require_length("private key", private_key, scheme.private_key_bytes)
+        with self.turn(scheme):
+            return scheme.public_key(self, private_key)
 
     def sign(
         self,
-        scheme: Scheme,
+        scheme: "Scheme",
         private_key: bytes,
         pieces: Iterable[bytes],
         framing: Framing,
         random: bytes,
     ) -> Signed:
         """In the pre-hash form the pieces are the message itself, which the device hashes."""
-        _require_length("private key", private_key, scheme.private_key_bytes)
-        _require_length("randomness", random, RANDOM_BYTES)
-        data, framing = self._shorten(scheme, private_key, pieces, framing)
-        return self._sign(scheme, private_key, data, framing, random)
+        require_length("private key", private_key, scheme.private_key_bytes)
+        require_length("randomness", random, RANDOM_BYTES)
+        with self.turn(scheme):
+            return scheme.sign(self, private_key, pieces, framing, random)
 
     def verify(
         self,
-        scheme: Scheme,
+        scheme: "Scheme",
         public_key: bytes,
         pieces: Iterable[bytes],
         framing: Framing,
         signature: bytes,
     ) -> bool:
-        _require_length("public key", public_key, scheme.public_key_bytes)
-        data, framing = self._shorten(scheme, public_key, pieces, framing)
+        require_length("public key", public_key, scheme.public_key_bytes)
         # The library judges the length too, and one surplus byte is as wrong as many.
         signature = signature[: scheme.signature_bytes + 1]
-        return self._verify(scheme, public_key, data, framing, signature)
-
-    def mu(self, scheme: Scheme, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
-        """For the pure and internal forms. The key is public or private."""
-        return self._mu(scheme, key, pieces, framing)
+        with self.turn(scheme):
+            return scheme.verify(self, public_key, pieces, framing, signature)
 
     def digest(self, function: Hash, pieces: Iterable[bytes], length: int | None = None) -> bytes:
-        if length is None:
-            length = function.digest_bytes
-        if length < 0 or (length != function.digest_bytes and not function.extendable):
-            raise ValueError(f"{function.name} cannot give {length} bytes")
-        return self._digest(function, pieces, length)
+        with self.turn():
+            return self.hash(function, pieces, length)
 
-    @abstractmethod
     def close(self) -> None:
-        """Wipe prepared keys and let go of the device. Closing twice is harmless."""
+        """Wipe what the service holds and let go of the device. Closing twice is harmless."""
+        with self._lock:
+            if self._closed:
+                return
+            try:
+                self.release()
+            finally:
+                self._closed = True
+                self._disconnect()
 
     def __enter__(self: _Self) -> _Self:
         return self
@@ -135,42 +98,74 @@ class Device(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @abstractmethod
-    def _keygen(self, scheme: Scheme, seed: bytes) -> KeyPair:
-        """zqsig_mldsa_keygen."""
+    @contextmanager
+    def turn(self, scheme: "Scheme | None" = None) -> Iterator[None]:
+        """Sole use of the service, which the methods below need. The settings suit the scheme."""
+        if scheme is not None:
+            scheme.check(self.settings)
+        with self._lock:
+            if self._in_turn:
+                raise DeviceError("the device is in the middle of another operation")
+            self._in_turn = True
+            try:
+                yield
+            except DoesNotFit:
+                what = "this" if scheme is None else scheme.name
+                how = f" in the variant {self.settings.variant or 'default'}"
+                raise DoesNotFit(
+                    f"{what}{how} does not fit the RAM of {self.settings.on}"
+                ) from None
+            finally:
+                self._in_turn = False
+
+    def send(self, kind: Request, *fields: bytes) -> Reply:
+        """The reply, whatever the library's status."""
+        if self._closed:
+            raise DeviceError("the device is closed")
+        return self._exchange(kind, b"".join(fields)).unless_refused(kind)
+
+    def ask(self, kind: Request, *fields: bytes) -> Reply:
+        """The reply to a request that must succeed."""
+        reply = self.send(kind, *fields)
+        check(reply.status)
+        return reply
+
+    def verdict(self, kind: Request, *fields: bytes) -> bool:
+        status = self.send(kind, *fields).status
+        if status == lib.ZQSIG_INVALID_SIGNATURE:
+            return False
+        check(status)
+        return True
+
+    def feed(self, kind: Request, pieces: Iterable[bytes]) -> None:
+        """Send the bytes as the one string of as many requests as they need."""
+        for piece in regroup(pieces, self.piece_bytes):
+            self.ask(kind, string(piece))
+
+    def hash(self, function: Hash, pieces: Iterable[bytes], length: int | None = None) -> bytes:
+        if length is None:
+            length = function.digest_bytes
+        if length < 0 or (length != function.digest_bytes and not function.extendable):
+            raise ValueError(f"{function.name} cannot give {length} bytes")
+        settings = self.settings
+        self.ask(Request.HASH_START, bytes([settings.portable, settings.offload, function.code]))
+        self.feed(Request.HASH_UPDATE, pieces)
+        whole, last = divmod(length, self.piece_bytes)
+        steps = [(Request.HASH_SQUEEZE, self.piece_bytes)] * whole + [(Request.HASH_FINISH, last)]
+        return b"".join(self.ask(kind, number(size, 2)).string(size) for kind, size in steps)
+
+    def release(self) -> None:
+        if self.held is not None:
+            self.held = None
+            self.ask(Request.RELEASE)
 
     @abstractmethod
-    def _sign(
-        self, scheme: Scheme, private_key: bytes, data: bytes, framing: Framing, random: bytes
-    ) -> Signed:
-        """zqsig_mldsa_sign, on at most WHOLE_MESSAGE_BYTES of data."""
+    def _exchange(self, kind: Request, payload: bytes) -> Reply:
+        """Raises DeviceError if no sound reply comes."""
 
     @abstractmethod
-    def _verify(
-        self, scheme: Scheme, public_key: bytes, data: bytes, framing: Framing, signature: bytes
-    ) -> bool:
-        """zqsig_mldsa_verify. The signature may be too short, or one byte too long."""
-
-    @abstractmethod
-    def _mu(self, scheme: Scheme, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
-        """zqsig_mldsa_mu_start, _update and _finish. Pieces have any size."""
-
-    @abstractmethod
-    def _digest(self, function: Hash, pieces: Iterable[bytes], length: int) -> bytes:
-        """zqsig_hash_start, _update and _finish. Pieces and length have any size."""
-
-    def _shorten(
-        self, scheme: Scheme, key: bytes, pieces: Iterable[bytes], framing: Framing
-    ) -> tuple[bytes, Framing]:
-        """Reduce a message to what one library call takes."""
-        if framing.hash is not None:
-            return self.digest(framing.hash, pieces), framing
-        head, rest = _read_ahead(pieces, WHOLE_MESSAGE_BYTES)
-        if framing.form is Form.MU:
-            _require_length("mu", b"".join(head), MU_BYTES)
-        if rest is None:
-            return b"".join(head), framing
-        return self._mu(scheme, key, chain(head, rest), framing), Framing(Form.MU)
+    def _disconnect(self) -> None:
+        """Called once, after the last request."""
 
 
 def open_device(
@@ -188,23 +183,6 @@ def open_device(
 
 
 def open_with(settings: Settings) -> Device:
+    warn(settings.notice)
     device: Device = importlib.import_module(DEVICES[settings.on].module).open_device(settings)
     return device
-
-
-def _read_ahead(pieces: Iterable[bytes], limit: int) -> tuple[list[bytes], Iterator[bytes] | None]:
-    """The first pieces, and the remainder if they come to more than `limit` bytes."""
-    rest = iter(pieces)
-    head = []
-    total = 0
-    for piece in rest:
-        head.append(piece)
-        total += len(piece)
-        if total > limit:
-            return head, rest
-    return head, None
-
-
-def _require_length(name: str, value: bytes, length: int) -> None:
-    if len(value) != length:
-        raise ValueError(f"the {name} has {len(value)} bytes, not {length}")

@@ -1,5 +1,14 @@
 """What the package raises. Other bad arguments raise the built-in ValueError or TypeError."""
 
+import os
+import sys
+import traceback
+import warnings
+from itertools import takewhile
+from pathlib import Path
+
+_PACKAGE = f"{Path(__file__).parent}{os.sep}"
+
 
 class InvalidSignature(Exception):
     """The signature does not belong to this key and message."""
@@ -11,3 +20,15 @@ class InvalidKey(ValueError):
 
 class DeviceError(Exception):
     """A device could not be built or reached, or failed during an operation."""
+
+
+class DoesNotFit(DeviceError):
+    """The device has too little memory for this set in this variant."""
+
+
+def warn(notice: str | None) -> None:
+    """Warn of a choice that is unsafe, if it has a notice, at the line outside that made it."""
+    if notice is not None:
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        inside = takewhile(lambda frame: frame.f_code.co_filename.startswith(_PACKAGE), frames)
+        warnings.warn(notice, UserWarning, stacklevel=1 + sum(1 for _ in inside))

@@ -2,60 +2,55 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import BinaryIO, Literal
 
-from zqsig import der, host, pem
-from zqsig.algorithms import (
-    RANDOM_BYTES,
-    SEED_BYTES,
-    Scheme,
-    choose,
-    hash_named,
-    scheme_named,
-)
-from zqsig.device import Device, Form, Framing, open_device
-from zqsig.errors import InvalidKey, InvalidSignature
+from zqsig import pem
+from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, choose
+from zqsig.device import Device
+from zqsig.errors import InvalidSignature, warn
+from zqsig.host import HostDevice
+from zqsig.messages import Form, Framing
+from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.schemes import scheme_named
 
 Bytes = bytes | bytearray | memoryview
 Data = Bytes | BinaryIO | Iterable[Bytes]
 
 PIECE_BYTES = 1 << 18
 
-_HOST = open_device("host")
-
 
 class PublicKey:
     """Make one with `from_public_bytes`, `load_public_key` or `PrivateKey.public_key`."""
 
     def __init__(self, scheme: Scheme, encoded: bytes) -> None:
-        _require_key_length(scheme, "public key", encoded, scheme.public_key_bytes)
+        scheme.check_public_key(encoded)
         self._scheme = scheme
         self._encoded = encoded
 
     @classmethod
     def from_public_bytes(cls, scheme: str, data: Bytes) -> "PublicKey":
-        """From the raw encoding of FIPS 204."""
-        return cls(scheme_named(scheme), as_bytes("the key", data))
+        """From the scheme's own encoding, which `public_bytes("raw")` gives."""
+        return cls(_picked(scheme), as_bytes("the key", data))
 
     @property
     def scheme(self) -> str:
         return self._scheme.name
 
     def public_bytes(self, encoding: Literal["pem", "der", "raw"] = "pem") -> bytes:
-        encoded = der.encode_public(der.PublicFields(self._scheme, self._encoded))
-        forms = {"pem": pem.encode("PUBLIC KEY", encoded), "der": encoded, "raw": self._encoded}
-        return choose("encoding", encoding, forms)
+        return _encode(self._scheme.key_file(KeyFields(self._scheme, self._encoded)), encoding)
 
     def key_hash(self) -> bytes:
-        """FIPS 204's tr: 64 bytes of SHAKE256 of the raw key."""
-        return _HOST.digest(hash_named("shake256"), [self._encoded])
+        """The hash of the raw key: FIPS 204's tr for ML-DSA, and otherwise SHA-256."""
+        return self._scheme.key_hash(self._encoded)
 
     def mu(
         self, data: Data, context: Bytes | None = None, *, device: Device | None = None
     ) -> bytes:
         """The 64 bytes that stand for a message in `sign_mu` and `verify_mu`."""
-        framing = _framing(context, None)
-        return (device or _HOST).mu(self._scheme, self._encoded, _pieces(data), framing)
+        scheme, framing = self._scheme, framing_for(self._scheme, context, None)
+        with _or_host(device) as used, used.turn(scheme):
+            return scheme.mu(used, self._encoded, pieces_of(data), framing)
 
     def verify(
         self,
@@ -67,7 +62,7 @@ class PublicKey:
         device: Device | None = None,
     ) -> None:
         """Raise InvalidSignature unless the signature is valid. See `PrivateKey.sign`."""
-        self._verify(signature, _pieces(data), _framing(context, hash), device)
+        self._verify(signature, pieces_of(data), framing_for(self._scheme, context, hash), device)
 
     def verify_mu(self, signature: Bytes, mu: Bytes, *, device: Device | None = None) -> None:
         self._verify(signature, [as_bytes("mu", mu)], Framing(Form.MU), device)
@@ -76,10 +71,11 @@ class PublicKey:
         self, signature: Bytes, pieces: Iterable[bytes], framing: Framing, device: Device | None
     ) -> None:
         signature = as_bytes("the signature", signature)
-        if (device or _HOST).verify(self._scheme, self._encoded, pieces, framing, signature):
-            return
+        with _or_host(device) as used:
+            if used.verify(self._scheme, self._encoded, pieces, framing, signature):
+                return
         expected = self._scheme.signature_bytes
-        if len(signature) != expected:
+        if self._scheme.fixed_signature_length and len(signature) != expected:
             amount = "too short" if len(signature) < expected else "too long"
             raise InvalidSignature(f"it is {amount}: those of {self.scheme} have {expected} bytes")
         raise InvalidSignature("it does not match this key, message, context and hash")
@@ -111,22 +107,19 @@ class PrivateKey:
     def from_seed_bytes(
         cls, scheme: str, seed: Bytes, *, device: Device | None = None
     ) -> "PrivateKey":
-        chosen, seed = scheme_named(scheme), as_bytes("the seed", seed)
-        _require_key_length(chosen, "seed", seed, SEED_BYTES)
-        pair = (device or _HOST).keygen(chosen, seed)
+        chosen, seed = _picked(scheme), as_bytes("the seed", seed)
+        chosen.require_key_length("seed", seed, SEED_BYTES)
+        with _or_host(device) as used:
+            pair = used.keygen(chosen, seed)
         return cls(PublicKey(chosen, pair.public_key), pair.private_key, seed)
 
     @classmethod
     def from_expanded_bytes(cls, scheme: str, data: Bytes) -> "PrivateKey":
-        """From the raw encoding of FIPS 204. Raises InvalidKey if its parts do not agree."""
-        chosen, expanded = scheme_named(scheme), as_bytes("the key", data)
-        _require_key_length(chosen, "expanded key", expanded, chosen.private_key_bytes)
-        try:
-            public = host.checked_public_key(chosen, expanded)
-        except InvalidKey:
-            raise InvalidKey(
-                "the key is inconsistent: s1 or s2 is out of range, or t0 or tr is wrong"
-            ) from None
+        """From the scheme's own encoding. Raises InvalidKey if its parts do not agree."""
+        chosen, expanded = _picked(scheme), as_bytes("the key", data)
+        chosen.require_key_length("expanded key", expanded, chosen.private_key_bytes)
+        with HostDevice() as host:
+            public = host.public_key(chosen, expanded)
         return cls(PublicKey(chosen, public), expanded, None)
 
     @property
@@ -141,21 +134,9 @@ class PrivateKey:
         encoding: Literal["pem", "der", "raw"] = "pem",
         form: Literal["seed", "expanded", "both"] | None = None,
     ) -> bytes:
-        """The key, unencrypted. The form defaults to the seed, where the key has one."""
-        wanted = form or ("expanded" if self._seed is None else "seed")
-        forms = {"seed": (True, False), "expanded": (False, True), "both": (True, True)}
-        with_seed, with_expanded = choose("form", wanted, forms)
-        if with_seed and self._seed is None:
-            raise ValueError("this key was imported without its seed")
-        seed, expanded = (
-            self._seed if with_seed else None,
-            self._expanded if with_expanded else None,
-        )
-        encoded = der.encode_private(der.PrivateFields(self._scheme, seed, expanded))
-        encodings = {"pem": pem.encode("PRIVATE KEY", encoded), "der": encoded}
-        if not (with_seed and with_expanded):
-            encodings["raw"] = seed or self._expanded
-        return choose("encoding", encoding, encodings)
+        """The key, unencrypted. ML-DSA's form defaults to the seed, where the key has one."""
+        fields = KeyFields(self._scheme, seed=self._seed, expanded=self._expanded)
+        return _encode(self._scheme.key_file(fields, form), encoding)
 
     def sign(
         self,
@@ -166,8 +147,10 @@ class PrivateKey:
         deterministic: bool = False,
         device: Device | None = None,
     ) -> bytes:
-        """Sign bytes, a binary file or an iterable of pieces. `hash` picks HashML-DSA."""
-        return self._sign(_pieces(data), _framing(context, hash), deterministic, device)
+        """Sign bytes, a binary file or an iterable of pieces. For ML-DSA, `hash` pre-hashes."""
+        return self._sign(
+            pieces_of(data), framing_for(self._scheme, context, hash), deterministic, device
+        )
 
     def sign_mu(
         self, mu: Bytes, *, deterministic: bool = False, device: Device | None = None
@@ -179,16 +162,27 @@ class PrivateKey:
         self, pieces: Iterable[bytes], framing: Framing, deterministic: bool, device: Device | None
     ) -> bytes:
         random = bytes(RANDOM_BYTES) if deterministic else os.urandom(RANDOM_BYTES)
-        signed = (device or _HOST).sign(self._scheme, self._expanded, pieces, framing, random)
-        return signed.signature
+        with _or_host(device) as used:
+            return used.sign(self._scheme, self._expanded, pieces, framing, random).signature
 
     def __repr__(self) -> str:
         return f"<PrivateKey of {self._public_key!r}>"
 
 
-def _require_key_length(scheme: Scheme, name: str, value: bytes, length: int) -> None:
-    if len(value) != length:
-        raise InvalidKey(f"the {name} has {len(value)} bytes, and {scheme.name} needs {length}")
+def _picked(name: str) -> Scheme:
+    scheme = scheme_named(name)
+    warn(scheme.notice)
+    return scheme
+
+
+def _or_host(device: Device | None) -> AbstractContextManager[Device]:
+    """A host device for each call is cheap, and lets threads run side by side."""
+    return HostDevice() if device is None else nullcontext(device)
+
+
+def _encode(file: KeyFile, encoding: str) -> bytes:
+    encodings = {"pem": pem.encode(file.label, file.der), "der": file.der}
+    return choose("encoding", encoding, encodings | ({"raw": file.raw} if file.raw else {}))
 
 
 def as_bytes(name: str, value: object) -> bytes:
@@ -197,11 +191,11 @@ def as_bytes(name: str, value: object) -> bytes:
     return bytes(value)
 
 
-def _framing(context: Bytes | None, hash: str | None) -> Framing:
-    return Framing.of_message(b"" if context is None else as_bytes("the context", context), hash)
+def framing_for(scheme: Scheme, context: Bytes | None, hash: str | None) -> Framing:
+    return scheme.framing(None if context is None else as_bytes("the context", context), hash)
 
 
-def _pieces(data: Data) -> Iterator[bytes]:
+def pieces_of(data: Data) -> Iterator[bytes]:
     if isinstance(data, Bytes | str):
         yield as_bytes("the message", data)
     elif hasattr(data, "read"):

@@ -1,7 +1,7 @@
 """Where and how operations run: the meaning of --on, --accel, --variant and --overlay."""
 
 from dataclasses import dataclass
-from enum import IntEnum, IntFlag
+from enum import IntFlag
 
 from zqsig.algorithms import choose
 
@@ -12,14 +12,8 @@ class Offload(IntFlag):
     NONE = 0
     NTT = 0x01
     KECCAK = 0x02
+    GAUSS = 0x04
     FULL = 0xFF
-
-
-class Software(IntEnum):
-    """zqsig_mldsa_variant."""
-
-    DEFAULT = 0
-    PORTABLE = 1
 
 
 @dataclass(frozen=True)
@@ -33,8 +27,22 @@ DEVICES = {
     "sim-zynq": DeviceKind("zqsig.sim", has_logic=True),
 }
 OVERLAYS = ("fast", "compact")
-VARIANTS = ("portable", "prepared")
-_STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK}
+STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK, "gauss": Offload.GAUSS}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Each scheme lists those that it has."""
+
+    commands: tuple[str, ...] = ("keygen", "sign", "verify", "kat", "bench")  # that it changes
+    is_software: bool = True
+    notice: str | None = None
+
+
+VARIANTS = {
+    "portable": Variant(),
+    "prepared": Variant(("sign", "verify", "kat", "bench"), is_software=False),
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,7 @@ class Settings:
             variant = choose("variant", variant, {name: name for name in VARIANTS})
         if overlay is not None:
             overlay = choose("overlay", overlay, {name: name for name in OVERLAYS})
-        is_software = variant not in (None, "prepared")
+        is_software = variant is not None and VARIANTS[variant].is_software
         default = Offload.FULL if has_logic and not is_software else Offload.NONE
         offload = default if accel is None else _parse_accel(accel)
 
@@ -78,15 +86,28 @@ class Settings:
         """The offload setting, as --accel spells it."""
         if self.offload == Offload.FULL:
             return "full"
-        return ",".join(name for name, step in _STEPS.items() if step & self.offload) or "none"
+        return ",".join(name for name, step in STEPS.items() if step & self.offload) or "none"
 
     @property
     def prepared(self) -> bool:
         return self.variant == "prepared"
 
     @property
-    def software(self) -> Software:
-        return Software.PORTABLE if self.variant == "portable" else Software.DEFAULT
+    def portable(self) -> bool:
+        return self.variant == "portable"
+
+    @property
+    def notice(self) -> str | None:
+        return None if self.variant is None else VARIANTS[self.variant].notice
+
+    def for_command(self, command: str) -> "Settings":
+        """Raise ValueError if the variant would change nothing in this command."""
+        if self.variant is not None and command not in VARIANTS[self.variant].commands:
+            commands = ", ".join(VARIANTS[self.variant].commands)
+            raise ValueError(
+                f"variant {self.variant!r} does not apply to {command}, only to {commands}"
+            )
+        return self
 
 
 def _parse_accel(text: str) -> Offload:
@@ -94,7 +115,7 @@ def _parse_accel(text: str) -> Offload:
     names = [name.strip().lower() for name in text.split(",")]
     offload = Offload.NONE
     for name in names:
-        offload |= choose("accel", name, alone | _STEPS)
+        offload |= choose("accel", name, alone | STEPS)
         if name in alone and len(names) > 1:
             raise ValueError(f"accel {name!r} cannot be part of a list")
     return offload

@@ -17,6 +17,9 @@ void zq_board_start(void);
 bool zq_board_read(uint8_t *bytes, size_t count, uint32_t timeout_ms);
 void zq_board_write(const uint8_t *bytes, size_t count);
 
+/* The one block, aligned to 8 bytes, for all workspaces, prepared keys and pools. */
+uint8_t *zq_board_memory(size_t *bytes);
+
 /* NULL on a board without logic. */
 const zqsig_port *zq_board_port(void);
 

@@ -1,19 +1,14 @@
-/* One function for each kind of request. */
+/* For the files that serve requests, one for each family of schemes. They keep no state of their
+ * own, as several sessions may run at once. */
 #ifndef ZQ_HANDLERS_H
 #define ZQ_HANDLERS_H
 
 #include "board.h"
-#include "fields.h"
-#include "protocol.h"
-#include "zqsig/accel.h"
-#include "zqsig/status.h"
+#include "session.h"
 
-/* A handler acts only once it has taken every field. Its reply is dropped unless it succeeds. */
-typedef struct {
-  zq_request kind;
-  zq_cursor request;
-  zq_cursor reply;
-} zq_exchange;
+/* Each gives ZQ_REFUSED_UNKNOWN for the kinds of the others. */
+zq_outcome zq_serve_hash(zq_exchange *exchange);
+zq_outcome zq_serve_mldsa(zq_exchange *exchange);
 
 /* Sets `status` to the result of a call into the library, which the board may measure. */
 #define ZQ_LIBRARY_CALL(status, exchange, call) \
@@ -26,17 +21,17 @@ typedef struct {
 /* Ends the taking of fields, and gives the accelerator for `offload` (ZQSIG_OFFLOAD_*). */
 zq_outcome zq_accept(const zq_exchange *exchange, unsigned offload, zqsig_accel **accel);
 
-zq_outcome zq_handle_hash_start(zq_exchange *exchange);
-zq_outcome zq_handle_hash_update(zq_exchange *exchange);
-zq_outcome zq_handle_hash_output(zq_exchange *exchange);
+/* Releases what was held, and holds `bytes` of zeroed memory until the next hold or release.
+ * ZQSIG_WORKSPACE_TOO_SMALL if the session has too little. */
+zqsig_status zq_hold(zq_session *session, zq_release_function *release, size_t bytes, void **held);
 
-zq_outcome zq_handle_keygen(zq_exchange *exchange);
-zq_outcome zq_handle_sign(zq_exchange *exchange);
-zq_outcome zq_handle_verify(zq_exchange *exchange);
-zq_outcome zq_handle_mu_start(zq_exchange *exchange);
-zq_outcome zq_handle_mu_update(zq_exchange *exchange);
-zq_outcome zq_handle_mu_finish(zq_exchange *exchange);
-zq_outcome zq_handle_prepare(zq_exchange *exchange);
-zq_outcome zq_handle_release(zq_exchange *exchange);
+/* What was held with this function, or NULL. */
+void *zq_held(const zq_session *session, zq_release_function *release);
+
+/* Adds to what is held, at its end. NULL if the session has too little. */
+void *zq_hold_more(zq_session *session, size_t bytes);
+
+/* All the memory that is not held. It is the handler's until it returns. */
+void *zq_workspace(const zq_session *session, size_t *bytes);
 
 #endif

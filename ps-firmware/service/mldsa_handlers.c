@@ -1,42 +1,25 @@
 /* ML-DSA. The service holds at most one prepared key and one message in pieces. */
+#include "mldsa_handlers.h"
+
 #include "common/secret.h"
-#include "handlers.h"
-#include "zqsig/mldsa.h"
 
 #define LARGEST_SET ZQSIG_MLDSA_87
-
-static _Alignas(ZQSIG_MLDSA_ALIGNMENT) uint8_t workspace[ZQSIG_MLDSA_WORKSPACE_BYTES(LARGEST_SET)];
-static _Alignas(
-    ZQSIG_MLDSA_ALIGNMENT) uint8_t storage[ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(LARGEST_SET)];
-
-static struct {
-  zqsig_mldsa_prepared key;
-  zqsig_mldsa owner; /* its set, and the accelerator that may hold a copy */
-  bool held;
-} prepared;
-
-static zqsig_mldsa_mu stream;
-static bool stream_is_open;
 
 _Static_assert(ZQSIG_MLDSA_PUBLIC_KEY_BYTES(LARGEST_SET) +
                        ZQSIG_MLDSA_PRIVATE_KEY_BYTES(LARGEST_SET) + 5 <=
                    ZQ_MAX_PAYLOAD_BYTES,
                "the longest reply, a key pair, must fit");
 
-typedef struct {
-  zqsig_mldsa mldsa;
-  unsigned offload;
-} setting;
-
-static setting take_setting(zq_exchange *exchange) {
-  setting taken = {.mldsa = {.workspace = workspace, .workspace_bytes = sizeof workspace}};
+zq_mldsa_setting zq_take_mldsa_setting(zq_exchange *exchange) {
+  zq_mldsa_setting taken = {0};
+  taken.mldsa.workspace = zq_workspace(exchange->session, &taken.mldsa.workspace_bytes);
   taken.mldsa.set = (zqsig_mldsa_set)zq_take_number(&exchange->request, 1);
   taken.mldsa.variant = (zqsig_mldsa_variant)zq_take_number(&exchange->request, 1);
   taken.offload = zq_take_number(&exchange->request, 1);
   return taken;
 }
 
-static zqsig_mldsa_message take_message(zq_exchange *exchange) {
+zqsig_mldsa_message zq_take_mldsa_message(zq_exchange *exchange) {
   const zqsig_mldsa_form form = (zqsig_mldsa_form)zq_take_number(&exchange->request, 1);
   const zqsig_hash_id hash = (zqsig_hash_id)zq_take_number(&exchange->request, 1);
   const zq_string context = zq_take_string(&exchange->request);
@@ -44,26 +27,27 @@ static zqsig_mldsa_message take_message(zq_exchange *exchange) {
   return (zqsig_mldsa_message){form, hash, data.data, data.bytes, context.data, context.bytes};
 }
 
-static zq_outcome accept(const zq_exchange *exchange, setting *taken) {
+static zq_outcome accept(const zq_exchange *exchange, zq_mldsa_setting *taken) {
   return zq_accept(exchange, taken->offload, &taken->mldsa.accel);
 }
 
-static zq_outcome accept_prepared(const zq_exchange *exchange, setting *taken) {
-  const zq_outcome outcome = accept(exchange, taken);
+static zqsig_status release_key(void *memory) {
+  zq_held_key *held = memory;
+  return zqsig_mldsa_release(&held->owner, &held->key);
+}
+
+zq_outcome zq_accept_prepared(const zq_exchange *exchange, zq_mldsa_setting *setting,
+                              zq_held_key **held) {
+  const zq_outcome outcome = accept(exchange, setting);
   if (outcome != ZQSIG_OK) return outcome;
-  if (!prepared.held) return ZQ_REFUSED_OUT_OF_ORDER;
-  if (taken->mldsa.accel != NULL) prepared.owner.accel = taken->mldsa.accel;
+  *held = zq_held(exchange->session, release_key);
+  if (*held == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
+  if (setting->mldsa.accel != NULL) (*held)->owner.accel = setting->mldsa.accel;
   return ZQSIG_OK;
 }
 
-static zqsig_status release(void) {
-  if (!prepared.held) return ZQSIG_OK;
-  prepared.held = false;
-  return zqsig_mldsa_release(&prepared.owner, &prepared.key);
-}
-
-zq_outcome zq_handle_keygen(zq_exchange *exchange) {
-  setting taken = take_setting(exchange);
+static zq_outcome keygen(zq_exchange *exchange) {
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string seed = zq_take_string(&exchange->request);
   const zq_outcome outcome = accept(exchange, &taken);
   if (outcome != ZQSIG_OK) return outcome;
@@ -80,14 +64,29 @@ zq_outcome zq_handle_keygen(zq_exchange *exchange) {
   return status;
 }
 
-zq_outcome zq_handle_sign(zq_exchange *exchange) {
+static zq_outcome derive_public_key(zq_exchange *exchange) {
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
+  const zq_string key = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+
+  const size_t bytes = ZQSIG_MLDSA_PUBLIC_KEY_BYTES(taken.mldsa.set);
+  uint8_t *public_key = zq_put_string(&exchange->reply, bytes);
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zqsig_mldsa_public_key(&taken.mldsa, public_key, bytes, key.data, key.bytes));
+  return status;
+}
+
+static zq_outcome sign(zq_exchange *exchange) {
   const bool with_key = exchange->kind == ZQ_REQUEST_SIGN;
-  setting taken = take_setting(exchange);
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = with_key ? zq_take_string(&exchange->request) : (zq_string){NULL, 0};
-  const zqsig_mldsa_message message = take_message(exchange);
+  const zqsig_mldsa_message message = zq_take_mldsa_message(exchange);
   const zq_string random = zq_take_string(&exchange->request);
+  zq_held_key *held = NULL;
   const zq_outcome outcome =
-      with_key ? accept(exchange, &taken) : accept_prepared(exchange, &taken);
+      with_key ? accept(exchange, &taken) : zq_accept_prepared(exchange, &taken, &held);
   if (outcome != ZQSIG_OK) return outcome;
   if (random.bytes != ZQSIG_MLDSA_RANDOM_BYTES) return ZQSIG_NO_RANDOMNESS;
 
@@ -96,23 +95,23 @@ zq_outcome zq_handle_sign(zq_exchange *exchange) {
   uint32_t attempts = 0;
   zqsig_status status;
   ZQ_LIBRARY_CALL(status, exchange,
-                  with_key
-                      ? zqsig_mldsa_sign(&taken.mldsa, signature, bytes, key.data, key.bytes,
-                                         &message, random.data, &attempts)
-                      : zqsig_mldsa_sign_prepared(&taken.mldsa, signature, bytes, &prepared.key,
-                                                  &message, random.data, &attempts));
+                  with_key ? zqsig_mldsa_sign(&taken.mldsa, signature, bytes, key.data, key.bytes,
+                                              &message, random.data, &attempts)
+                           : zqsig_mldsa_sign_prepared(&taken.mldsa, signature, bytes, &held->key,
+                                                       &message, random.data, &attempts));
   zq_put_number(&exchange->reply, 4, attempts);
   return status;
 }
 
-zq_outcome zq_handle_verify(zq_exchange *exchange) {
+static zq_outcome verify(zq_exchange *exchange) {
   const bool with_key = exchange->kind == ZQ_REQUEST_VERIFY;
-  setting taken = take_setting(exchange);
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = with_key ? zq_take_string(&exchange->request) : (zq_string){NULL, 0};
-  const zqsig_mldsa_message message = take_message(exchange);
+  const zqsig_mldsa_message message = zq_take_mldsa_message(exchange);
   const zq_string signature = zq_take_string(&exchange->request);
+  zq_held_key *held = NULL;
   const zq_outcome outcome =
-      with_key ? accept(exchange, &taken) : accept_prepared(exchange, &taken);
+      with_key ? accept(exchange, &taken) : zq_accept_prepared(exchange, &taken, &held);
   if (outcome != ZQSIG_OK) return outcome;
 
   zqsig_status status;
@@ -120,72 +119,101 @@ zq_outcome zq_handle_verify(zq_exchange *exchange) {
                   with_key ? zqsig_mldsa_verify(&taken.mldsa, signature.data, signature.bytes,
                                                 key.data, key.bytes, &message)
                            : zqsig_mldsa_verify_prepared(&taken.mldsa, signature.data,
-                                                         signature.bytes, &prepared.key, &message));
+                                                         signature.bytes, &held->key, &message));
   return status;
 }
 
-static zq_outcome keep_open_if(bool more, zqsig_status status) {
-  stream_is_open = more && status == ZQSIG_OK;
-  if (!stream_is_open) zq_wipe(&stream, sizeof stream);
+static zq_outcome keep_open_if(bool more, zq_session *session, zqsig_status status) {
+  session->mu_is_open = more && status == ZQSIG_OK;
+  if (!session->mu_is_open) zq_wipe(&session->mu, sizeof session->mu);
   return status;
 }
 
-zq_outcome zq_handle_mu_start(zq_exchange *exchange) {
-  setting taken = take_setting(exchange);
+static zq_outcome mu_start(zq_exchange *exchange) {
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
-  const zqsig_mldsa_message head = take_message(exchange);
+  const zqsig_mldsa_message head = zq_take_mldsa_message(exchange);
   const zq_outcome outcome = accept(exchange, &taken);
   if (outcome != ZQSIG_OK) return outcome;
 
   zqsig_status status;
-  ZQ_LIBRARY_CALL(status, exchange,
-                  zqsig_mldsa_mu_start(&stream, &taken.mldsa, key.data, key.bytes, &head));
-  return keep_open_if(true, status);
+  ZQ_LIBRARY_CALL(
+      status, exchange,
+      zqsig_mldsa_mu_start(&exchange->session->mu, &taken.mldsa, key.data, key.bytes, &head));
+  return keep_open_if(true, exchange->session, status);
 }
 
-zq_outcome zq_handle_mu_update(zq_exchange *exchange) {
+static zq_outcome mu_update(zq_exchange *exchange) {
   const zq_string piece = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
-  if (!stream_is_open) return ZQ_REFUSED_OUT_OF_ORDER;
+  if (!exchange->session->mu_is_open) return ZQ_REFUSED_OUT_OF_ORDER;
 
   zqsig_status status;
-  ZQ_LIBRARY_CALL(status, exchange, zqsig_mldsa_mu_update(&stream, piece.data, piece.bytes));
-  return keep_open_if(true, status);
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zqsig_mldsa_mu_update(&exchange->session->mu, piece.data, piece.bytes));
+  return keep_open_if(true, exchange->session, status);
 }
 
-zq_outcome zq_handle_mu_finish(zq_exchange *exchange) {
+static zq_outcome mu_finish(zq_exchange *exchange) {
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
-  if (!stream_is_open) return ZQ_REFUSED_OUT_OF_ORDER;
+  if (!exchange->session->mu_is_open) return ZQ_REFUSED_OUT_OF_ORDER;
 
   uint8_t *mu = zq_put_string(&exchange->reply, ZQSIG_MLDSA_MU_BYTES);
   zqsig_status status;
-  ZQ_LIBRARY_CALL(status, exchange, zqsig_mldsa_mu_finish(&stream, mu));
-  return keep_open_if(false, status);
+  ZQ_LIBRARY_CALL(status, exchange, zqsig_mldsa_mu_finish(&exchange->session->mu, mu));
+  return keep_open_if(false, exchange->session, status);
 }
 
-zq_outcome zq_handle_prepare(zq_exchange *exchange) {
-  setting taken = take_setting(exchange);
+static zq_outcome prepare(zq_exchange *exchange) {
+  const bool is_private = exchange->kind == ZQ_REQUEST_PREPARE_PRIVATE;
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
+  const zqsig_mldsa_set set = taken.mldsa.set;
+  const size_t bytes =
+      is_private ? ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(set) : ZQSIG_MLDSA_PREPARED_PUBLIC_BYTES(set);
+  void *memory = NULL;
   zq_outcome outcome = accept(exchange, &taken);
-  if (outcome == ZQSIG_OK) outcome = release();
+  if (outcome == ZQSIG_OK) {
+    outcome = zq_hold(exchange->session, release_key, sizeof(zq_held_key), &memory);
+  }
   if (outcome != ZQSIG_OK) return outcome;
 
-  const zqsig_mldsa *mldsa = &taken.mldsa;
-  zqsig_status status;
-  ZQ_LIBRARY_CALL(status, exchange,
-                  exchange->kind == ZQ_REQUEST_PREPARE_PRIVATE
-                      ? zqsig_mldsa_prepare_private(mldsa, &prepared.key, storage,
-                                                    ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(mldsa->set),
-                                                    key.data, key.bytes)
-                      : zqsig_mldsa_prepare_public(mldsa, &prepared.key, storage,
-                                                   ZQSIG_MLDSA_PREPARED_PUBLIC_BYTES(mldsa->set),
-                                                   key.data, key.bytes));
-  prepared.owner = *mldsa;
-  prepared.held = status == ZQSIG_OK;
+  zq_held_key *held = memory;
+  void *storage = zq_hold_more(exchange->session, bytes);
+  taken.mldsa.workspace = zq_workspace(exchange->session, &taken.mldsa.workspace_bytes);
+  held->owner = taken.mldsa;
+  zqsig_status status = ZQSIG_WORKSPACE_TOO_SMALL;
+  if (storage != NULL) {
+    ZQ_LIBRARY_CALL(status, exchange,
+                    (is_private ? zqsig_mldsa_prepare_private : zqsig_mldsa_prepare_public)(
+                        &taken.mldsa, &held->key, storage, bytes, key.data, key.bytes));
+  }
+  if (status != ZQSIG_OK) (void)zq_release(exchange->session);
   return status;
 }
 
-zq_outcome zq_handle_release(zq_exchange *exchange) {
-  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
-  return release();
+zq_outcome zq_serve_mldsa(zq_exchange *exchange) {
+  switch (exchange->kind) {
+    case ZQ_REQUEST_KEYGEN:
+      return keygen(exchange);
+    case ZQ_REQUEST_PUBLIC_KEY:
+      return derive_public_key(exchange);
+    case ZQ_REQUEST_SIGN:
+    case ZQ_REQUEST_SIGN_PREPARED:
+      return sign(exchange);
+    case ZQ_REQUEST_VERIFY:
+    case ZQ_REQUEST_VERIFY_PREPARED:
+      return verify(exchange);
+    case ZQ_REQUEST_MU_START:
+      return mu_start(exchange);
+    case ZQ_REQUEST_MU_UPDATE:
+      return mu_update(exchange);
+    case ZQ_REQUEST_MU_FINISH:
+      return mu_finish(exchange);
+    case ZQ_REQUEST_PREPARE_PRIVATE:
+    case ZQ_REQUEST_PREPARE_PUBLIC:
+      return prepare(exchange);
+    default:
+      return ZQ_REFUSED_UNKNOWN;
+  }
 }

@@ -11,6 +11,7 @@ enum {
 
 typedef enum {
   ZQ_REQUEST_HELLO = 0x00,
+  ZQ_REQUEST_RELEASE = 0x01,
 
   ZQ_REQUEST_HASH_START = 0x08,
   ZQ_REQUEST_HASH_UPDATE = 0x09,
@@ -27,7 +28,7 @@ typedef enum {
   ZQ_REQUEST_PREPARE_PUBLIC = 0x17,
   ZQ_REQUEST_SIGN_PREPARED = 0x18,
   ZQ_REQUEST_VERIFY_PREPARED = 0x19,
-  ZQ_REQUEST_RELEASE = 0x1A
+  ZQ_REQUEST_PUBLIC_KEY = 0x1A,
 } zq_request;
 
 /* A reply opens with a zqsig_status, or with one of these if the library was never reached. */

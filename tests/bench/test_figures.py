@@ -4,17 +4,17 @@ import hashlib
 
 import pytest
 
-from zqsig.algorithms import SCHEMES
 from zqsig.bench.figures import Series
 from zqsig.bench.host import HostBench
 from zqsig.bench.timeline import bars
-from zqsig.bench.workload import Workload
+from zqsig.bench.workload import Step
 from zqsig.errors import DeviceError
+from zqsig.schemes import SCHEMES
 from zqsig.settings import Settings
 from zqsig.sim import facts
 from zqsig.sim.zynq import Call
 
-WORKLOAD = Workload(SCHEMES["ml-dsa-44"], None, 59)
+WORKLOAD = SCHEMES["ml-dsa-44"].workload(Settings.parse())
 
 
 def series(values, attempts=None):
@@ -57,7 +57,7 @@ def test_an_interrupted_run_does_not_move_a_measured_figure():
 def test_a_wrong_result_gives_no_figure():
     outputs, _ = HostBench(Settings.parse(), WORKLOAD).run(0)
     WORKLOAD.check(0, outputs)
-    for run, wrong in [(0, outputs._replace(valid=False)), (1, outputs)]:
+    for run, wrong in [(0, [*outputs[:2], Step("verify", False)]), (1, outputs)]:
         with pytest.raises(DeviceError, match="wrong result"):
             WORKLOAD.check(run, wrong)
 
@@ -80,7 +80,7 @@ def test_the_assumptions_and_units_are_all_found():
 def test_traces_become_bars_with_calls_end_to_end():
     cpu = [(0, "running"), (10, "asleep"), (90, "running")]
     units = [(0, 0, 0), (10, 1, 0), (20, 3, 0), (30, 3, 1), (50, 2, 0)]
-    call = Call(0, 1.0, {}, 0, 0, 0, 0, [], [], cpu, units)
+    call = Call(0, 1.0, {}, 0, 0, 0, 0, {}, [], [], cpu, units)
     found, length = bars([call, call], {"a": 0, "b": 1}, mhz=100)
     assert length == 200
     assert found == {

@@ -6,6 +6,7 @@ from functools import cache
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
 REFERENCE = {"ml-dsa-44": ML_DSA_44, "ml-dsa-65": ML_DSA_65, "ml-dsa-87": ML_DSA_87}
+SETS = tuple(REFERENCE)
 SEED = bytes(range(32))
 # Each function's name in hashlib, and the last arc of its object identifier.
 HASHLIB = {

@@ -14,8 +14,8 @@ from tests.package import reference
 from tests.package.reference import SEED, framed
 from zqsig import DeviceError, PrivateKey, load_private_key
 from zqsig.cli import console
-from zqsig.device import KeyPair
 from zqsig.host import HostDevice
+from zqsig.messages import KeyPair
 
 PUBLIC, PRIVATE = reference.key_pair("ml-dsa-44")
 MESSAGE = b"line one\r\n\xff\x00"
@@ -139,7 +139,7 @@ def test_a_file_that_appears_during_keygen_is_kept(cli, monkeypatch):
         (f"{SIGN} file --accel ntt", 2, "host has no logic"),
         (f"{SIGN} file --overlay fast", 2, "host has no logic"),
         (f"{SIGN} file --variant small", 2, "unknown variant"),
-        (f"{SIGN} file --on sim-zynq --accel gauss", 2, "unknown accel"),
+        (f"{SIGN} file --on sim-zynq --accel gauss", 2, "does not apply to ml-dsa-44"),
         (f"{SIGN} file --on sim-zynq --accel=", 2, "unknown accel"),
         (f"{SIGN} file --on sim-zynq --accel full,ntt", 2, "part of a list"),
         (f"{SIGN} file --on sim-zynq --accel full --variant portable", 2, "is software"),
@@ -187,7 +187,7 @@ def test_a_write_that_fails_leaves_the_old_file(signed, monkeypatch, command, er
 
 @pytest.mark.parametrize("error", [DeviceError("stalled"), RuntimeError("stalled")])
 def test_a_fault_is_never_taken_for_a_verdict(signed, monkeypatch, error):
-    monkeypatch.setattr(HostDevice, "_verify", raiser(error))
+    monkeypatch.setattr(HostDevice, "_exchange", raiser(error))
     status, out, err = signed(f"{VERIFY} file")
     assert (status, out, err.count("\n")) == (3, "", 1)
     assert "stalled" in err
@@ -195,7 +195,7 @@ def test_a_fault_is_never_taken_for_a_verdict(signed, monkeypatch, error):
 
 def test_keygen_notices_a_device_that_computes_wrongly(cli, monkeypatch):
     wrong = iter([KeyPair(bytes(len(PUBLIC)), PRIVATE), KeyPair(PUBLIC, PRIVATE)])
-    monkeypatch.setattr(HostDevice, "_keygen", lambda *_: next(wrong))
+    monkeypatch.setattr(HostDevice, "keygen", lambda *_: next(wrong))
     assert cli(f"{KEYGEN} -o key.pem")[0] == 3
     assert folder_contents() == {}
 

@@ -7,8 +7,9 @@ import pytest
 
 from tests.package import reference
 from tests.package.reference import SEED, Forger, framed, noise
-from zqsig.algorithms import HASHES, SCHEMES
-from zqsig.device import WHOLE_MESSAGE_BYTES, Form, Framing
+from zqsig.algorithms import HASHES
+from zqsig.messages import WHOLE_MESSAGE_BYTES, Form, Framing
+from zqsig.schemes import SCHEMES
 
 MESSAGE = b"a message"
 PURE = Framing()
@@ -119,7 +120,7 @@ def crafted(name):
 
 
 @thorough
-@pytest.mark.parametrize("name", SCHEMES)
+@pytest.mark.parametrize("name", reference.SETS)
 def test_each_check_of_the_verifier_at_its_boundary(device, name):
     public, cases = crafted(name)
     assert len(cases) == 17

@@ -12,8 +12,9 @@ import zqsig
 from tests.package import reference
 from tests.package.reference import REFERENCE, SEED, framed, noise
 from zqsig import InvalidKey, InvalidSignature, PrivateKey, PublicKey
-from zqsig.algorithms import HASHES, SCHEMES
-from zqsig.device import Framing
+from zqsig.algorithms import HASHES
+from zqsig.messages import Framing
+from zqsig.schemes import SCHEMES
 
 PYCA = {
     "ml-dsa-44": mldsa.MLDSA44PrivateKey,
@@ -23,7 +24,7 @@ PYCA = {
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
 PUBLIC = KEY.public_key()
 
-each_scheme = pytest.mark.parametrize("scheme", SCHEMES)
+each_scheme = pytest.mark.parametrize("scheme", reference.SETS)
 
 
 @each_scheme
@@ -175,7 +176,9 @@ def test_a_secret_out_of_range_is_refused_though_all_else_agrees(scheme, vector)
 
 @pytest.mark.parametrize("variant", [None, "prepared"])
 def test_threads_may_share_the_host(variant):
-    keys = [PrivateKey.from_seed_bytes(s, noise(32, str(i))) for s in SCHEMES for i in range(2)] * 8
+    keys = [
+        PrivateKey.from_seed_bytes(s, noise(32, str(i))) for s in reference.SETS for i in range(2)
+    ] * 8
     with zqsig.open_device(variant=variant) as host, ThreadPoolExecutor(4) as pool:
         signatures = list(
             pool.map(lambda key: key.sign(b"", deterministic=True, device=host), keys)

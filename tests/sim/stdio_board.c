@@ -23,6 +23,12 @@ void zq_board_write(const uint8_t *bytes, size_t count) {
   if (write(STDOUT_FILENO, bytes, count) != (ssize_t)count) abort();
 }
 
+uint8_t *zq_board_memory(size_t *bytes) {
+  static _Alignas(8) uint8_t memory[256 * 1024];
+  *bytes = sizeof memory;
+  return memory;
+}
+
 const zqsig_port *zq_board_port(void) {
   return NULL;
 }

@@ -13,12 +13,14 @@ import pytest
 
 from zqsig._native import lib
 from zqsig._sources import source_root
-from zqsig.algorithms import HASHES, SCHEMES
-from zqsig.device import Form, Framing, open_device
+from zqsig.algorithms import HASHES
+from zqsig.device import open_device
 from zqsig.errors import DeviceError
 from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Frame, Link, receive
 from zqsig.link.protocol import REPLY, Refusal, Request, number, string
+from zqsig.messages import Form, Framing
+from zqsig.schemes import SCHEMES, mldsa
 from zqsig.settings import Settings
 from zqsig.sim import model, toolchain
 from zqsig.sim.process import BoardProcess
@@ -38,11 +40,12 @@ SIGNATURE = HOST.sign(
 )
 CONVERSATION = {
     Request.HELLO: b"",
-    Request.HASH_START: bytes([0, HASHES["shake128"].code]),
+    Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
     Request.HASH_UPDATE: string(b"abc"),
     Request.HASH_SQUEEZE: number(5, 2),
     Request.HASH_FINISH: number(5, 2),
     Request.KEYGEN: SETTING + string(bytes(32)),
+    Request.PUBLIC_KEY: SETTING + string(KEYS.private_key),
     Request.SIGN: SETTING + string(KEYS.private_key) + MESSAGE + string(bytes(32)),
     Request.VERIFY: SETTING + string(KEYS.public_key) + MESSAGE + string(SIGNATURE.signature),
     Request.MU_START: SETTING + string(KEYS.public_key) + MESSAGE,
@@ -199,7 +202,7 @@ def test_changed_fields_never_crash_the_service(link):
 
 
 @pytest.mark.parametrize("variant", [None, "prepared"])
-@pytest.mark.parametrize("scheme", SCHEMES.values(), ids=SCHEMES)
+@pytest.mark.parametrize("scheme", mldsa.SETS, ids=lambda scheme: scheme.name)
 def test_every_form_gives_the_bytes_of_the_host(link, scheme, variant):
     device = LinkedDevice(Settings.parse(variant=variant), link)
     keys = device.keygen(scheme, b"k" * 32)

@@ -4,9 +4,11 @@ import signal
 
 import pytest
 
-from zqsig.algorithms import HASHES, SCHEMES
-from zqsig.device import Form, Framing, open_device
+from zqsig.algorithms import HASHES
+from zqsig.device import open_device
 from zqsig.errors import DeviceError
+from zqsig.messages import Form, Framing
+from zqsig.schemes import SCHEMES
 from zqsig.settings import Settings
 from zqsig.sim.zynq import Faults, VirtualZynq
 

@@ -1,14 +1,16 @@
 """The `bench` command. Every start of the tool imports this file, so the work is imported late."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from zqsig.algorithms import SCHEMES, hash_named, scheme_named
 from zqsig.cli.options import AccelOption, HashOption, OnOption, OverlayOption, VariantOption
+from zqsig.errors import warn
+from zqsig.schemes import SCHEMES, scheme_named
 from zqsig.settings import Settings
 
 _RUNS = 100
@@ -36,6 +38,9 @@ def bench(
         Path | None,
         typer.Option("--timeline", metavar="FILE.svg", help="Also chart the CPU and each unit."),
     ] = None,
+    primitives: Annotated[
+        bool, typer.Option("--primitives", help="Also measure the scheme's building blocks.")
+    ] = False,
     area: Annotated[
         bool, typer.Option("--area", help="Print an overlay's area and logic delay instead.")
     ] = False,
@@ -47,11 +52,11 @@ def bench(
     """Measure key generation, signing and verification, or print the logic's area."""
     from zqsig.bench import report, tables
     from zqsig.bench.area import area_records
-    from zqsig.bench.workload import Workload
 
     if area:
         unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "timeline": timeline}
         unused |= {"message-bytes": message_bytes, "accel": accel, "variant": variant}
+        unused |= {"primitives": primitives or None}
         for name, value in unused.items():
             if value is not None:
                 raise ValueError(f"--{name} does not apply to --area")
@@ -65,12 +70,12 @@ def bench(
     else:
         if scheme is None:
             raise ValueError("say what to measure: --scheme NAME or --area")
-        settings = Settings.parse(on, accel, variant, overlay)
-        workload = Workload(
-            scheme_named(scheme),
-            None if hash_name is None else hash_named(hash_name),
-            _MESSAGE_BYTES if message_bytes is None else message_bytes,
-        )
+        settings = Settings.parse(on, accel, variant, overlay).for_command("bench")
+        length = _MESSAGE_BYTES if message_bytes is None else message_bytes
+        workload = scheme_named(scheme).workload(settings, hash_name, length)
+        workload = replace(workload, primitives=primitives)
+        warn(workload.scheme.notice)
+        warn(settings.notice)
         records = report.speed_records(settings, workload, runs or _RUNS, timeline)
         show = partial(tables.print_speed, report.describe(settings, workload))
     if as_json:

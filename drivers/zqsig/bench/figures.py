@@ -4,10 +4,10 @@ import math
 import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from zqsig.bench.workload import OPERATIONS, Outputs, Workload
+from zqsig.bench.workload import Step, Workload
 
 Record = dict[str, Any]
 Costs = dict[str, float]  # of one operation, by metric
@@ -18,8 +18,8 @@ TRUSTED_RUNS = 100
 class Bench(Protocol):
     """A device that can say what its operations cost."""
 
-    def run(self, number: int) -> tuple[Outputs, dict[str, Costs]]:
-        """Make a key, sign and verify; the costs are by operation."""
+    def run(self, number: int) -> tuple[list[Step], dict[str, Costs]]:
+        """What `Workload.observe` gives, with each operation's calls added up."""
 
     def records(self, operation: str, series: "Series") -> list[Record]: ...
 
@@ -33,6 +33,7 @@ class Series:
     costs: Sequence[Costs]
     attempts: Sequence[int] | None
     mean_attempts: float
+    own_figures: dict[str, str] = field(default_factory=dict)  # the workload's metrics, and bases
 
     def values(self, metric: str) -> list[float]:
         return [costs[metric] for costs in self.costs]
@@ -71,20 +72,25 @@ class Series:
 def measure(
     bench: Bench, workload: Workload, runs: int, advance: Callable[[int], None]
 ) -> dict[str, Series]:
-    costs, attempts = [], []
+    costs: dict[str, list[Costs]] = {}
+    attempts: dict[str, list[int]] = {}
+    bases: dict[str, dict[str, str]] = {}
     for number in range(runs):
-        outputs, spent = bench.run(number)
-        workload.check(number, outputs)
-        costs.append(spent)
-        attempts.append(outputs.signed.attempts)
+        steps, spent = bench.run(number)
+        workload.check(number, steps)
+        for name in spent:
+            own = [step for step in steps if step.operation == name]
+            figures = {metric: figure for step in own for metric, figure in step.figures.items()}
+            costs.setdefault(name, []).append(
+                spent[name] | {m: f.value for m, f in figures.items()}
+            )
+            bases[name] = {metric: figure.basis for metric, figure in figures.items()}
+            if counts := [step.attempts for step in own if step.attempts is not None]:
+                attempts.setdefault(name, []).append(sum(counts))
         advance(1)
     return {
-        operation: Series(
-            [spent[operation] for spent in costs],
-            attempts if operation == "sign" else None,
-            workload.mean_attempts,
-        )
-        for operation in OPERATIONS
+        name: Series(costs[name], attempts.get(name), workload.mean_attempts, bases[name])
+        for name in costs
     }
 
 

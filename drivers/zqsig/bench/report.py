@@ -27,9 +27,15 @@ def describe(settings: Settings, workload: Workload) -> str:
         parts.append(f"{settings.overlay} overlay")
     if settings.variant:
         parts.append(settings.variant)
-    if workload.hash:
-        parts.append(f"pre-hash {workload.hash.name}")
+    if workload.framing.hash:
+        parts.append(f"hash {workload.framing.hash.name}")
     return ", ".join([*parts, f"{workload.message_bytes}-byte messages"])
+
+
+def measure_runs(settings: Settings, workload: Workload, runs: int) -> dict[str, Series]:
+    """Each operation's costs in each run. Run i has the same inputs under every setting."""
+    with closing(_BENCHES[settings.on](settings, workload)) as bench:
+        return _measure(bench, workload, runs)
 
 
 def speed_records(
@@ -43,21 +49,29 @@ def speed_records(
         "accel": settings.accel,
         "variant": settings.variant,
         "overlay": settings.overlay,
-        "hash": workload.hash.name if workload.hash else None,
+        "hash": workload.framing.hash.name if workload.framing.hash else None,
         "message_bytes": workload.message_bytes,
     }
     bench = _BENCHES[settings.on](settings, workload)
     with closing(bench):
-        with progress("measuring", runs) as advance:
-            measured = measure(bench, workload, runs, advance)
+        measured = _measure(bench, workload, runs)
         if timeline is not None and isinstance(bench, ZynqBench):
             title = describe(settings, workload)
-            files.write(timeline, _chart(bench, title, measured["sign"]))
+            files.write(timeline, _chart(bench, title, measured))
         return [
             {"op": operation, **record, **shared}
             for operation, series in measured.items()
-            for record in bench.records(operation, series)
+            for record in [*bench.records(operation, series), *_own_records(series)]
         ]
+
+
+def _measure(bench: Bench, workload: Workload, runs: int) -> dict[str, Series]:
+    with progress("measuring", runs) as advance:
+        return measure(bench, workload, runs, advance)
+
+
+def _own_records(series: Series) -> list[Record]:
+    return [series.record(metric, basis) for metric, basis in series.own_figures.items()]
 
 
 def _check_timeline(settings: Settings, path: Path) -> None:
@@ -70,11 +84,12 @@ def _check_timeline(settings: Settings, path: Path) -> None:
     files.check_output(path)
 
 
-def _chart(bench: ZynqBench, title: str, signing: Series) -> bytes:
+def _chart(bench: ZynqBench, title: str, measured: dict[str, Series]) -> bytes:
     """Repeat, with a trace, the first run whose attempts are nearest to the mean."""
     from zqsig.bench.timeline import draw  # slow to import
 
-    attempts = signing.attempts or []
+    signing = measured.get("sign") or next(iter(measured.values()))
+    attempts = signing.attempts or [1]
     run = min(range(len(attempts)), key=lambda i: abs(attempts[i] - signing.mean_attempts))
     _, calls = bench.observe(run, trace=True)
     labels = {"sign": f"sign, accepted at attempt {attempts[run]}"}

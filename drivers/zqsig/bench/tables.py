@@ -7,38 +7,50 @@ from rich.console import Console
 from rich.table import Table
 
 from zqsig.bench.figures import TRUSTED_RUNS, Record
-from zqsig.bench.workload import OPERATIONS
 from zqsig.sim import facts
+
+_OPERATIONS_A_TABLE = 3  # more would not fit 80 columns
 
 
 def print_speed(title: str, records: Sequence[Record]) -> None:
     console = Console(markup=False, highlight=False)
-    by_key = {(record["op"], record["metric"]): record for record in records}
-    signing = [record for record in records if record["op"] == "sign"]
-
-    table = _table("metric", *OPERATIONS, "sign p99")
-    table.add_column("basis")
-    for record in signing:
-        if "unit" not in record:
-            values = [by_key[operation, record["metric"]]["value"] for operation in OPERATIONS]
-            shown = [_number(record["metric"], value) for value in [*values, record.get("p99")]]
-            table.add_row(record["metric"], *shown, record["basis"])
-    console.print(
-        f"{title}; runs: {signing[0]['runs']}", table, _signing_note(signing[0]), sep="\n"
-    )
-
-    if units := dict.fromkeys(record["unit"] for record in signing if "unit" in record):
-        columns = [(operation, state) for operation in OPERATIONS for state in ("busy", "stall")]
-        table = _table("unit", *(f"{operation}\n{state}" for operation, state in columns))
-        for unit in units:
-            cells = (by_key[op, f"{unit}_{state}_cycles"]["value"] for op, state in columns)
-            table.add_row(unit, *(_number("cycles", value) for value in cells))
-        console.print("\nLogic cycles of each unit (simulated)", table, sep="\n")
+    operations = list(dict.fromkeys(record["op"] for record in records))
+    console.print(f"{title}; runs: {records[0]['runs']}")
+    for start in range(0, len(operations), _OPERATIONS_A_TABLE):
+        group = operations[start : start + _OPERATIONS_A_TABLE]
+        if start:
+            console.print()
+        _print_operations(console, group, [record for record in records if record["op"] in group])
 
     if any("assumptions" in record for record in records):
         console.print("\nNothing here ran on a board. The virtual Zynq assumes:")
         for value, meaning in facts.assumptions().values():
             console.print(f"{value:>6} {meaning}")
+
+
+def _print_operations(console: Console, operations: list[str], records: list[Record]) -> None:
+    by_key = {(record["op"], record["metric"]): record for record in records}
+    fitted = next((record for record in records if "attempts" in record), None)
+    columns = [(operation, "value") for operation in operations]
+    columns += [(fitted["op"], "p99")] if fitted else []
+
+    table = _table("metric", *(op if key == "value" else f"{op} {key}" for op, key in columns))
+    table.add_column("basis")
+    bases = {record["metric"]: record["basis"] for record in records if "unit" not in record}
+    for metric, basis in bases.items():
+        values = (by_key.get((op, metric), {}).get(key) for op, key in columns)
+        table.add_row(metric, *(_number(metric, value) for value in values), basis)
+    console.print(table)
+    if fitted:
+        console.print(_signing_note(fitted))
+
+    if units := dict.fromkeys(record["unit"] for record in records if "unit" in record):
+        columns = [(operation, state) for operation in operations for state in ("busy", "stall")]
+        table = _table("unit", *(f"{operation}\n{state}" for operation, state in columns))
+        for unit in units:
+            cells = (by_key[op, f"{unit}_{state}_cycles"]["value"] for op, state in columns)
+            table.add_row(unit, *(_number("cycles", value) for value in cells))
+        console.print("\nLogic cycles of each unit (simulated)", table, sep="\n")
 
 
 def print_area(overlay: str, records: Sequence[Record]) -> None:
@@ -63,7 +75,9 @@ def _table(first: str, *numeric: str) -> Table:
 
 
 def _number(metric: str, value: float | None) -> str:
-    decimals = 2 if metric.endswith("_ns") else 1 if metric in ("us", "bram36") else 0
+    decimals = (
+        2 if metric.endswith(("_ns", "_per_sample")) else 1 if metric in ("us", "bram36") else 0
+    )
     return "" if value is None else f"{value:,.{decimals}f}"
 
 

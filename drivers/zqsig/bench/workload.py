@@ -1,17 +1,19 @@
-"""What is measured: the same inputs on every device, and the result that they must give."""
+"""What is measured: the same inputs on every device, and the results that they must give."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
-from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, Scheme
-from zqsig.device import Form, Framing, KeyPair, Signed, open_device
+from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES
+from zqsig.device import Device
 from zqsig.errors import DeviceError
-
-OPERATIONS = ("keygen", "sign", "verify")
-
-# The mean number of signing attempts, with all four rejection tests counted.
-MEAN_ATTEMPTS = {"ml-dsa-44": 4.36, "ml-dsa-65": 5.14, "ml-dsa-87": 3.91}
+from zqsig.host import HostDevice
+from zqsig.link.protocol import Request
+from zqsig.messages import Framing
+from zqsig.scheme import Scheme
+from zqsig.settings import Settings
 
 
 class Inputs(NamedTuple):
@@ -20,36 +22,102 @@ class Inputs(NamedTuple):
     random: bytes
 
 
-class Outputs(NamedTuple):
-    keys: KeyPair
-    signed: Signed
-    valid: bool
+class Figure(NamedTuple):
+    value: float
+    basis: str
 
 
 @dataclass(frozen=True)
-class Workload:
+class Step:
+    """Something that a run has just done on the device. The steps of one operation add up."""
+
+    operation: str | None  # None for work that is not measured
+    result: object = None  # the same on every device
+    attempts: int | None = None
+    figures: Mapping[str, Figure] = field(default_factory=dict)  # its own, by metric
+
+
+class Linkage(NamedTuple):
+    """How to link one operation alone, to find what it takes of flash and of RAM."""
+
+    functions: Sequence[str]
+    lent: Sequence[str]  # what the caller lends: sizes, as C expressions over the public headers
+
+
+class _Call(Protocol):
+    @property
+    def request(self) -> int: ...
+
+
+_C = TypeVar("_C", bound=_Call)
+
+
+@dataclass(frozen=True)
+class Workload(ABC):
+    """Get one from `Scheme.workload`."""
+
     scheme: Scheme
-    hash: Hash | None
+    settings: Settings
+    framing: Framing
     message_bytes: int
+    mean_attempts: float = 1  # in theory
+    primitives: bool = False  # whether to add the scheme's building blocks
 
-    @property
-    def framing(self) -> Framing:
-        return Framing(Form.PREHASH, hash=self.hash) if self.hash else Framing()
+    unmeasured: ClassVar[tuple[Request, ...]] = ()
+    has_primitives: ClassVar[bool] = False
 
-    @property
-    def mean_attempts(self) -> float:
-        return MEAN_ATTEMPTS[self.scheme.name]
+    def __post_init__(self) -> None:
+        self.scheme.check(self.settings)
+        if self.primitives and not self.has_primitives:
+            raise ValueError(f"--primitives does not apply to {self.scheme.name}")
+
+    @abstractmethod
+    def run(self, device: Device, number: int) -> Iterator[Step]:
+        """Do each thing on the device, and then yield it."""
+
+    @abstractmethod
+    def linkage(self, operation: str) -> Linkage | None:
+        """None for a building block, which has no footprint of its own."""
 
     def inputs(self, run: int) -> Inputs:
         length = SEED_BYTES + self.message_bytes + RANDOM_BYTES
         stream = hashlib.shake_256(f"zqsig bench {run}".encode()).digest(length)
         return Inputs(stream[:SEED_BYTES], stream[SEED_BYTES:-RANDOM_BYTES], stream[-RANDOM_BYTES:])
 
-    def check(self, run: int, outputs: Outputs) -> None:
-        """A figure counts only if the signature verified, and portable C gives the same bytes."""
-        seed, message, random = self.inputs(run)
-        with open_device(variant="portable") as plain:
-            keys = plain.keygen(self.scheme, seed)
-            signed = plain.sign(self.scheme, keys.private_key, [message], self.framing, random)
-        if outputs != (keys, signed, True):
+    def observe(
+        self, device: Device, number: int, take_calls: Callable[[], Sequence[_C]]
+    ) -> tuple[list[Step], dict[str, list[_C]]]:
+        """One run's measured steps, and the library calls of each operation."""
+        steps: list[Step] = []
+        calls: dict[str, list[_C]] = {}
+        for step in self.run(device, number):
+            made = [call for call in take_calls() if call.request not in self.unmeasured]
+            if step.operation is not None:
+                steps.append(step)
+                calls.setdefault(step.operation, []).extend(made)
+        return steps, calls
+
+    def check(self, run: int, steps: Sequence[Step]) -> None:
+        """A figure counts only if the signature verified, and the host gives the same bytes."""
+        with HostDevice(Settings.parse(variant=self.reference_variant)) as plain:
+            expected = [step.result for step in self.run(plain, run) if step.operation]
+        if [step.result for step in steps] != expected or False in expected:
             raise DeviceError(f"run {run} of the benchmark gave a wrong result")
+
+    @property
+    def reference_variant(self) -> str | None:
+        return "portable"
+
+
+class SignatureWorkload(Workload):
+    """Make a key, sign and verify."""
+
+    def run(self, device: Device, number: int) -> Iterator[Step]:
+        seed, message, random = self.inputs(number)
+        scheme, framing = self.scheme, self.framing
+        keys = device.keygen(scheme, seed)
+        yield Step("keygen", keys)
+        signed = device.sign(scheme, keys.private_key, [message], framing, random)
+        yield Step("sign", signed, signed.attempts)
+        valid = device.verify(scheme, keys.public_key, [message], framing, signed.signature)
+        yield Step("verify", valid)

@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from zqsig.bench.area import area_records
 from zqsig.bench.figures import Costs, Record, Series
 from zqsig.bench.footprint import memory_records
-from zqsig.bench.workload import Outputs, Workload
-from zqsig.link.protocol import Request
+from zqsig.bench.workload import Step, Workload
 from zqsig.settings import Settings
 from zqsig.sim import facts
 from zqsig.sim.cores import A9
 from zqsig.sim.zynq import Call, VirtualZynq
-
-_PREPARATION = (Request.PREPARE_PRIVATE, Request.PREPARE_PUBLIC)
 
 
 class ZynqBench:
@@ -22,22 +19,14 @@ class ZynqBench:
         self._units = facts.units()
         self._device = VirtualZynq(settings)
 
-    def run(self, number: int) -> tuple[Outputs, dict[str, Costs]]:
-        outputs, calls = self.observe(number, trace=False)
-        return outputs, {operation: self._add_up(made) for operation, made in calls.items()}
+    def run(self, number: int) -> tuple[list[Step], dict[str, Costs]]:
+        steps, calls = self.observe(number, trace=False)
+        return steps, {operation: self._add_up(made) for operation, made in calls.items()}
 
-    def observe(self, number: int, *, trace: bool) -> tuple[Outputs, dict[str, list[Call]]]:
+    def observe(self, number: int, *, trace: bool) -> tuple[list[Step], dict[str, list[Call]]]:
         """One run, and the library calls that each operation made."""
-        device, scheme, framing = self._device, self._workload.scheme, self._workload.framing
-        seed, message, random = self._workload.inputs(number)
-        device.measure(trace=trace)
-        keys = device.keygen(scheme, seed)
-        calls = {"keygen": self._take_calls()}
-        signed = device.sign(scheme, keys.private_key, [message], framing, random)
-        calls["sign"] = self._take_calls()
-        valid = device.verify(scheme, keys.public_key, [message], framing, signed.signature)
-        calls["verify"] = self._take_calls()
-        return Outputs(keys, signed, valid), calls
+        self._device.measure(trace=trace)
+        return self._workload.observe(self._device, number, self._device.take_calls)
 
     def records(self, operation: str, series: Series) -> list[Record]:
         assumed = {name: item.value for name, item in facts.assumptions().items()}
@@ -59,9 +48,6 @@ class ZynqBench:
     def close(self) -> None:
         self._device.close()
 
-    def _take_calls(self) -> list[Call]:
-        return [call for call in self._device.take_calls() if call.request not in _PREPARATION]
-
     def _add_up(self, calls: Sequence[Call]) -> Costs:
         costs: Costs = {
             "us": sum(call.us for call in calls),
@@ -69,6 +55,8 @@ class ZynqBench:
             "cpu_instructions": sum(call.cpu_instructions for call in calls),
             "stack_bytes": max(call.stack_bytes for call in calls),
         }
+        for state in ("running", "register", "cache", "asleep"):  # which add up to `us`
+            costs[f"{state}_us"] = sum(call.cpu_us[state] for call in calls)
         for unit, bit in self._units.items():
             costs[f"{unit}_busy_cycles"] = sum(call.busy[bit] for call in calls)
             costs[f"{unit}_stall_cycles"] = sum(call.stall[bit] for call in calls)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -20,6 +21,16 @@ class Exit(IntEnum):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Every failure becomes one line and an exit status."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        status = _run(arguments)
+    if status != Exit.USAGE:  # or else nothing was done
+        for text in dict.fromkeys(str(warning.message) for warning in caught):
+            print(f"zqsig: warning: {text}", file=sys.stderr)
+    return status
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     from zqsig.cli.app import app  # not at the top: the commands import this package
 
     try:

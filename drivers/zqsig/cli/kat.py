@@ -23,13 +23,13 @@ def kat(
     overlay: OverlayOption = None,
 ) -> None:
     """Run known-answer tests. A case that cannot be run has failed."""
-    settings = Settings.parse(on, accel, variant, overlay)
+    settings = Settings.parse(on, accel, variant, overlay).for_command("kat")
     cases = [case for path in files for case in _cases(path)]
     failed = 0
     with open_with(settings) as device, progress("Testing", len(cases)) as advance:
-        for place, line in cases:
+        for place, line, folder in cases:
             try:
-                name, failure = run_case(device, line)
+                name, failure = run_case(device, line, folder)
             except DeviceError as error:
                 raise DeviceError(f"{place}: {error}") from None
             if failure is not None:
@@ -41,8 +41,8 @@ def kat(
         raise typer.Exit(Exit.INVALID)
 
 
-def _cases(path: Path) -> Iterator[tuple[str, bytes]]:
+def _cases(path: Path) -> Iterator[tuple[str, bytes, Path]]:
     lines = path.read_bytes().splitlines()
     if not any(line.strip() for line in lines):
         raise ValueError(f"{path} holds no test cases")
-    return ((f"{path}:{number}", line) for number, line in enumerate(lines, 1) if line.strip())
+    return ((f"{path}:{n}", line, path.parent) for n, line in enumerate(lines, 1) if line.strip())

@@ -8,13 +8,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from zqsig.algorithms import SEED_BYTES, scheme_named
+from zqsig.algorithms import SEED_BYTES
 from zqsig.cli import files
 from zqsig.cli.options import AccelOption, OnOption, OverlayOption, SchemeOption, VariantOption
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
 from zqsig.keys import PrivateKey, PublicKey
 from zqsig.loading import load_any_public_key
+from zqsig.schemes import scheme_named
 from zqsig.settings import Settings
 
 
@@ -33,10 +34,10 @@ def keygen(
     overlay: OverlayOption = None,
 ) -> None:
     """Make a private key."""
-    name = scheme_named(scheme).name
-    settings = Settings.parse(on, accel, variant, overlay)
-    if settings.prepared:
-        raise ValueError("variant 'prepared' does not apply: keygen has no key to prepare")
+    chosen = scheme_named(scheme)
+    name = chosen.name
+    settings = Settings.parse(on, accel, variant, overlay).for_command("keygen")
+    chosen.check(settings)
     seed_bytes = os.urandom(SEED_BYTES) if seed is None else _parse_seed(seed)
     files.check_place(output)
     if os.path.lexists(output) and not force:
@@ -44,8 +45,9 @@ def keygen(
 
     with open_with(settings) as device:
         key = PrivateKey.from_seed_bytes(name, seed_bytes, device=device)
-    # The file holds only the seed, so nothing else would show that the device went wrong.
-    if key.public_key() != PrivateKey.from_seed_bytes(name, seed_bytes).public_key():
+    # The file may hold only the seed, so nothing else would show that the device went wrong.
+    again = PrivateKey.from_seed_bytes(name, seed_bytes)
+    if (key.public_key(), key.private_bytes()) != (again.public_key(), again.private_bytes()):
         raise DeviceError(f"{settings.on} made a key that does not follow from its seed")
     files.write(output, key.private_bytes(format), mode=0o600, replace=force)
     print(f"Wrote the {name} private key to {output}", file=sys.stderr)
@@ -59,7 +61,7 @@ def pubkey(
     ] = None,
     format: Annotated[
         Literal["pem", "der", "raw", "c", "hash"],
-        typer.Option(help="c is an array of the raw key; hash is FIPS 204's tr, in hex."),
+        typer.Option(help="c is an array of the raw key; hash is its hash, in hex."),
     ] = "pem",
 ) -> None:
     """Write out a public key."""

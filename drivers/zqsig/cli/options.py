@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from zqsig.algorithms import HASHES, MAX_CONTEXT_BYTES, SCHEMES
+from zqsig.algorithms import HASHES, MAX_CONTEXT_BYTES
+from zqsig.schemes import SCHEMES
 from zqsig.settings import DEVICES, OVERLAYS
 
 _WHERE = "Where it runs"
@@ -50,7 +51,7 @@ HashOption = Annotated[
     typer.Option("--hash", metavar="NAME", help=f"Pre-hash (HashML-DSA): {', '.join(HASHES)}."),
 ]
 ContextOption = Annotated[
-    str,
+    str | None,
     typer.Option(
         "--context",
         metavar="TEXT",

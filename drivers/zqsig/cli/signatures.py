@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from zqsig.algorithms import scheme_named
 from zqsig.cli import files
 from zqsig.cli.options import (
     AccelOption,
@@ -16,8 +15,9 @@ from zqsig.cli.options import (
     OverlayOption,
     VariantOption,
 )
-from zqsig.device import Framing, open_with
+from zqsig.device import open_with
 from zqsig.loading import load_private_key, load_public_key
+from zqsig.schemes import scheme_named
 from zqsig.settings import Settings
 
 FileArgument = Annotated[Path, typer.Argument(help="The message, taken byte for byte.")]
@@ -30,7 +30,7 @@ def sign(
         Path | None,
         typer.Option("-o", "--output", help="Where the signature goes. The default is FILE.sig."),
     ] = None,
-    context: ContextOption = "",
+    context: ContextOption = None,
     deterministic: Annotated[
         bool, typer.Option("--deterministic", help="Use no randomness: the same bytes each time.")
     ] = False,
@@ -41,9 +41,9 @@ def sign(
     overlay: OverlayOption = None,
 ) -> None:
     """Sign a file."""
-    settings = Settings.parse(on, accel, variant, overlay)
-    context_bytes = _checked_context(context, hash)
+    settings = Settings.parse(on, accel, variant, overlay).for_command("sign")
     private = files.read_key(key, load_private_key)
+    context_bytes = _checked_context(private.scheme, settings, context, hash)
     output = output or _beside(file)
     with files.read_in_pieces(file, "Signing") as pieces:
         files.check_output(output, file, key)
@@ -63,7 +63,7 @@ def verify(
     sig: Annotated[
         Path | None, typer.Option(help="The raw signature. The default is FILE.sig.")
     ] = None,
-    context: ContextOption = "",
+    context: ContextOption = None,
     hash: HashOption = None,
     on: OnOption = "host",
     accel: AccelOption = None,
@@ -71,9 +71,9 @@ def verify(
     overlay: OverlayOption = None,
 ) -> None:
     """Check a file's signature. The exit status is 0 only if it is valid."""
-    settings = Settings.parse(on, accel, variant, overlay)
-    context_bytes = _checked_context(context, hash)
+    settings = Settings.parse(on, accel, variant, overlay).for_command("verify")
     public = files.read_key(key, load_public_key)
+    context_bytes = _checked_context(public.scheme, settings, context, hash)
     with files.read_in_pieces(file, "Verifying") as pieces:
         length = scheme_named(public.scheme).signature_bytes
         signature = files.read_at_most(sig or _beside(file), length)
@@ -86,6 +86,11 @@ def _beside(file: Path) -> Path:
     return Path(f"{file}.sig")
 
 
-def _checked_context(text: str, hash: str | None) -> bytes:
-    """Judge both options now, as opening a device can take a while."""
-    return Framing.of_message(text.encode("utf-8", "surrogateescape"), hash).context
+def _checked_context(
+    scheme: str, settings: Settings, text: str | None, hash: str | None
+) -> bytes | None:
+    """Judge all the options now, as opening a device can take a while."""
+    context = None if text is None else text.encode("utf-8", "surrogateescape")
+    scheme_named(scheme).check(settings)
+    scheme_named(scheme).framing(context, hash)
+    return context

@@ -10,6 +10,7 @@ REPLY = 0x80
 
 class Request(IntEnum):
     HELLO = 0x00
+    RELEASE = 0x01
     HASH_START = 0x08
     HASH_UPDATE = 0x09
     HASH_SQUEEZE = 0x0A
@@ -24,7 +25,7 @@ class Request(IntEnum):
     PREPARE_PUBLIC = 0x17
     SIGN_PREPARED = 0x18
     VERIFY_PREPARED = 0x19
-    RELEASE = 0x1A
+    PUBLIC_KEY = 0x1A
 
 
 class Refusal(IntEnum):
@@ -34,6 +35,16 @@ class Refusal(IntEnum):
     UNKNOWN = 0x83
     MALFORMED = 0x84
     OUT_OF_ORDER = 0x85
+
+
+_REFUSALS: dict[int, str] = {
+    Refusal.DAMAGED: "it was damaged on the link",
+    Refusal.VERSION: "it is of another protocol version",
+    Refusal.TOO_LONG: "it is too long",
+    Refusal.UNKNOWN: "the firmware does not know it",
+    Refusal.MALFORMED: "it is malformed",
+    Refusal.OUT_OF_ORDER: "it came out of order",
+}
 
 
 def number(value: int, width: int) -> bytes:
@@ -50,6 +61,12 @@ class Reply:
     def __init__(self, payload: bytes) -> None:
         self._rest = payload
         self.status = self.number(1)
+
+    def unless_refused(self, kind: Request) -> "Reply":
+        if self.status in _REFUSALS:
+            name = kind.name.lower().replace("_", "-")
+            raise DeviceError(f"the board refused a {name} request: {_REFUSALS[self.status]}")
+        return self
 
     def number(self, width: int) -> int:
         return int.from_bytes(self._take(width), "little")

@@ -23,6 +23,12 @@ static bool wait_interrupt(void *context, uint32_t timeout_us) {
   return zq_interrupt_wait(ZQ_OVERLAY_INTERRUPT, timeout_us);
 }
 
+uint8_t *zq_board_memory(size_t *bytes) {
+  static _Alignas(8) uint8_t memory[256 * 1024];
+  *bytes = sizeof memory;
+  return memory;
+}
+
 const zqsig_port *zq_board_port(void) {
   static const zqsig_port port = {.read_register = read_register,
                                   .write_register = write_register,

@@ -1,0 +1,168 @@
+"""ML-DSA (FIPS 204)."""
+
+import hashlib
+import hmac
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from zqsig.algorithms import MU_BYTES, choose, hash_named, require_length
+from zqsig.cases import Case
+from zqsig.der import KeyInfo
+from zqsig.device import Device
+from zqsig.errors import InvalidKey
+from zqsig.link.protocol import Request, string
+from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
+from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.schemes import mldsa_files
+from zqsig.settings import Offload, Settings
+
+if TYPE_CHECKING:
+    from zqsig.bench.workload import Workload
+
+_SOFTWARE: dict[str | None, int] = {"portable": 1, "small": 2}  # zqsig_mldsa_variant
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    key: bytes = field(repr=False)  # its length tells its set, and whether it is private
+
+
+@dataclass(frozen=True)
+class MlDsa(Scheme):
+    oid: str
+    mean_attempts: float  # with all four rejection tests counted
+
+    variants = ("portable", "prepared")
+    steps = Offload.NTT | Offload.KECCAK
+
+    def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
+        if hash_name is None:
+            return Framing(Form.PURE, context or b"")
+        return Framing(Form.PREHASH, context or b"", hash_named(hash_name))
+
+    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+        reply = device.ask(Request.KEYGEN, self.setting(device), string(seed))
+        return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
+
+    def public_key(self, device: Device, private_key: bytes) -> bytes:
+        try:
+            reply = device.ask(Request.PUBLIC_KEY, self.setting(device), string(private_key))
+        except InvalidKey:
+            raise InvalidKey(
+                "the key is inconsistent: s1 or s2 is out of range, or t0 or tr is wrong"
+            ) from None
+        return reply.string(self.public_key_bytes)
+
+    def sign(
+        self,
+        device: Device,
+        private_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        random: bytes,
+    ) -> Signed:
+        setting, message = self.setting(device), self.message(device, private_key, pieces, framing)
+        if device.settings.prepared:
+            self._prepare(device, Request.PREPARE_PRIVATE, private_key)
+            reply = device.ask(Request.SIGN_PREPARED, setting, message, string(random))
+        else:
+            reply = device.ask(Request.SIGN, setting, string(private_key), message, string(random))
+        return Signed(reply.string(self.signature_bytes), reply.number(4))
+
+    def verify(
+        self,
+        device: Device,
+        public_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        signature: bytes,
+    ) -> bool:
+        setting, message = self.setting(device), self.message(device, public_key, pieces, framing)
+        rest = message + string(signature)
+        if device.settings.prepared:
+            self._prepare(device, Request.PREPARE_PUBLIC, public_key)
+            return device.verdict(Request.VERIFY_PREPARED, setting, rest)
+        return device.verdict(Request.VERIFY, setting, string(public_key), rest)
+
+    def mu(self, device: Device, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
+        """For the pure and internal forms. The key is public or private."""
+        device.ask(Request.MU_START, self.setting(device), string(key), _fields(framing, b""))
+        device.feed(Request.MU_UPDATE, pieces)
+        return device.ask(Request.MU_FINISH).string(MU_BYTES)
+
+    def setting(self, device: Device) -> bytes:
+        settings = device.settings
+        return bytes([self.code, _SOFTWARE.get(settings.variant, 0), settings.offload])
+
+    def message(
+        self, device: Device, key: bytes, pieces: Iterable[bytes], framing: Framing
+    ) -> bytes:
+        """A request's fields for the message, which is first reduced to what one call takes."""
+        if framing.hash is not None:
+            return _fields(framing, device.hash(framing.hash, pieces))
+        data = whole_if_short(pieces)
+        if framing.form is Form.MU:
+            data = data if isinstance(data, bytes) else b"".join(data)
+            require_length("mu", data, MU_BYTES)
+        if isinstance(data, bytes):
+            return _fields(framing, data)
+        return _fields(Framing(Form.MU), self.mu(device, key, data, framing))
+
+    def key_hash(self, public_key: bytes) -> bytes:
+        """FIPS 204's tr."""
+        return hashlib.shake_256(public_key).digest(64)
+
+    def read_key(self, info: KeyInfo) -> KeyFields | None:
+        return mldsa_files.read(self, info) if info.oid == self.oid else None
+
+    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
+        return mldsa_files.write(self.oid, fields, form)
+
+    def run_case(self, device: Device, case: Case) -> str | None:
+        if case.has("valid"):
+            key, signature = case.hex("pk"), case.hex("sig")
+            return case.compare_verdict(device.verify(self, key, *case_message(case), signature))
+        if case.has("sig"):
+            signed = device.sign(self, case.hex("sk"), *case_message(case), case.hex("rnd"))
+            return case.compare(sig=signed.signature)
+        pair = device.keygen(self, case.hex("seed"))
+        return case.compare(pk=pair.public_key, sk=pair.private_key)
+
+    def workload(
+        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
+    ) -> "Workload":
+        from zqsig.schemes.mldsa_bench import MlDsaWorkload  # only a benchmark needs it
+
+        framing = self.framing(None, hash_name)
+        return MlDsaWorkload(self, settings, framing, message_bytes, self.mean_attempts)
+
+    def _prepare(self, device: Device, kind: Request, key: bytes) -> None:
+        held = device.held
+        if not (isinstance(held, _Prepared) and hmac.compare_digest(held.key, key)):
+            device.held = _Prepared(b"")  # if the request is cut short, something may be held
+            device.ask(kind, self.setting(device), string(key))
+            device.held = _Prepared(key)
+
+
+def case_message(case: Case) -> tuple[list[bytes], Framing]:
+    """The message of a case in NIST's shape."""
+    forms = {"external": Form.PURE, "internal": Form.INTERNAL, "mu": Form.MU}
+    form = choose("interface", case.get("interface", str), forms)
+    context = case.hex("ctx") if case.has("ctx") else b""
+    function = case.hash("prehash") if case.has("prehash") else None
+    if function and form is Form.PURE:
+        form = Form.PREHASH
+    return [case.hex("mu" if form is Form.MU else "msg")], Framing(form, context, function)
+
+
+def _fields(framing: Framing, data: bytes) -> bytes:
+    hash_code = 0 if framing.hash is None else framing.hash.code
+    return bytes([framing.form, hash_code]) + string(framing.context) + string(data)
+
+
+SETS = (
+    MlDsa("ml-dsa-44", 44, 1312, 2560, 2420, "2.16.840.1.101.3.4.3.17", 4.36),
+    MlDsa("ml-dsa-65", 65, 1952, 4032, 3309, "2.16.840.1.101.3.4.3.18", 5.14),
+    MlDsa("ml-dsa-87", 87, 2592, 4896, 4627, "2.16.840.1.101.3.4.3.19", 3.91),
+)
