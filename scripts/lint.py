@@ -21,14 +21,14 @@ NEED_VERILATED_HEADERS = ("drivers/sim/logic/rtl.cpp", "tests/hls/replay.cpp")
 # Every check walks all the templates that a C++ file includes, at up to 2 s a check and a file.
 # So C++ gets these checks alone, and a bounded path analysis; C gets all of .clang-tidy.
 CXX_CHECKS = (
-    "-*,clang-analyzer-core.*,clang-analyzer-cplusplus.*,clang-analyzer-deadcode.*,"
-    "clang-diagnostic-*,bugprone-branch-clone,bugprone-dangling-handle,bugprone-integer-division,"
-    "bugprone-misplaced-widening-cast,bugprone-too-small-loop-variable,misc-redundant-expression,"
-    "misc-unused-parameters,performance-for-range-copy,"
-    # These two report on the inside of Xilinx's ap_int.h.
-    "-clang-analyzer-core.uninitialized.Assign,-clang-analyzer-core.UndefinedBinaryOperatorResult"
+    "-*,clang-diagnostic-*,bugprone-branch-clone,bugprone-dangling-handle,"
+    "bugprone-integer-division,bugprone-misplaced-widening-cast,bugprone-too-small-loop-variable,"
+    "misc-redundant-expression,misc-unused-parameters,performance-for-range-copy"
 )
-CXX_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
+CXX_ANALYSIS = ",clang-analyzer-core.*,clang-analyzer-cplusplus.*,clang-analyzer-deadcode.*"
+ANALYSIS_BOUND = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
+# Kernels get no path analysis: it reports on the inside of Xilinx's ap_int.h.
+KERNEL_FOLDERS = ("hls/", "tests/hls/", "overlay/")
 
 
 def our_files(*patterns: str) -> list[str]:
@@ -55,12 +55,13 @@ def clang_tidy() -> Iterator[Command]:
         if name.endswith(".c"):
             yield ["clang-tidy-16", "--quiet", name, "--", "-Wall", *compiler_flags(name)]
         elif name not in NEED_VERILATED_HEADERS:
-            flags = ["-Wall", *CXX_ANALYSIS, *compiler_flags(name)]
-            yield ["clang-tidy-16", "--quiet", name, f"--checks={CXX_CHECKS}", "--", *flags]
+            checks = CXX_CHECKS + ("" if name.startswith(KERNEL_FOLDERS) else CXX_ANALYSIS)
+            flags = ["-Wall", *ANALYSIS_BOUND, *compiler_flags(name)]
+            yield ["clang-tidy-16", "--quiet", name, f"--checks={checks}", "--", *flags]
 
 
 def compiler_flags(name: str) -> list[str]:
-    if name.startswith(("hls/", "tests/hls/", "overlay/")):
+    if name.startswith(KERNEL_FOLDERS):
         includes = ["-Ihls", "-Ioverlay/generated", f"-isystem{xilinx.headers()}"]
         return ["-std=c++17", *includes, "-DZQ_LANES=8", "-Wno-unknown-pragmas"]
     flags = [
