@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from scripts.armv7m import coding, keccak, ntt_m3, ntt_m4, products, windows
+from scripts.armv7m import bliss, coding, keccak, ntt12289, ntt_m3, ntt_m4, products, windows
 from scripts.tables import CRYPTO
 
 
@@ -17,6 +17,9 @@ def generated() -> dict[Path, str]:
         CRYPTO / "mldsa" / "products_generated_armv7m.S": products.generate(),
         CRYPTO / "mldsa" / "coding_generated_armv7m.S": coding.generate(),
         CRYPTO / "common" / "windows_generated_armv7m.S": windows.generate(),
+        CRYPTO / "common" / "ntt12289_generated_m4.S": ntt12289.generate(m4=True),
+        CRYPTO / "common" / "ntt12289_generated_m3.S": ntt12289.generate(m4=False),
+        CRYPTO / "bliss" / "loops_generated_armv7m.S": bliss.generate(),
     }
 
 
