@@ -26,6 +26,7 @@ lint: tools ## check format, lint and types in every language
 
 generate: tools ## rewrite the tables, the register files and the kernels' Verilog
 	$(PYTHON) -m scripts.tables
+	$(PYTHON) -m scripts.bliss
 	$(PYTHON) -m scripts.armv7m
 	$(PYTHON) -m scripts.regmap
 	$(PYTHON) -m scripts.hlsflow

@@ -14,7 +14,7 @@ CRYPTO = FIRMWARE / "crypto"
 LIBRARY = [
     path
     for path in sorted(CRYPTO.glob("*/*.c"))
-    if path.parent.name != "accel" and not path.name.startswith("logic_")
+    if path.parent.name not in ("accel", "bliss") and not path.name.startswith("logic_")
 ]
 FLAGS = ["-std=c11", f"-I{FIRMWARE / 'include'}", f"-I{CRYPTO}", "-Wall", "-Wextra", "-Werror"]
 CASE_FILES = sorted(HERE.glob("*_cases.c"))

@@ -25,7 +25,8 @@ void zq_bliss_pack_small(const zq_bliss_params *params, uint8_t *packed, const i
 /* ---- huffman.c: z2 is the rounded one that a signature holds ---- */
 
 /* Gives the length, or 0 if it would exceed params->max_signature_bytes, which `signature` holds.
- * z1 and z2 must have passed the infinity bound. Bytes past the length are left alone. */
+ * z1 and z2 must have passed the infinity bound. Bytes past the length are left alone, but a
+ * failure zeroes them all. */
 size_t zq_bliss_encode(const zq_bliss_params *params, uint8_t *signature, const int16_t *z1,
                        const int16_t *z2, const uint16_t *indices);
 

@@ -1,0 +1,30 @@
+/* An attempt's randomness, as logic.h defines it. */
+#ifndef ZQ_BLISS_MASK_H
+#define ZQ_BLISS_MASK_H
+
+#include <stdint.h>
+
+#include "bliss/gauss.h"
+#include "bliss/job.h"
+#include "bliss/random_bits.h"
+
+enum { ZQ_BLISS_MASK_BATCH = 64 };
+
+typedef struct {
+  zq_random_bits bits;
+  uint8_t draws[ZQ_BLISS_MASK_BATCH * ZQ_GAUSS_SAMPLE_BYTES];
+  uint32_t bits_used; /* by the last mask */
+} zq_bliss_mask_scratch;
+
+zqsig_status zq_bliss_mask_seed(const zq_bliss_job *job, uint8_t *seed, const zq_bliss_key *key,
+                                const zq_bliss_message *message, const uint8_t *random,
+                                zq_bliss_mask_scratch *scratch);
+
+/* y1 and y2, one after the other. */
+zqsig_status zq_bliss_mask(const zq_bliss_job *job, int16_t *y, const uint8_t *seed,
+                           uint32_t attempt, zq_bliss_mask_scratch *scratch);
+
+zqsig_status zq_bliss_coins(const zq_bliss_job *job, uint64_t *coins, const uint8_t *seed,
+                            uint32_t attempt, zq_bliss_mask_scratch *scratch);
+
+#endif

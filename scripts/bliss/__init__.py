@@ -1,0 +1,1 @@
+"""The tables of BLISS, and what their rounding costs in security."""
