@@ -135,6 +135,15 @@ void Core::add_step_hook(void (*step)(uc_struct *, uint64_t, uint32_t, void *), 
   check(uc_ctl_flush_tb(engine_));
 }
 
+void Core::follow_accesses(std::function<void(uint32_t)> follower) {
+  follower_ = std::move(follower);
+  const auto access = [](uc_engine *, uc_mem_type, uint64_t address, int, int64_t, void *self) {
+    static_cast<Core *>(self)->follower_(address);
+  };
+  add_hook(engine_, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, +access, this);
+  check(uc_ctl_flush_tb(engine_));
+}
+
 void Core::on_block(uint32_t address, uint32_t bytes) {
   const size_t index = (address - code_.address) / 2;
   if (index >= blocks_.size()) fail("the firmware jumped to " + hex(address));

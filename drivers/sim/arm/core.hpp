@@ -64,6 +64,9 @@ class Core {
     add_step_hook(+step, &watcher);
   }
 
+  // Shows the address of every load and store from now on, which slows each a great deal.
+  void follow_accesses(std::function<void(uint32_t address)> follower);
+
   Stop run();
 
   // Exceptions on the Cortex-A9.
@@ -109,6 +112,7 @@ class Core {
   std::vector<Block> blocks_;  // by halfword of code_
   std::deque<Device> devices_;
   std::function<void(uint32_t)> watcher_;
+  std::function<void(uint32_t)> follower_;
   uint32_t next_ = 0;  // where to go on
   Stop stop_ = Stop::kSleep;
 };

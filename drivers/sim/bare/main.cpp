@@ -1,9 +1,10 @@
-// Runs one bare-metal program to its end, and measures its marked regions.
-// It links Unicorn, which is under the GPL, version 2.
+// Runs one bare-metal program to its end, and measures its marked regions or, given a file of
+// instructions to watch, compares them. It links Unicorn, which is under the GPL, version 2.
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,13 @@
 #include "arm/core.hpp"
 #include "arm/gauge.hpp"
 #include "bare/runtime/services.h"
+#include "bare/tracer.hpp"
 
 namespace zq {
 namespace {
 
-constexpr const char *kUsage = "usage: sim-bare a9|m3|m4 PROGRAM.elf REPORT.json MOST_INSTRUCTIONS";
+constexpr const char *kUsage =
+    "usage: sim-bare a9|m3|m4 PROGRAM.elf REPORT.json MOST_INSTRUCTIONS [WATCH_FILE]";
 
 Core::Region region_of(const Elf &program, const std::string &name) {
   const uint32_t start = program.symbol("zq_" + name + "_start").address;
@@ -24,22 +27,27 @@ Core::Region region_of(const Elf &program, const std::string &name) {
 
 class Machine final : Core::Listener {
  public:
-  Machine(Core::Model model, const Elf &program, uint64_t most_instructions)
+  Machine(Core::Model model, const Elf &program, uint64_t most_instructions, const char *watch_file)
       : begin_(program.symbol("zq_region_begin").address),
         end_(program.symbol("zq_region_end").address),
+        declassify_(program.symbol("zq_declassify").address),
         service_(program.symbol("zq_service").address),
         core_(model, program, region_of(program, "flash"), std::array{region_of(program, "ram")},
               *this),
-        gauge_(core_, program,
-               {region_of(program, "stack").address, region_of(program, "stack").bytes}),
-        instructions_left_(most_instructions) {}
+        instructions_left_(most_instructions) {
+    const Core::Region stack = region_of(program, "stack");
+    if (watch_file == nullptr) {
+      gauge_.emplace(core_, program, Elf::Symbol{stack.address, stack.bytes});
+    } else {
+      tracer_.emplace(core_, watch_file);
+    }
+  }
 
   // The report, as JSON.
   std::string run() {
     if (core_.run() != Core::Stop::kAsked) fail("the program stopped without returning from main");
-    std::string fields;
+    std::string fields = tracer_ ? tracer_->report() : "\"regions\":[" + regions_ + ']';
     append(fields, "status", std::to_string(status_));
-    append(fields, "regions", '[' + regions_ + ']');
     return '{' + fields + '}';
   }
 
@@ -47,16 +55,30 @@ class Machine final : Core::Listener {
   bool enters(uint32_t address, unsigned instructions) override {
     if (instructions > instructions_left_) fail("the program ran too long, near " + hex(address));
     instructions_left_ -= instructions;
-    if (address == begin_) {
-      if (gauge_.running()) fail("a region began inside another");
-      name_ = core_.text_at(core_.general_register(0));
-      gauge_.begin();
-    } else if (address == end_) {
-      if (!gauge_.running()) fail("a region ended that had not begun");
-      append(regions_, "{\"name\":" + json_string(name_) + ',' + gauge_.end() + '}');
+    if (address == begin_) begin_region();
+    if (address == end_) end_region();
+    if (gauge_) gauge_->enters(address, instructions);
+    if (tracer_) tracer_->enters(address);
+    if (tracer_ && address == declassify_) {
+      constexpr unsigned kLink = 14;
+      tracer_->declassify(core_.general_register(0), core_.general_register(1),
+                          core_.general_register(kLink) & ~1U);
     }
-    gauge_.enters(address, instructions);
     return address != service_ || serve();
+  }
+
+  void begin_region() {
+    if (name_) fail("a region began inside another");
+    name_ = core_.text_at(core_.general_register(0));
+    if (gauge_) gauge_->begin();
+    if (tracer_) tracer_->begin(*name_);
+  }
+
+  void end_region() {
+    if (!name_) fail("a region ended that had not begun");
+    if (gauge_) append(regions_, "{\"name\":" + json_string(*name_) + ',' + gauge_->end() + '}');
+    if (tracer_) tracer_->end();
+    name_.reset();
   }
 
   // False when the program has ended.
@@ -82,12 +104,13 @@ class Machine final : Core::Listener {
     return true;
   }
 
-  const uint32_t begin_, end_, service_;
+  const uint32_t begin_, end_, declassify_, service_;
   Core core_;
-  Gauge gauge_;
+  std::optional<Gauge> gauge_;
+  std::optional<Tracer> tracer_;
   uint64_t instructions_left_;
   int32_t status_ = 0;
-  std::string name_;
+  std::optional<std::string> name_;  // of the open region
   std::string regions_;
 };
 
@@ -95,12 +118,12 @@ class Machine final : Core::Listener {
 }  // namespace zq
 
 int main(int argc, char **argv) {
-  if (argc != 5) zq::fail(zq::kUsage);
+  if (argc != 5 && argc != 6) zq::fail(zq::kUsage);
   const std::array<std::string, 3> models{"a9", "m3", "m4"};
   const auto *model = std::ranges::find(models, argv[1]);
   if (model == models.end()) zq::fail(zq::kUsage);
   zq::Machine machine(static_cast<zq::Core::Model>(model - models.begin()), zq::Elf(argv[2]),
-                      zq::parse_number<uint64_t>(argv[4], zq::kUsage));
+                      zq::parse_number<uint64_t>(argv[4], zq::kUsage), argv[5]);
   std::ofstream(argv[3]) << machine.run();
   return 0;
 }

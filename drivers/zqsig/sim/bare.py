@@ -10,9 +10,10 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from zqsig.errors import DeviceError
 from zqsig.sim import emulator, model, toolchain
@@ -46,21 +47,46 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """What drivers/sim/bare/tracer.hpp found. Instructions are given by address."""
+
+    status: int
+    output: bytes
+    compared: int  # events
+    leaks: list[tuple[int, str]]  # through a "branch", an "address" or an "operand"
+    reached: list[int]  # of those watched
+    declassified: list[tuple[int, int]]  # where each mark returns to, and its bytes
+
+
+@dataclass(frozen=True)
 class Program:
     core: str
     elf: Path
 
     def run(self, given: bytes = b"", *, most_instructions: int = _MOST_INSTRUCTIONS) -> Result:
         """`given` is standard input. A crash, a stack overflow included, raises DeviceError."""
+        output, report = self._run(given, most_instructions, None)
+        return Result(report["status"], output, [Region(**each) for each in report["regions"]])
+
+    def compare(self, given: bytes, watched: Mapping[int, int]) -> Comparison:
+        """Compare regions of the same name. `watched` has a mask of registers by address."""
+        output, report = self._run(given, _MOST_INSTRUCTIONS, watched)
+        return Comparison(output=output, **report)
+
+    def _run(
+        self, given: bytes, most_instructions: int, watched: Mapping[int, int] | None
+    ) -> tuple[bytes, dict[str, Any]]:
         with tempfile.TemporaryDirectory() as scratch:
-            report = Path(scratch) / "report.json"
+            report, watch = Path(scratch) / "report.json", Path(scratch) / "watch"
             command = [emulator.build("bare"), self.core, self.elf, report, most_instructions]
+            if watched is not None:
+                watch.write_text("".join(f"{at} {mask}\n" for at, mask in watched.items()))
+                command.append(watch)
             ran = subprocess.run(list(map(str, command)), input=given, capture_output=True)
             if ran.returncode != 0:
                 reason = ran.stderr.decode(errors="replace").strip() or f"status {ran.returncode}"
                 raise DeviceError(f"{reason} (in {self.elf})")
-            fields = json.loads(report.read_text(errors="replace"))
-        return Result(fields["status"], ran.stdout, [Region(**each) for each in fields["regions"]])
+            return ran.stdout, json.loads(report.read_text(errors="replace"))
 
 
 def build(

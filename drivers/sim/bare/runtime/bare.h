@@ -20,4 +20,7 @@ _Noreturn void zq_bare_exit(int status);
 void zq_region_begin(const char *name);
 void zq_region_end(void);
 
+/* When regions are compared for leaks, the later ones get the first one's bytes here. */
+void zq_declassify(const void *memory, size_t bytes);
+
 #endif

@@ -25,7 +25,7 @@
 #endif
   b zq_bare_start
 
-  .irp name, zq_region_begin, zq_region_end, zq_service
+  .irp name, zq_region_begin, zq_region_end, zq_declassify, zq_service
   begin \name
   bx lr
   .endr
