@@ -11,6 +11,7 @@ from pathlib import Path
 from scripts.hlsflow import xilinx
 from scripts.overlays import OVERLAYS
 from zqsig.sim import freertos
+from zqsig.sim.cores import A9, M4
 from zqsig.sim.model import TOP, library_includes, verilog_sources
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -72,11 +73,12 @@ def compiler_flags(name: str) -> list[str]:
         assert unicorn is not None and unicorn.origin is not None
         return ["-std=c++20", *flags, f"-isystem{Path(unicorn.origin).with_name('include')}"]
     if name.startswith(("ps-firmware/boards/", "ps-firmware/service/main.c")):
-        kernel = freertos.kernel()
-        system = (kernel / "include", kernel / freertos.PORT, newlib_headers())
+        core = M4 if name.startswith("ps-firmware/boards/stm32") else A9
+        ours = [f"-I{folder}" for folder in (core.board_folder, core.board_folder.parent)]
+        system = (*freertos.includes(core.name), newlib_headers())
         flags += [f"-isystem{folder}" for folder in system]
-        return ["-std=gnu11", "--target=armv7a-none-eabi", "-Ips-firmware/boards/zynq", *flags]
-    return ["-std=gnu11", *flags]
+        return ["-std=gnu11", "--target=arm-none-eabi", *core.target, *ours, *flags]
+    return ["-std=gnu11", "-Idrivers/sim/bare/runtime", *flags]
 
 
 def newlib_headers() -> Path:

@@ -25,6 +25,8 @@ class DeviceKind:
 DEVICES = {
     "host": DeviceKind("zqsig.host", has_logic=False),
     "sim-zynq": DeviceKind("zqsig.sim", has_logic=True),
+    "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False),
+    "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False),
 }
 OVERLAYS = ("fast", "compact")
 STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK, "gauss": Offload.GAUSS}

@@ -4,7 +4,7 @@
 #include "service.h"
 #include "task.h"
 
-enum { STACK_BYTES = 16384, SERVICE_PRIORITY = tskIDLE_PRIORITY + 1 };
+enum { STACK_BYTES = ZQ_SERVICE_STACK_BYTES, SERVICE_PRIORITY = tskIDLE_PRIORITY + 1 };
 
 /* Not static: the simulator finds it by name, to measure how much of it a call uses. */
 StackType_t zq_service_stack[STACK_BYTES / sizeof(StackType_t)];

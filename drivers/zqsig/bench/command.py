@@ -38,6 +38,9 @@ def bench(
         Path | None,
         typer.Option("--timeline", metavar="FILE.svg", help="Also chart the CPU and each unit."),
     ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Also give each function's share, on a simulated CPU.")
+    ] = False,
     primitives: Annotated[
         bool, typer.Option("--primitives", help="Also measure the scheme's building blocks.")
     ] = False,
@@ -56,7 +59,7 @@ def bench(
     if area:
         unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "timeline": timeline}
         unused |= {"message-bytes": message_bytes, "accel": accel, "variant": variant}
-        unused |= {"primitives": primitives or None}
+        unused |= {"primitives": primitives or None, "profile": profile or None}
         for name, value in unused.items():
             if value is not None:
                 raise ValueError(f"--{name} does not apply to --area")
@@ -76,7 +79,7 @@ def bench(
         workload = replace(workload, primitives=primitives)
         warn(workload.scheme.notice)
         warn(settings.notice)
-        records = report.speed_records(settings, workload, runs or _RUNS, timeline)
+        records = report.speed_records(settings, workload, runs or _RUNS, timeline, profile)
         show = partial(tables.print_speed, report.describe(settings, workload))
     if as_json:
         print(json.dumps(records, indent=2))

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from zqsig.bench.figures import Bench, Record, Series, measure
 from zqsig.bench.host import HostBench
+from zqsig.bench.profile import profile_records
+from zqsig.bench.stm32 import Stm32Bench
 from zqsig.bench.workload import Workload
 from zqsig.bench.zynq import ZynqBench
 from zqsig.cli import files
@@ -16,6 +18,8 @@ from zqsig.settings import Settings
 _BENCHES: dict[str, Callable[[Settings, Workload], Bench]] = {
     "host": HostBench,
     "sim-zynq": ZynqBench,
+    "sim-m4": Stm32Bench,
+    "sim-m3": Stm32Bench,
 }
 
 
@@ -39,8 +43,10 @@ def measure_runs(settings: Settings, workload: Workload, runs: int) -> dict[str,
 
 
 def speed_records(
-    settings: Settings, workload: Workload, runs: int, timeline: Path | None
+    settings: Settings, workload: Workload, runs: int, timeline: Path | None, profile: bool = False
 ) -> list[Record]:
+    if profile and _BENCHES[settings.on] not in (ZynqBench, Stm32Bench):
+        raise ValueError(f"--profile does not apply: {settings.on} runs no simulated CPU")
     if timeline is not None:
         _check_timeline(settings, timeline)
     shared = {
@@ -61,7 +67,11 @@ def speed_records(
         return [
             {"op": operation, **record, **shared}
             for operation, series in measured.items()
-            for record in [*bench.records(operation, series), *_own_records(series)]
+            for record in [
+                *bench.records(operation, series),
+                *_own_records(series),
+                *(profile_records(series) if profile else []),
+            ]
         ]
 
 

@@ -10,10 +10,13 @@ from zqsig.bench.figures import TRUSTED_RUNS, Record
 from zqsig.sim import facts
 
 _OPERATIONS_A_TABLE = 3  # more would not fit 80 columns
+_LEAST_SHARE = 0.002  # of an operation, for a function to have a row of its own
 
 
 def print_speed(title: str, records: Sequence[Record]) -> None:
     console = Console(markup=False, highlight=False)
+    profile = [record for record in records if record["metric"] == "profile"]
+    records = [record for record in records if record["metric"] != "profile"]
     operations = list(dict.fromkeys(record["op"] for record in records))
     console.print(f"{title}; runs: {records[0]['runs']}")
     for start in range(0, len(operations), _OPERATIONS_A_TABLE):
@@ -22,6 +25,13 @@ def print_speed(title: str, records: Sequence[Record]) -> None:
             console.print()
         _print_operations(console, group, [record for record in records if record["op"] in group])
 
+    for operation in operations if profile else ():
+        _print_profile(console, [record for record in profile if record["op"] == operation])
+
+    if any("wait_states" in record for record in records):
+        console.print(
+            "\nNothing here ran on a board. Cycles are the manual's, with no wait states."
+        )
     if any("assumptions" in record for record in records):
         console.print("\nNothing here ran on a board. The virtual Zynq assumes:")
         for value, meaning in facts.assumptions().values():
@@ -51,6 +61,19 @@ def _print_operations(console: Console, operations: list[str], records: list[Rec
             cells = (by_key[op, f"{unit}_{state}_cycles"]["value"] for op, state in columns)
             table.add_row(unit, *(_number("cycles", value) for value in cells))
         console.print("\nLogic cycles of each unit (simulated)", table, sep="\n")
+
+
+def _print_profile(console: Console, records: list[Record]) -> None:
+    first = records[0]
+    table = _table(f"{first['op']}: function", f"own {first['of']}", "share", "calls")
+    for record in records:
+        if record["share"] >= _LEAST_SHARE:
+            shown = f"{record['value']:,.0f}", f"{record['share']:.1%}", f"{record['calls']:,.1f}"
+            table.add_row(record["function"], *shown)
+    if rest := [record for record in records if record["share"] < _LEAST_SHARE]:
+        value, share = (sum(record[key] for record in rest) for key in ("value", "share"))
+        table.add_row(f"{len(rest)} more", f"{value:,.0f}", f"{share:.1%}")
+    console.print("", table, sep="\n")
 
 
 def print_area(overlay: str, records: Sequence[Record]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from zqsig.bench.area import area_records
 from zqsig.bench.figures import Costs, Record, Series
 from zqsig.bench.footprint import memory_records
+from zqsig.bench.profile import function_costs
 from zqsig.bench.workload import Step, Workload
 from zqsig.settings import Settings
 from zqsig.sim import facts
@@ -60,7 +61,7 @@ class ZynqBench:
         for unit, bit in self._units.items():
             costs[f"{unit}_busy_cycles"] = sum(call.busy[bit] for call in calls)
             costs[f"{unit}_stall_cycles"] = sum(call.stall[bit] for call in calls)
-        return costs
+        return costs | function_costs(call.profile for call in calls)
 
     def _area_time(self, series: Series) -> list[Record]:
         try:

@@ -18,7 +18,6 @@ from zqsig.sim.cache import cached
 
 VERSION = "11.2.0"
 PORTS = {"a9": "portable/GCC/ARM_CA9", "m4": "portable/GCC/ARM_CM4F", "m3": "portable/GCC/ARM_CM3"}
-PORT = PORTS["a9"]
 _HEADERS = (
     *("FreeRTOS", "deprecated_definitions", "list", "mpu_wrappers", "portable", "projdefs"),
     *("stack_macros", "task", "timers"),
