@@ -60,7 +60,9 @@ static void prepare_secret(const zq_bliss_params *params, bench_memory *memory) 
   int16_t *const s2 = memory->in + ZQ_BLISS_N;
   zq_bliss_sample_secret(params, memory->in, &memory->bits);
   zq_bliss_sample_secret(params, s2, &memory->bits);
-  zq_bliss_add_signed(s2, s2, ZQ_BLISS_N, 1);
+  for (size_t j = 0; j < ZQ_BLISS_N; j++) {
+    s2[j] = (int16_t)(2 * s2[j]);
+  }
   s2[0] = (int16_t)(s2[0] + 1);
 }
 
@@ -111,7 +113,7 @@ zqsig_status zq_bliss_bench_run(const zqsig_bliss *bliss, zq_bliss_primitive pri
       (void)zq_bliss_invert(memory->out.polys, memory->in); /* a failure takes the same time */
       return ZQSIG_OK;
     case ZQ_BLISS_BENCH_SPARSE_PRODUCT:
-      zq_bliss_sparse_product(job.params, memory->out.polys, memory->in, memory->indices);
+      zq_bliss_sparse_product(&job, memory->out.polys, memory->in, memory->indices);
       return ZQSIG_OK;
     case ZQ_BLISS_BENCH_N_KAPPA:
       return zq_bliss_n_kappa(&job, &n_kappa, memory->in, &memory->out.n_kappa);

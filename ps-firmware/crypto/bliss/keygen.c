@@ -57,7 +57,7 @@ static zqsig_status derive_public(const zq_bliss_job *job, keygen_memory *memory
   for (size_t j = 0; j < ZQ_BLISS_N; j++) {
     s2[j] = (int16_t)-s2[j];
   }
-  zq_bliss_multiply(memory->a, s2);
+  zq_bliss_multiply(job, memory->a, s2);
   return ZQSIG_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "accel/offload.h"
 #include "accel/offload_bliss.h"
 #include "bliss/leaky.h"
+#include "bliss/loops_armv7m.h"
 #include "common/bytes.h"
 #include "common/try.h"
 
@@ -38,7 +39,11 @@ static zqsig_status constant_time_part(const zq_bliss_job *job, int16_t *samples
   const zq_gauss_table *const table = zq_gauss_table_of(job->params->level);
   for (size_t done = 0; done < ZQ_BLISS_PART_SAMPLES; done += ZQ_BLISS_MASK_BATCH) {
     ZQ_TRY(zq_sponge_squeeze(&scratch->bits.sponge, scratch->draws, sizeof scratch->draws));
-    zq_gauss_samples(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
+    if (ZQ_BLISS_IN_ASSEMBLY(job)) {
+      zq_gauss_samples_armv7m(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
+    } else {
+      zq_gauss_samples(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
+    }
   }
   return ZQSIG_OK;
 }

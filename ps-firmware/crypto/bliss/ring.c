@@ -2,7 +2,9 @@
 
 #include "accel/offload.h"
 #include "accel/offload_bliss.h"
+#include "bliss/loops_armv7m.h"
 #include "bliss/ring_tables.h"
+#include "common/ntt12289_armv7m.h"
 #include "common/secret.h"
 #include "common/try.h"
 
@@ -57,7 +59,11 @@ zqsig_status zq_bliss_ntt(const zq_bliss_job *job, int16_t *poly) {
   if (zq_offloads(job->accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_bliss_ntt(job->accel, poly);
   }
-  forward(poly);
+  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
+    zq_ntt12289_forward_512(poly);
+  } else {
+    forward(poly);
+  }
   return ZQSIG_OK;
 }
 
@@ -65,7 +71,11 @@ zqsig_status zq_bliss_inverse_ntt(const zq_bliss_job *job, int16_t *poly) {
   if (zq_offloads(job->accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_bliss_inverse_ntt(job->accel, poly);
   }
-  inverse(poly);
+  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
+    zq_ntt12289_inverse_512(poly);
+  } else {
+    inverse(poly);
+  }
   return ZQSIG_OK;
 }
 
@@ -73,7 +83,11 @@ static inline int32_t times(int32_t a, int32_t b) {
   return montgomery(montgomery(a * b) * ZQ_BLISS_SQUARE_SCALE);
 }
 
-void zq_bliss_multiply(int16_t *a, const int16_t *b) {
+void zq_bliss_multiply(const zq_bliss_job *job, int16_t *a, const int16_t *b) {
+  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
+    zq_ntt12289_multiply(a, b, ZQ_BLISS_N);
+    return;
+  }
   for (size_t j = 0; j < ZQ_BLISS_N; j++) {
     a[j] = positive(times(a[j], b[j]));
   }
@@ -115,6 +129,6 @@ bool zq_bliss_invert(int16_t *out, const int16_t *in) {
 
 zqsig_status zq_bliss_ring_product(const zq_bliss_job *job, int16_t *poly, const int16_t *b) {
   ZQ_TRY(zq_bliss_ntt(job, poly));
-  zq_bliss_multiply(poly, b);
+  zq_bliss_multiply(job, poly, b);
   return zq_bliss_inverse_ntt(job, poly);
 }

@@ -52,14 +52,13 @@ static zqsig_status commit(const zq_bliss_job *job, sign_memory *memory, const z
 }
 
 /* z = y + (-1)^b v, and whether the rejection step keeps it. */
-static bool respond(const zq_bliss_params *params, sign_memory *memory,
-                    const attempt_state *state) {
+static bool respond(const zq_bliss_job *job, sign_memory *memory, const attempt_state *state) {
   int16_t *const v = memory->stage.v;
-  zq_bliss_sparse_product(params, v, memory->s, state->indices);
+  zq_bliss_sparse_product(job, v, memory->s, state->indices);
   const int32_t sign = zq_negative_mask((int32_t)((uint32_t)state->coins << 31)) | 1;
-  zq_bliss_add_signed(memory->z, v, PAIR, sign);
-  return zq_bliss_accepts(params, (uint32_t)zq_bliss_dot(v, v, PAIR),
-                          zq_bliss_dot(memory->z, v, PAIR), state->coins);
+  zq_bliss_add_signed(job, memory->z, v, PAIR, sign);
+  return zq_bliss_accepts(job->params, (uint32_t)zq_bliss_dot(job, v, v, PAIR),
+                          zq_bliss_dot(job, memory->z, v, PAIR), state->coins);
 }
 
 /* z2 becomes round(u) - round(u - z2) mod p, in (-p/2, p/2]. */
@@ -86,7 +85,7 @@ static zqsig_status sign(const zq_bliss_job *job, attempt_state *state, uint8_t 
     ZQ_TRY(zq_bliss_mask(job, memory->z, state->seed, attempt, &memory->stage.mask));
     ZQ_TRY(commit(job, memory, key));
     ZQ_TRY(zq_bliss_oracle(job, state->indices, message, memory->stage.w));
-    if (!respond(params, memory, state)) {
+    if (!respond(job, memory, state)) {
       continue;
     }
     compress(params, z2, memory->u);

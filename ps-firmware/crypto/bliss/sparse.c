@@ -2,9 +2,13 @@
 
 #include <string.h>
 
+#include "bliss/loops_armv7m.h"
 #include "common/secret.h"
 
-int32_t zq_bliss_dot(const int16_t *a, const int16_t *b, size_t count) {
+int32_t zq_bliss_dot(const zq_bliss_job *job, const int16_t *a, const int16_t *b, size_t count) {
+  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
+    return zq_bliss_dot_armv7m(a, b, count);
+  }
   int32_t sum = 0;
   for (size_t j = 0; j < count; j++) {
     sum += a[j] * b[j];
@@ -12,36 +16,43 @@ int32_t zq_bliss_dot(const int16_t *a, const int16_t *b, size_t count) {
   return sum;
 }
 
-void zq_bliss_add_signed(int16_t *v, const int16_t *s, size_t count, int32_t sign) {
+void zq_bliss_add_signed(const zq_bliss_job *job, int16_t *v, const int16_t *s, size_t count,
+                         int32_t sign) {
+  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
+    zq_bliss_add_signed_armv7m(v, s, count, sign);
+    return;
+  }
   for (size_t j = 0; j < count; j++) {
     v[j] = (int16_t)(v[j] + sign * s[j]);
   }
 }
 
 /* <v, x^index * s>. The coefficients that wrap round change sign. */
-static int32_t rotated_dot(const int16_t *v, const int16_t *s, size_t index) {
+static int32_t rotated_dot(const zq_bliss_job *job, const int16_t *v, const int16_t *s,
+                           size_t index) {
   const size_t rest = ZQ_BLISS_N - index;
-  return zq_bliss_dot(v + index, s, rest) - zq_bliss_dot(v, s + rest, index);
+  return zq_bliss_dot(job, v + index, s, rest) - zq_bliss_dot(job, v, s + rest, index);
 }
 
-static void add_rotated(int16_t *v, const int16_t *s, size_t index, int32_t sign) {
+static void add_rotated(const zq_bliss_job *job, int16_t *v, const int16_t *s, size_t index,
+                        int32_t sign) {
   const size_t rest = ZQ_BLISS_N - index;
-  zq_bliss_add_signed(v + index, s, rest, sign);
-  zq_bliss_add_signed(v, s + rest, index, -sign);
+  zq_bliss_add_signed(job, v + index, s, rest, sign);
+  zq_bliss_add_signed(job, v, s + rest, index, -sign);
 }
 
-void zq_bliss_sparse_product(const zq_bliss_params *params, int16_t *v, const int16_t *s,
+void zq_bliss_sparse_product(const zq_bliss_job *job, int16_t *v, const int16_t *s,
                              const uint16_t *indices) {
   int16_t *const v2 = v + ZQ_BLISS_N;
   const int16_t *const s2 = s + ZQ_BLISS_N;
   memset(v, 0, sizeof *v * 2 * ZQ_BLISS_N);
-  for (size_t i = 0; i < params->kappa; i++) {
+  for (size_t i = 0; i < job->params->kappa; i++) {
     int32_t sign = 1;
-    if (params->greedy) {
-      const int32_t dot = rotated_dot(v, s, indices[i]) + rotated_dot(v2, s2, indices[i]);
+    if (job->params->greedy) {
+      const int32_t dot = rotated_dot(job, v, s, indices[i]) + rotated_dot(job, v2, s2, indices[i]);
       sign = zq_negative_mask(-dot) | 1;
     }
-    add_rotated(v, s, indices[i], sign);
-    add_rotated(v2, s2, indices[i], sign);
+    add_rotated(job, v, s, indices[i], sign);
+    add_rotated(job, v2, s2, indices[i], sign);
   }
 }
