@@ -32,7 +32,8 @@ proc zq_build {folder kernels} {
     foreach kernel $kernels {
         open_project -reset $kernel
         add_files $zq_root/hls/$folder/$kernel.cpp -cflags [zq_flags]
-        add_files -tb $zq_root/hls/$folder/${kernel}_tb.cpp -cflags [zq_flags]
+        add_files -tb $zq_root/hls/$folder/${kernel}_tb.cpp -cflags \
+            "[zq_flags] -I$zq_root/ps-firmware/crypto -I$zq_root/ps-firmware/include"
         set_top zq_$kernel
         open_solution -reset -flow_target vivado solution
         set_part xc7z020clg400-1

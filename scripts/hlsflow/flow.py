@@ -41,7 +41,9 @@ def _tables() -> dict[str, Any]:
 
 def overlays() -> dict[str, list[str]]:
     """The compiler flags of each overlay, and of the kernels in none ("extra")."""
-    includes = [f"-I{ROOT / 'hls'}", f"-I{GENERATED}"]
+    # The testbenches of the samplers take the C library as their model.
+    folders = [ROOT / "hls", GENERATED, ROOT / "ps-firmware/crypto", ROOT / "ps-firmware/include"]
+    includes = [f"-I{folder}" for folder in folders]
     return {
         name: includes + [f"-DZQ_{k.upper()}={v}" for k, v in table.items() if k != "kernels"]
         for name, table in _tables().items()
