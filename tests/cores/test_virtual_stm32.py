@@ -1,0 +1,72 @@
+"""The boards' start-up, kernel and link, and what their simulator refuses."""
+
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from zqsig.errors import DeviceError
+from zqsig.sim import emulator
+from zqsig.sim.cores import CORES
+from zqsig.sim.firmware import build_firmware
+from zqsig.sim.process import BoardProcess
+
+
+@pytest.fixture(scope="module", params=["m4", "m3"])
+def core(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def ask(core):
+    program = emulator.build("stm32")
+    elf = build_firmware([Path(__file__).with_name("stm32_trials.c")], CORES[core])
+
+    def run(letters):
+        deadline = time.monotonic() + 120
+        with closing(BoardProcess(program, elf, core)) as board:
+            board.write(letters.encode(), deadline)
+            return list(board.read(len(letters), deadline))
+
+    return run
+
+
+def test_the_chip_reaches_full_speed(core, ask):
+    assert ask("c") == [{"m4": 168, "m3": 120}[core]]
+
+
+def test_all_the_rest_of_sram_is_lent(core, ask):
+    [kilobytes] = ask("m")
+    assert kilobytes == 128 if core == "m4" else 110 < kilobytes < 128
+
+
+def test_registers_survive_task_switches(ask):
+    assert ask("t") == [1]
+
+
+def test_a_silent_link_times_out(ask):
+    assert ask("w") == [1]
+
+
+def test_no_byte_is_lost_when_the_ring_fills(ask):
+    answers = ask("c." * 1000)
+    assert answers == [answers[0], 0] * 1000
+
+
+@pytest.mark.parametrize(
+    ("letter", "words"),
+    [
+        ("r", "Invalid memory write"),
+        ("f", "write-protected"),
+        ("b", "not running at 115200 baud"),
+        ("p", "does not have its pins"),
+        ("l", "too few wait states"),
+        ("o", "above the chip's limit"),
+        ("u", "0x00000018 of the USART, which is not modelled"),
+        ("h", "halted: on purpose"),
+    ],
+)
+def test_what_would_fail_on_the_chip_fails_here(ask, letter, words):
+    with pytest.raises(DeviceError, match=words):
+        ask(letter)
