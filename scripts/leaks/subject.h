@@ -34,12 +34,12 @@ static inline void require(zqsig_status status) {
   }
 }
 
-#define TRACED(name, call)                  \
-  do {                                      \
-    zq_region_begin(name);                  \
-    const zqsig_status status_ = (call);    \
-    zq_region_end();                        \
-    if (first) require(status_);            \
+#define TRACED(name, call)               \
+  do {                                   \
+    zq_region_begin(name);               \
+    const zqsig_status status_ = (call); \
+    zq_region_end();                     \
+    if (first) require(status_);         \
   } while (0)
 
 #endif

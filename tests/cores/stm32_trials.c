@@ -38,10 +38,11 @@ static void interrupt_each_tick(void *unused) {
 static uint8_t survives_task_switches(void) {
   static StaticTask_t task;
   static StackType_t stack[configMINIMAL_STACK_SIZE];
-  const uint32_t alone = churn(1, TURNS);
+  static volatile uint32_t start = 1; /* or the compiler would run it once */
+  const uint32_t alone = churn(start, TURNS);
   xTaskCreateStatic(interrupt_each_tick, "other", configMINIMAL_STACK_SIZE, NULL,
                     configMAX_PRIORITIES - 1, stack, &task);
-  return churn(1, TURNS) == alone && interruptions > 10;
+  return churn(start, TURNS) == alone && interruptions > 10;
 }
 
 static uint8_t memory_in_kb(void) {
