@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
+from scripts import neon
+
 CRYPTO = Path(__file__).resolve().parents[1] / "ps-firmware" / "crypto"
 Q = 8380417
 ZETA = 1753  # FIPS 204's primitive 512th root of unity
@@ -97,13 +99,35 @@ def ntt_tables() -> str:
     )
 
 
+def with_quotients(comment: str, name: str, factors: Sequence[int]) -> str:
+    values = [centred(factor) for factor in factors]
+    quotients = [(value * 2**31 + Q // 2) // Q for value in values]
+    comment += "; then each times 2^31 / q"
+    return array(comment, "int32_t", name, values + quotients, 7)
+
+
+def ntt_neon_tables() -> str:
+    forward = [pow(ZETA, bit_reversed(i), Q) for i in range(256)]
+    inverse = [MONTGOMERY * pow(256, -1, Q), *(pow(zeta, -1, Q) for zeta in forward[1:])]
+    return header(
+        "ZQ_MLDSA_NTT_NEON_TABLES_H",
+        f"/* 1/q mod 2^32 */\n#define ZQ_NEON_Q_INVERSE {pow(Q, -1, MONTGOMERY)}\n",
+        with_quotients(f"{ZETA}^bitreverse(i) mod q, centred", "zq_neon_twiddles", forward),
+        with_quotients("2^32 / 256 and the inverses", "zq_neon_inverse_twiddles", inverse),
+    )
+
+
+def keccak_places() -> list[int]:
+    """FIPS 202, algorithm 3."""
+    return [y + 5 * ((2 * x + 3 * y) % 5) for y in range(5) for x in range(5)]
+
+
 def keccak_tables() -> str:
-    places = [y + 5 * ((2 * x + 3 * y) % 5) for y in range(5) for x in range(5)]
     return header(
         "ZQ_KECCAK_TABLES_H",
         words("iota: each round's constant", "zq_keccak_iota", keccak_round_constants()),
         array("rho: how far lane x + 5y turns", "uint8_t", "zq_keccak_rho", keccak_rotations(), 5),
-        array("pi: where lane x + 5y goes", "uint8_t", "zq_keccak_pi", places, 5),
+        array("pi: where lane x + 5y goes", "uint8_t", "zq_keccak_pi", keccak_places(), 5),
     )
 
 
@@ -127,6 +151,10 @@ def generated() -> dict[Path, str]:
     return {
         CRYPTO / "mldsa" / "ntt_tables.h": ntt_tables(),
         CRYPTO / "hash" / "keccak_tables.h": keccak_tables(),
+        CRYPTO / "mldsa" / "ntt_neon_tables.h": ntt_neon_tables(),
+        CRYPTO / "hash" / "keccak_generated_neon.S": neon.keccak(
+            keccak_round_constants(), keccak_rotations(), keccak_places()
+        ),
         CRYPTO / "hash" / "sha2_tables.h": sha2_tables(),
     }
 

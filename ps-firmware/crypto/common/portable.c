@@ -1,6 +1,5 @@
-#include "common/portable.h"
-
 #include "accel/coprocessor.h"
+#include "common/build.h"
 
 const zqsig_accel zq_portable = {.offload = ZQSIG_OFFLOAD_NONE};
 

@@ -2,8 +2,20 @@
 
 #include <string.h>
 
+#include "common/armv7m.h"
+#include "common/neon.h"
+
 /* More than the deepest chain of calls below a public function, in an optimised build. */
 enum { STACK_WIPE_BYTES = 3072 };
+
+/* The same for the small variant. Only the Cortex-M's is short of RAM enough to be measured. */
+#ifndef ZQSIG_SMALL_STACK_BYTES
+#if ZQ_ARMV7M && defined(__OPTIMIZE__)
+#define ZQSIG_SMALL_STACK_BYTES 352
+#else
+#define ZQSIG_SMALL_STACK_BYTES STACK_WIPE_BYTES
+#endif
+#endif
 
 /* The compiler cannot know what a volatile pointer will call, so it can neither drop nor inline. */
 static void *(*const volatile fill)(void *, int, size_t) = memset;
@@ -19,8 +31,32 @@ static void wipe_own_frame(void) {
   fill(frame, 0, sizeof frame);
 }
 
+static void wipe_own_small_frame(void) {
+  volatile uint32_t frame[ZQSIG_SMALL_STACK_BYTES / 4];
+  for (size_t i = 0; i < sizeof frame / sizeof *frame; i++) {
+    frame[i] = 0; /* without a call, which would take the stack deeper still */
+  }
+}
+
+/* A task switch would save these on a stack. The others are restored by whoever uses them. */
+static void wipe_vector_registers(void) {
+#if ZQ_NEON
+  __asm__ volatile(".irp n, 0, 1, 2, 3, 8, 9, 10, 11, 12, 13, 14, 15\n vmov.i8 q\\n, #0\n .endr"
+                   :
+                   :
+                   : "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15");
+#endif
+}
+
 void zq_wipe_stack(void) {
   static void (*const volatile never_inlined)(void) = wipe_own_frame;
+  wipe_vector_registers();
+  never_inlined();
+}
+
+void zq_wipe_small_stack(void) {
+  static void (*const volatile never_inlined)(void) = wipe_own_small_frame;
+  wipe_vector_registers();
   never_inlined();
 }
 

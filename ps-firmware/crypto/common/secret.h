@@ -13,6 +13,9 @@ void zq_wipe(void *memory, size_t bytes);
  * name reaches. */
 void zq_wipe_stack(void);
 
+/* The same after ML-DSA's small variant, whose calls are shallower. */
+void zq_wipe_small_stack(void);
+
 /* Takes a time that depends only on the length. */
 bool zq_equal(const uint8_t *a, const uint8_t *b, size_t bytes);
 
@@ -36,6 +39,13 @@ static inline uint32_t zq_opaque(uint32_t value) {
 /* All ones if value < 0, else zero. */
 static inline int32_t zq_negative_mask(int32_t value) {
   return (int32_t)zq_opaque((uint32_t)(value >> 31));
+}
+
+/* Whether value < 0, which timing may show from here on. */
+static inline bool zq_show_negative(int32_t value) {
+  int32_t negative = zq_negative_mask(value);
+  ZQ_DECLASSIFY(&negative, sizeof negative);
+  return negative != 0;
 }
 
 _Static_assert((-1 >> 1) == -1 && (int32_t)UINT32_MAX == -1,

@@ -2,62 +2,98 @@
  * whose suffix is 0 has been padded, and is squeezing. */
 #include "hash/sponge.h"
 
-#include "accel/offload.h"
+#include <stdbool.h>
+#include <string.h>
+
+#include "common/build.h"
 #include "common/bytes.h"
 #include "common/secret.h"
 #include "hash/keccak.h"
+#include "hash/keccak_armv7m.h"
+
+/* Whether the lanes are in the form that the Cortex-M's assembly keeps. This must not change in a
+ * sponge's life, as what an accelerator offloads can. */
+#define WOVEN(sponge) \
+  (ZQ_ARMV7M && (!(ZQSIG_WITH_PORTABLE || ZQSIG_WITH_ACCEL) || (sponge)->accel == NULL))
+
+#define OFFLOADED(sponge) ZQ_OFFLOADS((sponge)->accel, ZQSIG_OFFLOAD_KECCAK)
+
+static ZQ_INLINE void xor_lanes(zqsig_sponge *sponge, size_t first, const uint8_t *in,
+                                size_t count) {
+  if (WOVEN(sponge)) {
+    zq_keccak_woven_xor(sponge->lanes, first, in, count);
+  } else {
+    for (size_t i = 0; i < count; i++) {
+      sponge->lanes[first + i] ^= zq_load64(in + 8 * i);
+    }
+  }
+}
+
+static ZQ_INLINE void read_lanes(const zqsig_sponge *sponge, size_t first, uint8_t *out,
+                                 size_t count) {
+  if (WOVEN(sponge)) {
+    zq_keccak_woven_read(sponge->lanes, first, out, count);
+  } else if (ZQ_NEON) { /* which is little-endian */
+    memcpy(out, sponge->lanes + first, 8 * count);
+  } else {
+    for (size_t i = 0; i < count; i++) {
+      zq_store64(out + 8 * i, sponge->lanes[first + i]);
+    }
+  }
+}
 
 static void xor_byte(zqsig_sponge *sponge, size_t at, uint8_t byte) {
-  sponge->lanes[at / 8] ^= (uint64_t)byte << (8 * (at % 8));
+  uint8_t lane[8] = {0};
+  lane[at % 8] = byte;
+  xor_lanes(sponge, at / 8, lane, 1);
 }
 
-static size_t fitting(const zqsig_sponge *sponge, size_t bytes) {
-  const size_t room = (size_t)sponge->rate - sponge->position;
-  return bytes < room ? bytes : room;
-}
-
-/* These two stop at the end of the block, and return how many bytes they moved. */
-static size_t xor_in(zqsig_sponge *sponge, const uint8_t *in, size_t bytes) {
-  const size_t count = fitting(sponge, bytes);
-  for (size_t done = 0, at = sponge->position; done < count; at = sponge->position + done) {
-    if (at % 8 == 0 && count - done >= 8) {
-      sponge->lanes[at / 8] ^= zq_load64(in + done);
-      done += 8;
-    } else {
-      xor_byte(sponge, at, in[done++]);
-    }
-  }
-  sponge->position = (uint8_t)(sponge->position + count);
+/* Moves on by whole lanes or by a part of one, within the block. Returns how many bytes. */
+static ZQ_INLINE size_t advance(zqsig_sponge *sponge, size_t bytes) {
+  const size_t at = sponge->position;
+  const bool whole = at % 8 == 0 && bytes >= 8;
+  const size_t wanted = whole ? bytes - bytes % 8 : bytes;
+  const size_t room = whole ? sponge->rate - at : 8 - at % 8;
+  const size_t count = wanted < room ? wanted : room;
+  sponge->position = (uint8_t)(at + count);
   return count;
 }
 
-static size_t copy_out(zqsig_sponge *sponge, uint8_t *out, size_t bytes) {
-  const size_t count = fitting(sponge, bytes);
-  for (size_t done = 0, at = sponge->position; done < count; at = sponge->position + done) {
-    if (at % 8 == 0 && count - done >= 8) {
-      zq_store64(out + done, sponge->lanes[at / 8]);
-      done += 8;
-    } else {
-      out[done++] = (uint8_t)(sponge->lanes[at / 8] >> (8 * (at % 8)));
-    }
+static ZQ_OWN_FRAME size_t xor_in(zqsig_sponge *sponge, const uint8_t *in, size_t bytes) {
+  const size_t at = sponge->position;
+  const size_t count = advance(sponge, bytes);
+  uint8_t lane[8] = {0};
+  for (size_t i = 0; i < count % 8; i++) {
+    lane[at % 8 + i] = in[i];
   }
-  sponge->position = (uint8_t)(sponge->position + count);
+  xor_lanes(sponge, at / 8, count < 8 ? lane : in, (count + 7) / 8);
   return count;
 }
 
-static bool offloaded(const zqsig_sponge *sponge) {
-  return zq_offloads(sponge->accel, ZQSIG_OFFLOAD_KECCAK);
+static ZQ_OWN_FRAME size_t copy_out(zqsig_sponge *sponge, uint8_t *out, size_t bytes) {
+  const size_t at = sponge->position;
+  const size_t count = advance(sponge, bytes);
+  uint8_t lane[8] = {0};
+  read_lanes(sponge, at / 8, count < 8 ? lane : out, (count + 7) / 8);
+  for (size_t i = 0; i < count % 8; i++) {
+    out[i] = lane[at % 8 + i];
+  }
+  return count;
 }
 
-static void record(zqsig_sponge *sponge, zqsig_status status) {
+static inline void record(zqsig_sponge *sponge, zqsig_status status) {
   if (status != ZQSIG_OK) {
     zq_sponge_fail(sponge, status);
   }
 }
 
-static void permute(zqsig_sponge *sponge) {
-  if (offloaded(sponge)) {
+static ZQ_INLINE void permute(zqsig_sponge *sponge) {
+  if (WOVEN(sponge)) {
+    zq_keccak_woven_permute(sponge->lanes);
+  } else if (OFFLOADED(sponge)) {
     record(sponge, zq_offload_squeeze(sponge->accel, sponge->lanes, sponge->rate, NULL, 1));
+  } else if (ZQ_NEON && (!ZQSIG_WITH_PORTABLE || sponge->accel != &zq_portable)) {
+    zq_keccak_neon_permute(sponge->lanes);
   } else {
     zq_keccak_permute(sponge->lanes);
   }
@@ -65,7 +101,12 @@ static void permute(zqsig_sponge *sponge) {
 }
 
 void zq_sponge_start(zqsig_sponge *sponge, zqsig_accel *accel, uint8_t rate, uint8_t suffix) {
-  *sponge = (zqsig_sponge){.accel = accel, .status = ZQSIG_OK, .rate = rate, .suffix = suffix};
+  memset(sponge->lanes, 0, sizeof sponge->lanes);
+  sponge->accel = accel;
+  sponge->status = !ZQSIG_WITH_PORTABLE && accel == &zq_portable ? ZQSIG_NOT_BUILT : ZQSIG_OK;
+  sponge->rate = rate;
+  sponge->position = 0;
+  sponge->suffix = suffix;
 }
 
 void zq_sponge_absorb(zqsig_sponge *sponge, const uint8_t *in, size_t bytes) {
@@ -74,7 +115,7 @@ void zq_sponge_absorb(zqsig_sponge *sponge, const uint8_t *in, size_t bytes) {
     return;
   }
   for (size_t done = 0; done < bytes && zq_sponge_status(sponge) == ZQSIG_OK;) {
-    if (sponge->position == 0 && bytes - done >= sponge->rate && offloaded(sponge)) {
+    if (sponge->position == 0 && bytes - done >= sponge->rate && OFFLOADED(sponge)) {
       const size_t blocks = (bytes - done) / sponge->rate;
       record(sponge,
              zq_offload_absorb(sponge->accel, sponge->lanes, sponge->rate, in + done, blocks));
@@ -102,7 +143,7 @@ zqsig_status zq_sponge_squeeze(zqsig_sponge *sponge, uint8_t *out, size_t bytes)
   for (size_t done = 0; done < bytes && zq_sponge_status(sponge) == ZQSIG_OK;) {
     if (sponge->position < sponge->rate) {
       done += copy_out(sponge, out + done, bytes - done);
-    } else if (bytes - done >= sponge->rate && offloaded(sponge)) {
+    } else if (bytes - done >= sponge->rate && OFFLOADED(sponge)) {
       const size_t blocks = (bytes - done) / sponge->rate;
       record(sponge,
              zq_offload_squeeze(sponge->accel, sponge->lanes, sponge->rate, out + done, blocks));

@@ -1,4 +1,4 @@
-/* Checks a call's arguments, sends it to the logic or to the CPU, and cleans up after it. */
+/* Checks a call's arguments, sends it to the logic or to a variant, and cleans up after it. */
 #ifndef ZQ_MLDSA_DISPATCH_H
 #define ZQ_MLDSA_DISPATCH_H
 
@@ -8,28 +8,29 @@
 #include "mldsa/job.h"
 #include "zqsig/mldsa.h"
 
-/* A key as signing and verification take it. The last three are NULL unless it is prepared. */
-typedef struct {
-  const uint8_t *encoded;
-  size_t encoded_bytes;
-  const uint8_t *hash;
-  const zq_poly *expanded;
-  uint64_t *residency;
-} zq_mldsa_key;
-
-/* Leaves the job without a workspace. */
 zqsig_status zq_mldsa_open_job(zq_mldsa_job *job, const zqsig_mldsa *mldsa);
 
 /* Checks memory that the caller lends. */
 zqsig_status zq_mldsa_check_memory(const void *memory, size_t bytes, size_t needed);
 
-zqsig_status zq_mldsa_dispatch_sign(const zqsig_mldsa *mldsa, uint8_t *signature,
-                                    size_t signature_bytes, const zq_mldsa_key *key,
-                                    const zqsig_mldsa_message *message, const uint8_t *random,
-                                    uint32_t *attempts);
+zqsig_status zq_mldsa_check_workspace(const zqsig_mldsa *mldsa, zqsig_mldsa_call call);
 
-zqsig_status zq_mldsa_dispatch_verify(const zqsig_mldsa *mldsa, const uint8_t *signature,
-                                      size_t signature_bytes, const zq_mldsa_key *key,
-                                      const zqsig_mldsa_message *message);
+static inline zqsig_status zq_mldsa_check_length(const uint8_t *key, size_t bytes,
+                                                 size_t expected) {
+  if (key == NULL) {
+    return ZQSIG_BAD_ARGUMENT;
+  }
+  return bytes == expected ? ZQSIG_OK : ZQSIG_BAD_KEY;
+}
+
+static inline zqsig_status zq_mldsa_check_output(const uint8_t *out, size_t bytes,
+                                                 size_t expected) {
+  return out != NULL && bytes == expected ? ZQSIG_OK : ZQSIG_BAD_ARGUMENT;
+}
+
+/* An unusable key comes out empty, and one of another set with the wrong length: both are refused.
+ * It has no residency. */
+zq_mldsa_key zq_mldsa_private_key_of(const zqsig_mldsa_prepared *prepared);
+zq_mldsa_key zq_mldsa_public_key_of(const zqsig_mldsa_prepared *prepared);
 
 #endif

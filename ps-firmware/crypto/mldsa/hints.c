@@ -63,3 +63,26 @@ bool zq_mldsa_decode_hints(const zq_mldsa_params *params, uint8_t *bitmap, const
   }
   return true;
 }
+
+bool zq_mldsa_hints_are_canonical(const zq_mldsa_params *params, const uint8_t *encoded) {
+  const size_t omega = params->omega;
+  size_t used = 0;
+  for (size_t row = 0; row < params->k; row++) {
+    const size_t total = encoded[omega + row];
+    if (total < used || total > omega) {
+      return false;
+    }
+    for (size_t i = used + 1; i < total; i++) {
+      if (encoded[i] <= encoded[i - 1]) {
+        return false;
+      }
+    }
+    used = total;
+  }
+  for (; used < omega; used++) {
+    if (encoded[used] != 0) {
+      return false;
+    }
+  }
+  return true;
+}

@@ -15,4 +15,7 @@ bool zq_mldsa_encode_hints(const zq_mldsa_params *params, uint8_t *encoded, cons
 /* False for anything that zq_mldsa_encode_hints would not write. */
 bool zq_mldsa_decode_hints(const zq_mldsa_params *params, uint8_t *bitmap, const uint8_t *encoded);
 
+/* The same verdict, for those who use the indices where they lie. */
+bool zq_mldsa_hints_are_canonical(const zq_mldsa_params *params, const uint8_t *encoded);
+
 #endif

@@ -6,29 +6,41 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/build.h"
 #include "mldsa/params.h"
 #include "mldsa/ring.h"
 #include "zqsig/accel.h"
+#include "zqsig/mldsa.h"
 #include "zqsig/status.h"
 
 typedef struct {
   const zq_mldsa_params *params;
   zqsig_accel *accel;
-  zq_poly *workspace;
+  void *workspace;
+  zqsig_mldsa_variant variant;
 } zq_mldsa_job;
 
-/* ---- Workspaces, in polynomials ---- */
+/* A key as signing and verification take it. The last three are NULL unless it is prepared. */
+typedef struct {
+  const uint8_t *encoded;
+  size_t encoded_bytes;
+  const uint8_t *hash;
+  const zq_poly *expanded;
+  uint64_t *residency;
+} zq_mldsa_key;
 
-static inline size_t zq_mldsa_keygen_polys(const zq_mldsa_params *params) {
-  return (size_t)2 * params->l + 2;
-}
+/* Both are constants in a build that has no choice. */
+#define ZQ_IS_PORTABLE(job) \
+  (ZQSIG_WITH_PORTABLE &&   \
+   (!(ZQSIG_WITH_DEFAULT || ZQSIG_WITH_SMALL) || (job)->variant == ZQSIG_MLDSA_PORTABLE))
+#define ZQ_IS_SMALL(job) \
+  (ZQSIG_WITH_SMALL && (!ZQSIG_WITH_DEFAULT || (job)->variant == ZQSIG_MLDSA_SMALL))
 
-static inline size_t zq_mldsa_sign_polys(const zq_mldsa_params *params) {
-  return (size_t)2 * params->l + params->k + 2;
-}
-
-static inline size_t zq_mldsa_verify_polys(const zq_mldsa_params *params) {
-  return (size_t)2 * params->l + 3;
+/* What the job's sponges take for an accelerator. */
+static inline zqsig_accel *zq_mldsa_hasher(const zq_mldsa_job *job) {
+  return ZQ_IS_PORTABLE(job) && !ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_KECCAK)
+             ? zqsig_accel_portable()
+             : job->accel;
 }
 
 /* ---- Expanded keys, all transformed ---- */
@@ -43,12 +55,12 @@ static inline size_t zq_mldsa_public_polys(const zq_mldsa_params *params) {
   return (size_t)params->k * (params->l + 1U);
 }
 
+/* ---- The portable variant: the plain statement of the scheme ---- */
+
 zqsig_status zq_mldsa_expand_private(const zq_mldsa_job *job, zq_poly *expanded,
                                      const uint8_t *private_key);
 zqsig_status zq_mldsa_expand_public(const zq_mldsa_job *job, zq_poly *expanded,
                                     const uint8_t *public_key);
-
-/* ---- Operations ---- */
 
 zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
                              const uint8_t *seed);
@@ -57,12 +69,33 @@ zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8
 zqsig_status zq_mldsa_check_key(const zq_mldsa_job *job, uint8_t *public_key,
                                 const uint8_t *private_key);
 
-zqsig_status zq_mldsa_sign(const zq_mldsa_job *job, uint8_t *signature, const uint8_t *private_key,
-                           const zq_poly *expanded, const uint8_t *mu, const uint8_t *rnd,
+zqsig_status zq_mldsa_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
+                           const zqsig_mldsa_message *message, const uint8_t *rnd,
                            uint32_t *attempts);
 
-/* With `expanded` NULL, each row is expanded as it is needed. */
 zqsig_status zq_mldsa_verify(const zq_mldsa_job *job, const uint8_t *signature,
-                             const uint8_t *public_key, const zq_poly *expanded, const uint8_t *mu);
+                             const zq_mldsa_key *key, const zqsig_mldsa_message *message);
+
+/* ---- The same for the default and the small variant, which differ most in signing ---- */
+
+zqsig_status zq_tuned_expand_private(const zq_mldsa_job *job, zq_poly *expanded,
+                                     const uint8_t *private_key);
+zqsig_status zq_tuned_expand_public(const zq_mldsa_job *job, zq_poly *expanded,
+                                    const uint8_t *public_key);
+
+zqsig_status zq_tuned_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
+                             const uint8_t *seed);
+zqsig_status zq_tuned_check_key(const zq_mldsa_job *job, uint8_t *public_key,
+                                const uint8_t *private_key);
+
+zqsig_status zq_fast_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
+                          const zqsig_mldsa_message *message, const uint8_t *rnd,
+                          uint32_t *attempts);
+zqsig_status zq_small_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
+                           const zqsig_mldsa_message *message, const uint8_t *rnd,
+                           uint32_t *attempts);
+
+zqsig_status zq_tuned_verify(const zq_mldsa_job *job, const uint8_t *signature,
+                             const zq_mldsa_key *key, const zqsig_mldsa_message *message);
 
 #endif

@@ -6,6 +6,7 @@
 #include "common/try.h"
 #include "hash/sponge.h"
 #include "mldsa/job.h"
+#include "mldsa/judge.h"
 #include "mldsa/packing.h"
 #include "mldsa/rounding.h"
 #include "mldsa/sample.h"
@@ -27,13 +28,14 @@ static bool unpack_secret(const zq_mldsa_params *params, zq_poly *poly, const ui
 /* Starts the public key, and leaves s1, transformed, at the start of the workspace. */
 static zqsig_status begin_t(const zq_mldsa_job *job, uint8_t *public_key,
                             const uint8_t *private_key) {
+  zq_poly *const s1 = job->workspace;
   memcpy(public_key, private_key, ZQ_MLDSA_RHO_BYTES);
   for (size_t i = 0; i < job->params->l; i++) {
-    if (!unpack_secret(job->params, &job->workspace[i], private_key, i)) {
+    if (!unpack_secret(job->params, &s1[i], private_key, i)) {
       return ZQSIG_BAD_KEY;
     }
   }
-  return zq_ring_ntt(job->accel, job->workspace, job->params->l);
+  return zq_ring_ntt(job->accel, s1, job->params->l);
 }
 
 /* One row of t = A s1 + s2: t1 goes into the public key, and t0 is encoded at `t0`. */
@@ -76,8 +78,8 @@ static zqsig_status generate(const zq_mldsa_job *job, uint8_t *public_key, uint8
     uint8_t *const t0 = private_key + params->private_t0_offset + row * ZQ_MLDSA_T0_BYTES;
     ZQ_TRY(derive_t(job, public_key, t0, private_key, row));
   }
-  return zq_shake256(job->accel, private_key + ZQ_MLDSA_PRIVATE_TR_OFFSET, ZQ_MLDSA_TR_BYTES,
-                     public_key, params->public_key_bytes);
+  return zq_shake256(zq_mldsa_hasher(job), private_key + ZQ_MLDSA_PRIVATE_TR_OFFSET,
+                     ZQ_MLDSA_TR_BYTES, public_key, params->public_key_bytes);
 }
 
 zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
@@ -85,7 +87,7 @@ zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8
   const uint8_t shape[2] = {job->params->k, job->params->l};
   key_seeds seeds;
   zqsig_sponge sponge;
-  zq_shake256_start(&sponge, job->accel);
+  zq_shake256_start(&sponge, zq_mldsa_hasher(job));
   zq_sponge_absorb(&sponge, seed, ZQSIG_MLDSA_SEED_BYTES);
   zq_sponge_absorb(&sponge, shape, sizeof shape);
   zqsig_status status = zq_sponge_finish(&sponge, (uint8_t *)&seeds, sizeof seeds);
@@ -97,24 +99,20 @@ zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8
   return status;
 }
 
-static zqsig_status require_equal(const uint8_t *derived, const uint8_t *stored, size_t bytes) {
-  bool equal = zq_equal(derived, stored, bytes);
-  ZQ_DECLASSIFY(&equal, sizeof equal);
-  return equal ? ZQSIG_OK : ZQSIG_BAD_KEY;
-}
-
 zqsig_status zq_mldsa_check_key(const zq_mldsa_job *job, uint8_t *public_key,
                                 const uint8_t *private_key) {
   const zq_mldsa_params *params = job->params;
   /* Over the row of A, which derive_t has finished with when it writes t0. */
-  uint8_t *const derived = (uint8_t *)(job->workspace + params->l);
+  uint8_t *const derived = (uint8_t *)((zq_poly *)job->workspace + params->l);
 
   ZQ_TRY(begin_t(job, public_key, private_key));
   for (size_t row = 0; row < params->k; row++) {
     const uint8_t *const t0 = private_key + params->private_t0_offset + row * ZQ_MLDSA_T0_BYTES;
     ZQ_TRY(derive_t(job, public_key, derived, private_key, row));
-    ZQ_TRY(require_equal(derived, t0, ZQ_MLDSA_T0_BYTES));
+    ZQ_TRY(zq_mldsa_judge_key_part(derived, t0, ZQ_MLDSA_T0_BYTES));
   }
-  ZQ_TRY(zq_shake256(job->accel, derived, ZQ_MLDSA_TR_BYTES, public_key, params->public_key_bytes));
-  return require_equal(derived, private_key + ZQ_MLDSA_PRIVATE_TR_OFFSET, ZQ_MLDSA_TR_BYTES);
+  ZQ_TRY(zq_shake256(zq_mldsa_hasher(job), derived, ZQ_MLDSA_TR_BYTES, public_key,
+                     params->public_key_bytes));
+  return zq_mldsa_judge_key_part(derived, private_key + ZQ_MLDSA_PRIVATE_TR_OFFSET,
+                                 ZQ_MLDSA_TR_BYTES);
 }

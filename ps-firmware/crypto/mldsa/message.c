@@ -6,6 +6,7 @@
 #include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
+#include "mldsa/dispatch.h"
 
 /* The DER of 2.16.840.1.101.3.4.2.x, without x. */
 static const uint8_t hash_arc[10] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02};
@@ -36,13 +37,15 @@ static void append(zq_mldsa_message *framed, const uint8_t *data, size_t bytes) 
   }
 }
 
-zqsig_status zq_mldsa_frame_message(zq_mldsa_frame *frame, const zqsig_mldsa_message *message) {
+zqsig_status zq_mldsa_check_message(const zqsig_mldsa_message *message) {
   if (message == NULL || !is_well_formed(message)) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  if (message->context_bytes > ZQSIG_MLDSA_MAX_CONTEXT_BYTES) {
-    return ZQSIG_CONTEXT_TOO_LONG;
-  }
+  return message->context_bytes > ZQSIG_MLDSA_MAX_CONTEXT_BYTES ? ZQSIG_CONTEXT_TOO_LONG : ZQSIG_OK;
+}
+
+zqsig_status zq_mldsa_frame_message(zq_mldsa_frame *frame, const zqsig_mldsa_message *message) {
+  ZQ_TRY(zq_mldsa_check_message(message));
   zq_mldsa_message *const framed = &frame->message;
   framed->mu = message->form == ZQSIG_MLDSA_MU ? message->data : NULL;
   framed->piece_count = 0;
@@ -64,49 +67,73 @@ zqsig_status zq_mldsa_frame_message(zq_mldsa_frame *frame, const zqsig_mldsa_mes
   return ZQSIG_OK;
 }
 
-/* Absorbs tr and the pieces into a sponge that has been started. */
-static zqsig_status absorb_head(zqsig_sponge *sponge, const zq_mldsa_params *params,
-                                const uint8_t *key, size_t key_bytes,
-                                const zq_mldsa_message *framed) {
-  uint8_t key_hash[ZQ_MLDSA_TR_BYTES];
+/* Starts the sponge with tr and M'. `scratch` has room for tr. */
+static ZQ_INLINE zqsig_status start_mu(const zq_mldsa_job *job, zqsig_sponge *sponge,
+                                       uint8_t *scratch, const uint8_t *key, size_t key_bytes,
+                                       const zqsig_mldsa_message *message) {
+  zq_mldsa_frame frame;
+  ZQ_TRY(zq_mldsa_frame_message(&frame, message));
   const uint8_t *tr = key;
-  if (key_bytes == params->public_key_bytes) {
-    ZQ_TRY(zq_shake256(sponge->accel, key_hash, sizeof key_hash, key, key_bytes));
-    tr = key_hash;
-  } else if (key_bytes == params->private_key_bytes) {
+  if (key_bytes == job->params->public_key_bytes) {
+    zq_shake256_start(sponge, zq_mldsa_hasher(job));
+    zq_sponge_absorb(sponge, key, key_bytes);
+    ZQ_TRY(zq_sponge_squeeze(sponge, scratch, ZQ_MLDSA_TR_BYTES));
+    tr = scratch;
+  } else if (key_bytes == job->params->private_key_bytes) {
     tr = key + ZQ_MLDSA_PRIVATE_TR_OFFSET;
   } else if (key_bytes != ZQ_MLDSA_TR_BYTES) {
     return ZQSIG_BAD_KEY;
   }
+  zq_shake256_start(sponge, zq_mldsa_hasher(job));
   zq_sponge_absorb(sponge, tr, ZQ_MLDSA_TR_BYTES);
-  for (size_t i = 0; i < framed->piece_count; i++) {
-    zq_sponge_absorb(sponge, framed->pieces[i].data, framed->pieces[i].bytes);
+  for (size_t i = 0; i < frame.message.piece_count; i++) {
+    zq_sponge_absorb(sponge, frame.message.pieces[i].data, frame.message.pieces[i].bytes);
   }
   return zq_sponge_status(sponge);
 }
 
-zqsig_status zq_mldsa_frame_to_mu(const zq_mldsa_job *job, zq_mldsa_frame *frame,
-                                  const uint8_t *key, size_t key_bytes) {
-  if (frame->message.mu != NULL) {
+zqsig_status zq_mldsa_hash_message(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *mu,
+                                   const zq_mldsa_key *key, const zqsig_mldsa_message *message) {
+  if (message->form == ZQSIG_MLDSA_MU) {
+    memcpy(mu, message->data, ZQSIG_MLDSA_MU_BYTES);
+    return ZQSIG_OK;
+  }
+  const bool hashed = key->hash != NULL;
+  ZQ_TRY(start_mu(job, sponge, mu, hashed ? key->hash : key->encoded,
+                  hashed ? ZQ_MLDSA_TR_BYTES : key->encoded_bytes, message));
+  return zq_sponge_squeeze(sponge, mu, ZQSIG_MLDSA_MU_BYTES);
+}
+
+zqsig_status zq_mldsa_mask_seed(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *seed,
+                                const uint8_t *private_key, const uint8_t *rnd, const uint8_t *mu) {
+  zq_shake256_start(sponge, zq_mldsa_hasher(job));
+  zq_sponge_absorb(sponge, private_key + ZQ_MLDSA_PRIVATE_K_OFFSET, ZQ_MLDSA_K_BYTES);
+  zq_sponge_absorb(sponge, rnd, ZQSIG_MLDSA_RANDOM_BYTES);
+  zq_sponge_absorb(sponge, mu, ZQSIG_MLDSA_MU_BYTES);
+  return zq_sponge_squeeze(sponge, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
+}
+
+zqsig_status zq_mldsa_shorten_message(const zq_mldsa_job *job, zq_mldsa_short_message *shortened,
+                                      const zq_mldsa_key *key, const zqsig_mldsa_message *message) {
+  ZQ_TRY(zq_mldsa_frame_message(&shortened->frame, message));
+  if (shortened->frame.message.total_bytes <= ZQ_MLDSA_LOGIC_MESSAGE_BYTES) {
     return ZQSIG_OK;
   }
   zqsig_sponge sponge;
-  zq_shake256_start(&sponge, job->accel);
-  ZQ_TRY(absorb_head(&sponge, job->params, key, key_bytes, &frame->message));
-  frame->message = (zq_mldsa_message){.mu = frame->mu};
-  return zq_sponge_finish(&sponge, frame->mu, sizeof frame->mu);
+  shortened->frame.message = (zq_mldsa_message){.mu = shortened->mu};
+  return zq_mldsa_hash_message(job, &sponge, shortened->mu, key, message);
 }
 
 static zqsig_status start_stream(zqsig_sponge *sponge, const zqsig_mldsa *mldsa, const uint8_t *key,
                                  size_t key_bytes, const zqsig_mldsa_message *head) {
-  const zq_mldsa_params *params = mldsa == NULL ? NULL : zq_mldsa_params_of(mldsa->set);
-  zq_mldsa_frame frame;
-  ZQ_TRY(zq_mldsa_frame_message(&frame, head));
-  if (params == NULL || key == NULL ||
-      (head->form != ZQSIG_MLDSA_PURE && head->form != ZQSIG_MLDSA_INTERNAL)) {
+  zq_mldsa_job job;
+  uint8_t key_hash[ZQ_MLDSA_TR_BYTES];
+  ZQ_TRY(zq_mldsa_check_message(head));
+  ZQ_TRY(zq_mldsa_open_job(&job, mldsa));
+  if (key == NULL || (head->form != ZQSIG_MLDSA_PURE && head->form != ZQSIG_MLDSA_INTERNAL)) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  return absorb_head(sponge, params, key, key_bytes, &frame.message);
+  return start_mu(&job, sponge, key_hash, key, key_bytes, head);
 }
 
 zqsig_status zqsig_mldsa_mu_start(zqsig_mldsa_mu *stream, const zqsig_mldsa *mldsa,
@@ -115,7 +142,7 @@ zqsig_status zqsig_mldsa_mu_start(zqsig_mldsa_mu *stream, const zqsig_mldsa *mld
   if (stream == NULL) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  zq_shake256_start(&stream->sponge, mldsa == NULL ? NULL : mldsa->accel);
+  zq_shake256_start(&stream->sponge, NULL); /* so that it can hold an early error */
   const zqsig_status status = start_stream(&stream->sponge, mldsa, key, key_bytes, head);
   if (status != ZQSIG_OK) {
     zq_sponge_fail(&stream->sponge, status);

@@ -14,14 +14,28 @@ typedef struct {
   zq_mldsa_message message;
   uint8_t prefix[2];
   uint8_t hash_oid[11];
-  uint8_t mu[ZQSIG_MLDSA_MU_BYTES];
 } zq_mldsa_frame;
+
+zqsig_status zq_mldsa_check_message(const zqsig_mldsa_message *message);
 
 /* Checks the message, and lays out M' without copying it. */
 zqsig_status zq_mldsa_frame_message(zq_mldsa_frame *frame, const zqsig_mldsa_message *message);
 
-/* Sets frame->message.mu, unless the caller gave it. `key` is as for zqsig_mldsa_mu_start. */
-zqsig_status zq_mldsa_frame_to_mu(const zq_mldsa_job *job, zq_mldsa_frame *frame,
-                                  const uint8_t *key, size_t key_bytes);
+/* Gives mu, using `sponge` as scratch. */
+zqsig_status zq_mldsa_hash_message(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *mu,
+                                   const zq_mldsa_key *key, const zqsig_mldsa_message *message);
+
+/* Gives rho'', from which each attempt's y comes. The caller wipes the sponge. */
+zqsig_status zq_mldsa_mask_seed(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *seed,
+                                const uint8_t *private_key, const uint8_t *rnd, const uint8_t *mu);
+
+/* A message as the logic takes it: a short M' is left for it to hash, and any other becomes mu. */
+typedef struct {
+  zq_mldsa_frame frame;
+  uint8_t mu[ZQSIG_MLDSA_MU_BYTES];
+} zq_mldsa_short_message;
+
+zqsig_status zq_mldsa_shorten_message(const zq_mldsa_job *job, zq_mldsa_short_message *shortened,
+                                      const zq_mldsa_key *key, const zqsig_mldsa_message *message);
 
 #endif

@@ -1,6 +1,6 @@
 #include "mldsa/ring.h"
 
-#include "accel/offload.h"
+#include "common/build.h"
 #include "common/try.h"
 #include "mldsa/ntt_tables.h"
 
@@ -15,7 +15,7 @@ static inline int32_t montgomery_multiply(int32_t a, int32_t b) {
 }
 
 /* Cooley-Tukey. The twiddles' factor of 2^32 cancels the reduction's. */
-static void forward(int32_t *a) {
+void zq_ring_forward(int32_t a[ZQ_MLDSA_N]) {
   const int32_t *twiddle = &zq_mldsa_twiddles[1];
   for (size_t half = ZQ_MLDSA_N / 2; half > 0; half /= 2) {
     for (size_t start = 0; start < ZQ_MLDSA_N; start += 2 * half) {
@@ -29,9 +29,9 @@ static void forward(int32_t *a) {
   }
 }
 
-/* Gentleman-Sande, times 2^32 to cancel the factor that `dot` leaves. In: |a| < q, so that eight
+/* Gentleman-Sande, times 2^32 to cancel the factor that products leave. In: |a| < q, so that eight
  * layers of unreduced sums stay under 256 q < 2^31. Out: [0, q). */
-static void inverse(int32_t *a) {
+void zq_ring_inverse(int32_t a[ZQ_MLDSA_N]) {
   const int32_t *twiddle = &zq_mldsa_twiddles[ZQ_MLDSA_N - 1];
   for (size_t half = 1; half < ZQ_MLDSA_N; half *= 2) {
     for (size_t start = 0; start < ZQ_MLDSA_N; start += 2 * half) {
@@ -49,33 +49,33 @@ static void inverse(int32_t *a) {
 }
 
 /* Divided by 2^32. 8 * ZQ_RING_NTT_BOUND^2 < 2^31 q, so |out| < q. */
-static void dot(zq_poly *out, const zq_poly *a, const zq_poly *b, size_t count) {
+void zq_ring_dot(int32_t out[ZQ_MLDSA_N], const int32_t *a, const int32_t *b, size_t count) {
   for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
     int64_t sum = 0;
     for (size_t j = 0; j < count; j++) {
-      sum += (int64_t)a[j].at[i] * b[j].at[i];
+      sum += (int64_t)a[j * ZQ_MLDSA_N + i] * b[j * ZQ_MLDSA_N + i];
     }
-    out->at[i] = montgomery_reduce(sum);
+    out[i] = montgomery_reduce(sum);
   }
 }
 
 zqsig_status zq_ring_ntt(zqsig_accel *accel, zq_poly *polys, size_t count) {
-  if (zq_offloads(accel, ZQSIG_OFFLOAD_NTT)) {
+  if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_ntt(accel, (int32_t *)polys, count);
   }
   for (size_t i = 0; i < count; i++) {
-    forward(polys[i].at);
+    zq_ring_forward(polys[i].at);
   }
   return ZQSIG_OK;
 }
 
 zqsig_status zq_ring_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
                              size_t count) {
-  if (zq_offloads(accel, ZQSIG_OFFLOAD_NTT)) {
+  if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
     ZQ_TRY(zq_offload_dot(accel, out->at, (const int32_t *)a, (const int32_t *)b, count));
     return zq_offload_inverse_ntt(accel, out->at, 1);
   }
-  dot(out, a, b, count);
-  inverse(out->at);
+  zq_ring_dot(out->at, (const int32_t *)a, (const int32_t *)b, count);
+  zq_ring_inverse(out->at);
   return ZQSIG_OK;
 }

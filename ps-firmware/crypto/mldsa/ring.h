@@ -28,6 +28,17 @@ zqsig_status zq_ring_ntt(zqsig_accel *accel, zq_poly *polys, size_t count);
 zqsig_status zq_ring_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
                              size_t count);
 
+/* The steps of those two in software. The dot product divides by 2^32, which the inverse cancels.
+ * The inverse takes |coefficients| < q. */
+void zq_ring_forward(int32_t a[ZQ_MLDSA_N]);
+void zq_ring_dot(int32_t out[ZQ_MLDSA_N], const int32_t *a, const int32_t *b, size_t count);
+void zq_ring_inverse(int32_t a[ZQ_MLDSA_N]);
+
+/* From |value| < 255 q to |value| < 0.76 q. */
+static inline int32_t zq_ring_reduce(int32_t value) {
+  return value - ((value + (1 << 22)) >> 23) * ZQ_MLDSA_Q;
+}
+
 /* From [-q, q) to [0, q). */
 static inline int32_t zq_ring_lift(int32_t value) {
   return value + (zq_negative_mask(value) & ZQ_MLDSA_Q);

@@ -63,7 +63,7 @@ zqsig_status zq_sample_matrix_row(const zq_mldsa_job *job, zq_poly *polys, const
                                   size_t row) {
   source from;
   for (size_t column = 0; column < job->params->l; column++) {
-    source_start(&from, job->accel, ZQ_SHAKE128_RATE, rho, ZQ_MLDSA_RHO_BYTES);
+    source_start(&from, zq_mldsa_hasher(job), ZQ_SHAKE128_RATE, rho, ZQ_MLDSA_RHO_BYTES);
     source_add_nonce(&from, row << 8 | column);
     ZQ_TRY(draw_uniform(&from, &polys[column]));
   }
@@ -90,7 +90,7 @@ static zqsig_status draw_secret(source *from, zq_poly *poly, int32_t eta) {
 zqsig_status zq_sample_secret(const zq_mldsa_job *job, zq_poly *poly, const uint8_t *seed,
                               size_t nonce) {
   source from;
-  source_start(&from, job->accel, ZQ_SHAKE256_RATE, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
+  source_start(&from, zq_mldsa_hasher(job), ZQ_SHAKE256_RATE, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
   source_add_nonce(&from, nonce);
   const zqsig_status status = draw_secret(&from, poly, job->params->eta);
   zq_wipe(&from, sizeof from);
@@ -100,7 +100,7 @@ zqsig_status zq_sample_secret(const zq_mldsa_job *job, zq_poly *poly, const uint
 zqsig_status zq_sample_mask(const zq_mldsa_job *job, zq_poly *poly, const uint8_t *seed,
                             size_t nonce) {
   source from;
-  source_start(&from, job->accel, ZQ_SHAKE256_RATE, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
+  source_start(&from, zq_mldsa_hasher(job), ZQ_SHAKE256_RATE, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
   source_add_nonce(&from, nonce);
   const zqsig_status status = source_fill(&from, MASK_BLOCKS);
   if (status == ZQSIG_OK) {
@@ -112,7 +112,8 @@ zqsig_status zq_sample_mask(const zq_mldsa_job *job, zq_poly *poly, const uint8_
 
 zqsig_status zq_sample_challenge(const zq_mldsa_job *job, zq_poly *poly, const uint8_t *challenge) {
   source from;
-  source_start(&from, job->accel, ZQ_SHAKE256_RATE, challenge, job->params->challenge_bytes);
+  source_start(&from, zq_mldsa_hasher(job), ZQ_SHAKE256_RATE, challenge,
+               job->params->challenge_bytes);
   ZQ_TRY(source_fill(&from, 1));
   uint64_t signs = zq_load64(from.bytes);
   size_t next = sizeof signs;

@@ -8,13 +8,13 @@
 #include "hash/sponge.h"
 #include "mldsa/hints.h"
 #include "mldsa/job.h"
+#include "mldsa/message.h"
 #include "mldsa/packing.h"
 #include "mldsa/rounding.h"
 #include "mldsa/sample.h"
 
 typedef struct {
   const zq_mldsa_job *job;
-  const uint8_t *mu;
   const zq_poly *matrix, *s1, *s2, *t0;
 
   zq_poly *z;     /* l: y, until c s1 is added */
@@ -24,6 +24,7 @@ typedef struct {
   zq_poly *scratch;
 
   bool rejected;
+  uint8_t mu[ZQSIG_MLDSA_MU_BYTES];
   uint8_t mask_seed[ZQ_MLDSA_SECRET_SEED_BYTES];
   uint8_t challenge[ZQ_MLDSA_MAX_CHALLENGE_BYTES];
   uint8_t w1[ZQ_MLDSA_MAX_W1_BYTES];
@@ -61,7 +62,7 @@ static zqsig_status commit(signer *s, size_t first_nonce) {
   }
   ZQ_TRY(zq_ring_ntt(job->accel, s->y_hat, params->l));
 
-  zq_shake256_start(&s->sponge, job->accel);
+  zq_shake256_start(&s->sponge, zq_mldsa_hasher(job));
   zq_sponge_absorb(&s->sponge, s->mu, ZQSIG_MLDSA_MU_BYTES);
   for (size_t row = 0; row < params->k; row++) {
     ZQ_TRY(
@@ -150,13 +151,11 @@ static void encode(signer *s, uint8_t *signature) {
   (void)zq_mldsa_encode_hints(params, signature + params->signature_hints_offset, s->hints);
 }
 
-static zqsig_status search(signer *s, uint8_t *signature, const uint8_t *private_key,
-                           const uint8_t *rnd, uint32_t *attempts) {
-  zq_shake256_start(&s->sponge, s->job->accel);
-  zq_sponge_absorb(&s->sponge, private_key + ZQ_MLDSA_PRIVATE_K_OFFSET, ZQ_MLDSA_K_BYTES);
-  zq_sponge_absorb(&s->sponge, rnd, ZQSIG_MLDSA_RANDOM_BYTES);
-  zq_sponge_absorb(&s->sponge, s->mu, ZQSIG_MLDSA_MU_BYTES);
-  ZQ_TRY(zq_sponge_finish(&s->sponge, s->mask_seed, sizeof s->mask_seed));
+static zqsig_status search(signer *s, uint8_t *signature, const zq_mldsa_key *key,
+                           const zqsig_mldsa_message *message, const uint8_t *rnd,
+                           uint32_t *attempts) {
+  ZQ_TRY(zq_mldsa_hash_message(s->job, &s->sponge, s->mu, key, message));
+  ZQ_TRY(zq_mldsa_mask_seed(s->job, &s->sponge, s->mask_seed, key->encoded, rnd, s->mu));
 
   for (uint32_t attempt = 0; attempt < ZQ_MLDSA_MAX_ATTEMPTS; attempt++) {
     s->rejected = false;
@@ -173,21 +172,25 @@ static zqsig_status search(signer *s, uint8_t *signature, const uint8_t *private
   return ZQSIG_LOOP_LIMIT;
 }
 
-zqsig_status zq_mldsa_sign(const zq_mldsa_job *job, uint8_t *signature, const uint8_t *private_key,
-                           const zq_poly *expanded, const uint8_t *mu, const uint8_t *rnd,
+zqsig_status zq_mldsa_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
+                           const zqsig_mldsa_message *message, const uint8_t *rnd,
                            uint32_t *attempts) {
   const size_t k = job->params->k;
   const size_t l = job->params->l;
-  signer s = {.job = job, .mu = mu, .matrix = expanded, .z = job->workspace};
-  s.s1 = s.matrix + k * l;
-  s.s2 = s.s1 + l;
-  s.t0 = s.s2 + k;
+  signer s = {.job = job, .matrix = key->expanded, .z = job->workspace};
   s.y_hat = s.z + l;
   s.w = s.y_hat + l;
   s.c_hat = s.w + k;
   s.scratch = s.c_hat + 1;
+  if (key->expanded == NULL) {
+    ZQ_TRY(zq_mldsa_expand_private(job, s.scratch + 1, key->encoded));
+    s.matrix = s.scratch + 1;
+  }
+  s.s1 = s.matrix + k * l;
+  s.s2 = s.s1 + l;
+  s.t0 = s.s2 + k;
 
-  const zqsig_status status = search(&s, signature, private_key, rnd, attempts);
+  const zqsig_status status = search(&s, signature, key, message, rnd, attempts);
   zq_wipe(&s, sizeof s);
   return status;
 }

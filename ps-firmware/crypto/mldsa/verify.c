@@ -6,6 +6,8 @@
 #include "hash/sponge.h"
 #include "mldsa/hints.h"
 #include "mldsa/job.h"
+#include "mldsa/judge.h"
+#include "mldsa/message.h"
 #include "mldsa/packing.h"
 #include "mldsa/rounding.h"
 #include "mldsa/sample.h"
@@ -44,15 +46,8 @@ static zqsig_status decode_response(const zq_mldsa_job *job, zq_poly *response,
   return zq_ring_ntt(job->accel, response, params->l + 1U);
 }
 
-/* No one can find an input that hashes to zero, but a dead Keccak core gives zero for all. */
-static bool challenges_agree(const uint8_t *computed, const uint8_t *claimed, size_t bytes) {
-  static const uint8_t zero[ZQ_MLDSA_MAX_CHALLENGE_BYTES] = {0};
-  return zq_equal(computed, claimed, bytes) && !zq_equal(computed, zero, bytes);
-}
-
 zqsig_status zq_mldsa_verify(const zq_mldsa_job *job, const uint8_t *signature,
-                             const uint8_t *public_key, const zq_poly *expanded,
-                             const uint8_t *mu) {
+                             const zq_mldsa_key *key, const zqsig_mldsa_message *message) {
   const zq_mldsa_params *params = job->params;
   const size_t width = params->l + 1U;
   zq_poly *const response = job->workspace;
@@ -61,20 +56,22 @@ zqsig_status zq_mldsa_verify(const zq_mldsa_job *job, const uint8_t *signature,
   uint8_t hints[ZQ_MLDSA_MAX_K * ZQ_MLDSA_HINT_BITMAP_BYTES];
   uint8_t w1[ZQ_MLDSA_MAX_W1_BYTES];
   uint8_t challenge[ZQ_MLDSA_MAX_CHALLENGE_BYTES];
+  uint8_t mu[ZQSIG_MLDSA_MU_BYTES];
   zqsig_sponge sponge;
 
   if (!zq_mldsa_decode_hints(params, hints, signature + params->signature_hints_offset)) {
     return ZQSIG_INVALID_SIGNATURE;
   }
   ZQ_TRY(decode_response(job, response, signature));
+  ZQ_TRY(zq_mldsa_hash_message(job, &sponge, mu, key, message));
 
-  zq_shake256_start(&sponge, job->accel);
+  zq_shake256_start(&sponge, zq_mldsa_hasher(job));
   zq_sponge_absorb(&sponge, mu, ZQSIG_MLDSA_MU_BYTES);
   for (size_t row = 0; row < params->k; row++) {
-    if (expanded == NULL) {
-      ZQ_TRY(expand_row(job, fresh_row, public_key, row));
+    if (key->expanded == NULL) {
+      ZQ_TRY(expand_row(job, fresh_row, key->encoded, row));
     }
-    const zq_poly *const key_row = expanded == NULL ? fresh_row : expanded + row * width;
+    const zq_poly *const key_row = key->expanded == NULL ? fresh_row : key->expanded + row * width;
     const uint8_t *const row_hints = hints + row * ZQ_MLDSA_HINT_BITMAP_BYTES;
     ZQ_TRY(zq_ring_product(job->accel, w, key_row, response, width));
     for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
@@ -85,6 +82,5 @@ zqsig_status zq_mldsa_verify(const zq_mldsa_job *job, const uint8_t *signature,
     ZQ_TRY(zq_sponge_status(&sponge));
   }
   ZQ_TRY(zq_sponge_finish(&sponge, challenge, params->challenge_bytes));
-  return challenges_agree(challenge, signature, params->challenge_bytes) ? ZQSIG_OK
-                                                                         : ZQSIG_INVALID_SIGNATURE;
+  return zq_mldsa_judge_challenge(challenge, signature, params->challenge_bytes);
 }

@@ -55,17 +55,17 @@ typedef enum {
 
 /* The least workspace for one call in one variant. Signing's is the largest of a variant. */
 #define ZQSIG_MLDSA_WORKSPACE_FOR(set, variant, call)                                       \
-  (ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, KEYGEN, 10240U, 12288U, 16384U) +         \
-   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, SIGN, 36864U, 56320U, 90112U) +           \
-   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, SIGN_PREPARED, 14336U, 18432U, 24576U) +  \
-   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, VERIFY, 11264U, 13312U, 17408U) +         \
+  (ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, KEYGEN, 8624U, 10672U, 14768U) +          \
+   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, SIGN, 30424U, 48856U, 81624U) +           \
+   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, SIGN_PREPARED, 14040U, 18136U, 24280U) +  \
+   ZQSIG_MLDSA_NEED_(set, variant, call, DEFAULT, VERIFY, 10672U, 12720U, 16816U) +         \
    ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, KEYGEN, 10240U, 12288U, 16384U) +        \
    ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, SIGN, 43008U, 66560U, 105472U) +         \
    ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, SIGN_PREPARED, 14336U, 18432U, 24576U) + \
    ZQSIG_MLDSA_NEED_(set, variant, call, PORTABLE, VERIFY, 11264U, 13312U, 17408U) +        \
    ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, KEYGEN, 2224U, 2224U, 2224U) +              \
-   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, SIGN, 4400U, 5936U, 7472U) +                \
-   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, SIGN_PREPARED, 4400U, 5936U, 7472U) +       \
+   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, SIGN, 4504U, 6040U, 7576U) +                \
+   ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, SIGN_PREPARED, 4504U, 6040U, 7576U) +       \
    ZQSIG_MLDSA_NEED_(set, variant, call, SMALL, VERIFY, 2224U, 2224U, 2224U))
 #define ZQSIG_MLDSA_NEED_(set, variant, call, VARIANT, CALL, for_44, for_65, for_87)   \
   ((size_t)((variant) == ZQSIG_MLDSA_##VARIANT && (call) == ZQSIG_MLDSA_CALL_##CALL) * \

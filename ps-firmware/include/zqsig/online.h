@@ -18,11 +18,11 @@
 extern "C" {
 #endif
 
-/* Storage for `count` commitments, aligned to ZQSIG_MLDSA_ALIGNMENT. Each attempt at a signature
- * takes one: 4.4, 5.1 or 3.9 on average, and more than 20 for about one signature in a hundred. */
-#define ZQSIG_ONLINE_POOL_BYTES(set, count)       \
-  (ZQSIG_MLDSA_BY_SET(set, 4096U, 5632U, 7680U) + \
-   (size_t)(count)*ZQSIG_MLDSA_BY_SET(set, 5376U, 7808U, 10624U))
+/* Storage for `count` commitments. Each attempt at a signature
+ * takes one: 4.4, 5.1 or 3.9 on average, and one signature in a hundred takes more than about 20.
+ */
+#define ZQSIG_ONLINE_POOL_BYTES(set, count) \
+  ((size_t)(count)*ZQSIG_MLDSA_BY_SET(set, 5376U, 7808U, 10624U))
 
 /* The fields are private. A pool that has been moved or copied is refused. */
 typedef struct zqsig_online_pool {
@@ -31,6 +31,7 @@ typedef struct zqsig_online_pool {
   uint8_t *storage;
   size_t storage_bytes;
   size_t count;
+  zqsig_mldsa_set set;
   uint8_t key_hash[ZQSIG_MLDSA_KEY_HASH_BYTES];
   uint8_t chain[64];
 } zqsig_online_pool;

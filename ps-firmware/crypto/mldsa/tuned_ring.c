@@ -1,0 +1,53 @@
+#include "common/try.h"
+#include "mldsa/ring_armv7m.h"
+#include "mldsa/ring_neon.h"
+#include "mldsa/tuned.h"
+
+#if ZQ_ARMV7M
+#define BY_SECRECY(secrecy, routine) (ZQ_M3 && (secrecy) == ZQ_PUBLIC ? routine##_public : routine)
+#define FORWARD(secrecy) BY_SECRECY(secrecy, zq_mldsa_ntt)
+#define INVERSE(secrecy) BY_SECRECY(secrecy, zq_mldsa_inverse_ntt)
+#define DOT(secrecy) BY_SECRECY(secrecy, zq_mldsa_dot)
+#elif ZQ_NEON
+#define FORWARD(secrecy) ((void)(secrecy), zq_neon_ntt)
+#define INVERSE(secrecy) ((void)(secrecy), zq_neon_inverse_ntt)
+#define DOT(secrecy) ((void)(secrecy), zq_neon_dot)
+#else
+#define FORWARD(secrecy) ((void)(secrecy), zq_ring_forward)
+#define INVERSE(secrecy) ((void)(secrecy), zq_ring_inverse)
+#define DOT(secrecy) ((void)(secrecy), zq_ring_dot)
+#endif
+
+zqsig_status zq_tuned_ntt(zqsig_accel *accel, zq_poly *polys, size_t count, zq_secrecy secrecy) {
+  if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
+    return zq_offload_ntt(accel, (int32_t *)polys, count);
+  }
+  for (size_t i = 0; i < count; i++) {
+    FORWARD(secrecy)(polys[i].at);
+  }
+  return ZQSIG_OK;
+}
+
+zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
+                              size_t count, zq_secrecy secrecy) {
+  if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
+    ZQ_TRY(zq_offload_dot(accel, out->at, (const int32_t *)a, (const int32_t *)b, count));
+    return zq_offload_inverse_ntt(accel, out->at, 1);
+  }
+  DOT(secrecy)(out->at, (const int32_t *)a, (const int32_t *)b, count);
+  INVERSE(secrecy)(out->at);
+  return ZQSIG_OK;
+}
+
+zqsig_status zq_tuned_inverse(zqsig_accel *accel, zq_poly *poly, zq_secrecy secrecy) {
+  if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
+    for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
+      for (unsigned bits = 0; bits < 32; bits += 8) { /* the logic has no factor of 2^32 */
+        poly->at[i] = zq_ring_reduce(zq_ring_reduce(poly->at[i]) * 256);
+      }
+    }
+    return zq_offload_inverse_ntt(accel, poly->at, 1);
+  }
+  INVERSE(secrecy)(poly->at);
+  return ZQSIG_OK;
+}
