@@ -16,6 +16,14 @@ set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFI
 target_include_directories(zqsig_host
   PRIVATE ps-firmware/service $<TARGET_PROPERTY:zqsig,INCLUDE_DIRECTORIES>)
 target_compile_options(zqsig_host PRIVATE -Wall -Wextra)
+zqsig_assemble_as_c(${library_sources})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^armv7" AND NOT CMAKE_CROSSCOMPILING AND EXISTS /proc/cpuinfo)
+  # A PYNQ board's compiler leaves NEON off unless it is asked.
+  file(STRINGS /proc/cpuinfo neon REGEX "^Features.* neon")
+  if(neon)
+    target_compile_options(zqsig_host PRIVATE -mfpu=neon)
+  endif()
+endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # Calls within the library are direct, and a missing function fails the build, not the import.
   target_link_options(zqsig_host PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)

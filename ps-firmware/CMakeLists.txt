@@ -3,7 +3,18 @@ cmake_minimum_required(VERSION 3.18)
 project(zqsig_library C)
 
 set(root "${CMAKE_CURRENT_SOURCE_DIR}/..")
-file(GLOB sources CONFIGURE_DEPENDS crypto/*/*.c "${root}/drivers/accel/*.c")
+file(GLOB sources CONFIGURE_DEPENDS crypto/*/*.c crypto/*/*.S "${root}/drivers/accel/*.c")
+
+# The C compiler assembles too, so that both see the same processor flags.
+function(zqsig_assemble_as_c)
+  list(FILTER ARGV INCLUDE REGEX "\\.S$")
+  set_source_files_properties(${ARGV} PROPERTIES
+    LANGUAGE C COMPILE_OPTIONS "-x;assembler-with-cpp;-Wa,--noexecstack")
+endfunction()
+if(APPLE OR WIN32 OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  list(FILTER sources EXCLUDE REGEX "\\.S$")
+endif()
+zqsig_assemble_as_c(${sources})
 
 add_library(zqsig STATIC ${sources})
 target_compile_features(zqsig PUBLIC c_std_11)

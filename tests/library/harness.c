@@ -6,6 +6,8 @@
 
 const zqsig_mldsa_set all_sets[3] = {ZQSIG_MLDSA_44, ZQSIG_MLDSA_65, ZQSIG_MLDSA_87};
 
+zqsig_mldsa_variant variant_under_test;
+
 static struct {
   const char *name;
   void (*run)(void);
@@ -62,10 +64,12 @@ static uint8_t *random_buffer(size_t bytes, size_t offset) {
 }
 
 example make_example(zqsig_mldsa_set set, size_t offset) {
-  const size_t workspace_bytes = ZQSIG_MLDSA_WORKSPACE_BYTES(set);
+  const size_t workspace_bytes =
+      ZQSIG_MLDSA_WORKSPACE_FOR(set, variant_under_test, ZQSIG_MLDSA_CALL_SIGN);
   example e = {
       .params = zq_mldsa_params_of(set),
       .mldsa = {.set = set,
+                .variant = variant_under_test,
                 .workspace = allocate(workspace_bytes),
                 .workspace_bytes = workspace_bytes},
       .message = {.data = random_buffer(300, offset),
@@ -81,6 +85,12 @@ example make_example(zqsig_mldsa_set set, size_t offset) {
   CHECK(keygen(&e) == ZQSIG_OK);
   CHECK(sign(&e) == ZQSIG_OK);
   return e;
+}
+
+void lend_exactly(example *e, zqsig_mldsa_call call, size_t promised) {
+  e->mldsa.workspace_bytes = zqsig_mldsa_workspace_bytes(e->mldsa.set, e->mldsa.variant, call);
+  e->mldsa.workspace = allocate(e->mldsa.workspace_bytes);
+  CHECK(e->mldsa.workspace_bytes <= promised);
 }
 
 zqsig_status keygen(example *e) {
@@ -122,7 +132,9 @@ bool same_outputs(const example *a, const example *b) {
 }
 
 int main(int argc, char **argv) {
-  for (size_t i = 0; argc == 2 && i < test_count; i++) {
+  variant_under_test =
+      argc > 2 ? (zqsig_mldsa_variant)strtol(argv[2], NULL, 10) : ZQSIG_MLDSA_DEFAULT;
+  for (size_t i = 0; argc >= 2 && i < test_count; i++) {
     if (strcmp(tests[i].name, argv[1]) == 0) {
       tests[i].run();
       while (allocation_count > 0) {

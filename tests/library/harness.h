@@ -1,4 +1,4 @@
-/* A test is `TEST(name) { ... }`. The program runs the one that its argument names. */
+/* A test is `TEST(name) { ... }`. The program runs the one that its first argument names. */
 #ifndef HARNESS_H
 #define HARNESS_H
 
@@ -24,6 +24,9 @@ _Noreturn void fail(const char *file, int line, const char *condition);
 
 extern const zqsig_mldsa_set all_sets[3];
 
+/* What make_example chooses: the program's second argument, if it has one. */
+extern zqsig_mldsa_variant variant_under_test;
+
 /* The same sequence in every run. */
 uint32_t next_random(void);
 void fill_random(void *out, size_t bytes);
@@ -46,6 +49,9 @@ typedef struct {
 } example;
 
 example make_example(zqsig_mldsa_set set, size_t offset);
+
+/* Gives the example the least workspace for a call, which must not be more than `promised`. */
+void lend_exactly(example *e, zqsig_mldsa_call call, size_t promised);
 
 /* The public calls, on the example's fields and into its buffers. */
 zqsig_status keygen(example *e);

@@ -28,9 +28,16 @@ TEST(the_published_workspace_sizes_are_exact) {
     CHECK(all_zero(e.signature, e.params->signature_bytes) && e.attempts == 0);
 
     e = snapshot(&made);
-    e.mldsa.workspace_bytes = ZQSIG_MLDSA_VERIFY_WORKSPACE_BYTES(all_sets[s]);
-    e.mldsa.workspace = allocate(e.mldsa.workspace_bytes);
-    CHECK(keygen(&e) == ZQSIG_OK && derive_public_key(&e) == ZQSIG_OK && verify(&e) == ZQSIG_OK);
+    lend_exactly(&e, ZQSIG_MLDSA_CALL_KEYGEN, ZQSIG_MLDSA_VERIFY_WORKSPACE_BYTES(all_sets[s]));
+    CHECK(keygen(&e) == ZQSIG_OK && derive_public_key(&e) == ZQSIG_OK);
+    e.mldsa.workspace_bytes--;
+    CHECK(keygen(&e) == ZQSIG_WORKSPACE_TOO_SMALL);
+    CHECK(derive_public_key(&e) == ZQSIG_WORKSPACE_TOO_SMALL);
+
+    e = snapshot(&made);
+    CHECK(e.mldsa.workspace_bytes <= ZQSIG_MLDSA_WORKSPACE_BYTES(all_sets[s]));
+    lend_exactly(&e, ZQSIG_MLDSA_CALL_VERIFY, ZQSIG_MLDSA_VERIFY_WORKSPACE_BYTES(all_sets[s]));
+    CHECK(verify(&e) == ZQSIG_OK);
     e.mldsa.workspace_bytes--;
     CHECK(verify(&e) == ZQSIG_WORKSPACE_TOO_SMALL);
 
@@ -105,7 +112,7 @@ TEST(bad_arguments_are_refused) {
   e.mldsa.set = 0;
   CHECK(verify(&e) == ZQSIG_BAD_ARGUMENT);
   e = snapshot(&made);
-  e.mldsa.variant = ZQSIG_MLDSA_PORTABLE + 1;
+  e.mldsa.variant = ZQSIG_MLDSA_SMALL + 1;
   CHECK(verify(&e) == ZQSIG_BAD_ARGUMENT);
   e = snapshot(&made);
   e.public_key = e.signature = NULL;

@@ -157,8 +157,8 @@ TEST(a_key_prepared_under_any_setting_serves_every_other) {
     zqsig_accel accel = {0};
     example e = snapshot(&made);
     e.mldsa.accel = &accel;
-    e.mldsa.workspace_bytes = ZQSIG_MLDSA_PREPARED_WORKSPACE_BYTES(all_sets[s]);
-    e.mldsa.workspace = allocate(e.mldsa.workspace_bytes);
+    lend_exactly(&e, ZQSIG_MLDSA_CALL_SIGN_PREPARED,
+                 ZQSIG_MLDSA_PREPARED_WORKSPACE_BYTES(all_sets[s]));
     slot signer = make_slot(ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(all_sets[s]));
     slot verifier = make_slot(ZQSIG_MLDSA_PREPARED_PUBLIC_BYTES(all_sets[s]));
     for (size_t i = 0; i < COUNT(settings); i++) {

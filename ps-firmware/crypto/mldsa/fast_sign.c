@@ -19,15 +19,9 @@ zqsig_status zq_attempt_commit(const zq_mldsa_job *job, const zq_poly *matrix, s
   zq_attempt *const a = job->workspace;
   zq_poly *const y = zq_attempt_z(job);
   zq_poly *const y_hat = zq_attempt_scratch(job);
-  /* The logic is best asked once, for whole blocks. */
-  const size_t mask_bytes = ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_KECCAK)
-                                ? (size_t)5 * ZQ_SHAKE256_RATE
-                                : params->z_bytes;
 
   for (size_t column = 0; column < params->l; column++) {
-    zq_tuned_start_secret(&a->sponge, job->accel, a->mask_seed, first_nonce + column);
-    ZQ_TRY(zq_sponge_squeeze(&a->sponge, (uint8_t *)y_hat, mask_bytes));
-    zq_tuned_unpack_z(params, &y[column], (uint8_t *)y_hat);
+    ZQ_TRY(zq_tuned_mask(job, &a->sponge, &y[column], y_hat, a->mask_seed, first_nonce + column));
   }
   memcpy(y_hat, y, params->l * sizeof *y);
   ZQ_TRY(zq_tuned_ntt(job->accel, y_hat, params->l, ZQ_SECRET));

@@ -4,7 +4,7 @@
 #include "hash/sponge.h"
 #include "mldsa/ntt_tables.h"
 
-/* a b / 2^32 mod q, below 0.54 q in size if |a| <= q and |b| < 16 q. */
+/* a b / 2^32 mod q, below 0.52 q in size if |a| <= q and b is transformed. */
 static inline int32_t long_product(int32_t a, int32_t b) {
   const int64_t product = (int64_t)a * b;
   const int32_t multiple = (int32_t)((uint32_t)product * (0U - ZQ_MLDSA_Q_INVERSE));

@@ -1,7 +1,7 @@
 /* The steps from which the default and the small variant are built. Each runs the best code that
  * the processor has: assembly on the Cortex-M3 and M4, NEON on the Cortex-A9, and word-wise C
- * elsewhere. Representations are those of ring.h and packing.h, except that a transformed
- * coefficient may reach 16 q. All takes constant time unless it says otherwise. */
+ * elsewhere. Representations are those of ring.h and packing.h.
+ * All takes constant time unless it says otherwise. */
 #ifndef ZQ_MLDSA_TUNED_H
 #define ZQ_MLDSA_TUNED_H
 
@@ -28,7 +28,9 @@ typedef struct {
 /* Transforms in place. In: |coefficients| < q. */
 zqsig_status zq_tuned_ntt(zqsig_accel *accel, zq_poly *polys, size_t count, zq_secrecy secrecy);
 
-/* As zq_ring_product, and `out` may be one of the inputs. In all but one term, |a| <= q. */
+/* As zq_ring_dot, in software, and zq_ring_product. `out` may be one of the inputs. */
+void zq_tuned_dot(zq_poly *out, const zq_poly *a, const zq_poly *b, size_t count,
+                  zq_secrecy secrecy);
 zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
                               size_t count, zq_secrecy secrecy);
 
@@ -98,6 +100,8 @@ zqsig_status zq_tuned_matrix_row(const zq_mldsa_job *job, zqsig_sponge *xof, zq_
                                  const uint8_t *rho, size_t row);
 zqsig_status zq_tuned_secret(const zq_mldsa_job *job, zqsig_sponge *xof, zq_poly *poly,
                              const uint8_t *seed, size_t nonce);
+zqsig_status zq_tuned_mask(const zq_mldsa_job *job, zqsig_sponge *xof, zq_poly *poly,
+                           zq_poly *scratch, const uint8_t *seed, size_t nonce);
 zqsig_status zq_tuned_challenge(zqsig_sponge *xof, zqsig_accel *accel, zq_poly *poly,
                                 const uint8_t *challenge, size_t challenge_bytes, size_t tau);
 

@@ -28,13 +28,18 @@ zqsig_status zq_tuned_ntt(zqsig_accel *accel, zq_poly *polys, size_t count, zq_s
   return ZQSIG_OK;
 }
 
+void zq_tuned_dot(zq_poly *out, const zq_poly *a, const zq_poly *b, size_t count,
+                  zq_secrecy secrecy) {
+  DOT(secrecy)(out->at, (const int32_t *)a, (const int32_t *)b, count);
+}
+
 zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
                               size_t count, zq_secrecy secrecy) {
   if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
     ZQ_TRY(zq_offload_dot(accel, out->at, (const int32_t *)a, (const int32_t *)b, count));
     return zq_offload_inverse_ntt(accel, out->at, 1);
   }
-  DOT(secrecy)(out->at, (const int32_t *)a, (const int32_t *)b, count);
+  zq_tuned_dot(out, a, b, count, secrecy);
   INVERSE(secrecy)(out->at);
   return ZQSIG_OK;
 }

@@ -42,11 +42,6 @@ void zq_tuned_use_hints(const zq_mldsa_params *params, uint8_t *w1, zq_poly *w,
   }
 }
 
-static bool show(int32_t verdict) {
-  ZQ_DECLASSIFY(&verdict, sizeof verdict);
-  return verdict != 0;
-}
-
 #if ZQ_ARMV7M
 #define EXCEEDS zq_mldsa_exceeds
 #define ADD_EXCEEDS zq_mldsa_add_exceeds
@@ -78,13 +73,13 @@ static ZQ_INLINE int32_t sum_exceeds(int32_t *restrict a, int32_t bound, const i
 #endif
 
 bool zq_tuned_exceeds(const zq_poly *a, int32_t bound) {
-  return show(EXCEEDS(a->at, bound));
+  return zq_show_negative(EXCEEDS(a->at, bound));
 }
 
 bool zq_tuned_add_exceeds(zq_poly *a, const zq_poly *b, int32_t bound) {
-  return show(ADD_EXCEEDS(a->at, bound, b->at));
+  return zq_show_negative(ADD_EXCEEDS(a->at, bound, b->at));
 }
 
 bool zq_tuned_subtract_exceeds(zq_poly *a, const zq_poly *b, int32_t bound) {
-  return show(SUBTRACT_EXCEEDS(a->at, bound, b->at));
+  return zq_show_negative(SUBTRACT_EXCEEDS(a->at, bound, b->at));
 }

@@ -93,6 +93,16 @@ zqsig_status zq_tuned_secret(const zq_mldsa_job *job, zqsig_sponge *xof, zq_poly
   return job->params->eta == 2 ? draw_secret(xof, poly, 2) : draw_secret(xof, poly, 4);
 }
 
+zqsig_status zq_tuned_mask(const zq_mldsa_job *job, zqsig_sponge *xof, zq_poly *poly,
+                           zq_poly *scratch, const uint8_t *seed, size_t nonce) {
+  const size_t run = ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_KECCAK) ? (size_t)5 * ZQ_SHAKE256_RATE
+                                                                   : job->params->z_bytes;
+  zq_tuned_start_secret(xof, job->accel, seed, nonce);
+  ZQ_TRY(zq_sponge_squeeze(xof, (uint8_t *)scratch, run));
+  zq_tuned_unpack_z(job->params, poly, (uint8_t *)scratch);
+  return ZQSIG_OK;
+}
+
 zqsig_status zq_tuned_challenge(zqsig_sponge *xof, zqsig_accel *accel, zq_poly *poly,
                                 const uint8_t *challenge, size_t challenge_bytes, size_t tau) {
   uint8_t bytes[8];
