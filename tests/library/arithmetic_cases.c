@@ -132,6 +132,7 @@ TEST(hints_have_exactly_one_encoding) {
           const bool decodes = zq_mldsa_decode_hints(params, decoded, encoded);
           CHECK(!decodes ||
                 (zq_mldsa_encode_hints(params, again, decoded) && same(again, encoded, bytes)));
+          CHECK(zq_mldsa_hints_are_canonical(params, encoded) == decodes);
           accepted += decodes;
           refused += !decodes;
         }

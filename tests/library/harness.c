@@ -1,32 +1,10 @@
 #include "harness.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 const zqsig_mldsa_set all_sets[3] = {ZQSIG_MLDSA_44, ZQSIG_MLDSA_65, ZQSIG_MLDSA_87};
 
 zqsig_mldsa_variant variant_under_test;
-
-static struct {
-  const char *name;
-  void (*run)(void);
-} tests[64];
-static size_t test_count;
-
-static void *allocations[4096];
-static size_t allocation_count;
-
-void register_test(const char *name, void (*run)(void)) {
-  CHECK(test_count < COUNT(tests));
-  tests[test_count].name = name;
-  tests[test_count++].run = run;
-}
-
-void fail(const char *file, int line, const char *condition) {
-  (void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
-  _Exit(EXIT_FAILURE);
-}
 
 uint32_t next_random(void) {
   static uint64_t state = 1;
@@ -47,14 +25,6 @@ bool all_zero(const void *memory, size_t bytes) {
 
 bool same(const void *a, const void *b, size_t bytes) {
   return memcmp(a, b, bytes) == 0;
-}
-
-void *allocate(size_t bytes) {
-  CHECK(bytes > 0 && allocation_count < COUNT(allocations));
-  void *memory = calloc(1, bytes);
-  CHECK(memory != NULL);
-  allocations[allocation_count++] = memory;
-  return memory;
 }
 
 static uint8_t *random_buffer(size_t bytes, size_t offset) {
@@ -129,19 +99,4 @@ bool same_outputs(const example *a, const example *b) {
   return same(a->public_key, b->public_key, a->params->public_key_bytes) &&
          same(a->private_key, b->private_key, a->params->private_key_bytes) &&
          same(a->signature, b->signature, a->params->signature_bytes) && a->attempts == b->attempts;
-}
-
-int main(int argc, char **argv) {
-  variant_under_test =
-      argc > 2 ? (zqsig_mldsa_variant)strtol(argv[2], NULL, 10) : ZQSIG_MLDSA_DEFAULT;
-  for (size_t i = 0; argc >= 2 && i < test_count; i++) {
-    if (strcmp(tests[i].name, argv[1]) == 0) {
-      tests[i].run();
-      while (allocation_count > 0) {
-        free(allocations[--allocation_count]);
-      }
-      return EXIT_SUCCESS;
-    }
-  }
-  fail(__FILE__, __LINE__, "the argument names a test");
 }

@@ -12,12 +12,16 @@
 void register_test(const char *name, void (*run)(void));
 _Noreturn void fail(const char *file, int line, const char *condition);
 
+#ifdef ON_BARE_CORE
+#define TEST(name) void name(void)
+#else
 #define TEST(name)                                            \
   static void name(void);                                     \
   __attribute__((constructor)) static void add_##name(void) { \
     register_test(#name, name);                               \
   }                                                           \
   static void name(void)
+#endif
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))

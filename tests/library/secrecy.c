@@ -6,6 +6,7 @@
 
 #include "harness.h"
 #include "zqsig/hash.h"
+#include "zqsig/online.h"
 
 static void classify(example *e) {
   const size_t secret_bytes = e->params->private_key_bytes - ZQ_MLDSA_PRIVATE_S1_OFFSET;
@@ -25,6 +26,24 @@ TEST(constant_time) {
       CHECK(sign(&e) == ZQSIG_OK && verify(&e) == ZQSIG_OK);
     }
   }
+}
+
+TEST(constant_time_online) {
+  const size_t key_bytes = ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(ZQSIG_MLDSA_44);
+  const size_t pool_bytes = ZQSIG_ONLINE_POOL_BYTES(ZQSIG_MLDSA_44, 1);
+  example e = make_example(ZQSIG_MLDSA_44, 0);
+  zqsig_mldsa_prepared key;
+  zqsig_online_pool pool;
+  classify(&e);
+  CHECK(zqsig_mldsa_prepare_private(&e.mldsa, &key, allocate(key_bytes), key_bytes, e.private_key,
+                                    e.params->private_key_bytes) == ZQSIG_OK);
+  CHECK(zqsig_online_open(&e.mldsa, &pool, allocate(pool_bytes), pool_bytes, &key) == ZQSIG_OK);
+  for (zqsig_status status = ZQSIG_POOL_EMPTY; status == ZQSIG_POOL_EMPTY;) {
+    CHECK(zqsig_online_commit(&e.mldsa, &pool, e.random) == ZQSIG_OK);
+    status = zqsig_online_sign(&e.mldsa, e.signature, e.params->signature_bytes, &pool, &e.message,
+                               NULL);
+  }
+  CHECK(verify(&e) == ZQSIG_OK);
 }
 
 /* Shows that the check above can fail: verification takes its key as public. */

@@ -14,16 +14,31 @@ CRYPTO = FIRMWARE / "crypto"
 LIBRARY = [
     path
     for path in sorted(CRYPTO.glob("*/*.c"))
-    if path.parent.name not in ("accel", "bliss") and not path.name.startswith("logic_")
+    if path.parent.name in ("common", "hash", "mldsa") and not path.name.startswith("logic_")
 ]
 FLAGS = ["-std=c11", f"-I{FIRMWARE / 'include'}", f"-I{CRYPTO}", "-Wall", "-Wextra", "-Werror"]
 CASE_FILES = sorted(HERE.glob("*_cases.c"))
-CASES = [name for path in CASE_FILES for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
+VARIANTS = ("0", "1", "2")  # as zqsig_mldsa_variant: default, portable, small
+
+
+def cases_in(*paths):
+    return [name for path in paths for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
+
+
+CASES = cases_in(*CASE_FILES)
+IN_EVERY_VARIANT = [
+    *cases_in(HERE / "mldsa_cases.c"),
+    "a_verifier_bounds_z_exactly_and_wants_canonical_hints",
+    "every_setting_gives_the_same_bytes_and_offloads_just_what_it_names",
+    "a_failure_of_any_call_stops_the_work_and_reaches_the_caller",
+    "a_dead_keccak_core_does_not_accept_a_zero_challenge",
+    "a_key_prepared_under_any_setting_serves_every_other",
+]
 
 
 def build(folder, compiler, sources, *flags):
     program = folder / "tests"
-    sources = [*LIBRARY, HERE / "harness.c", HERE / "mock_accel.c", *sources]
+    sources = [*LIBRARY, HERE / "harness.c", HERE / "host_main.c", HERE / "mock_accel.c", *sources]
     wrap = "-Wl,--wrap=zq_keccak_permute"
     subprocess.run([compiler, *FLAGS, *flags, *sources, wrap, "-o", program], check=True)
     return program
@@ -36,10 +51,11 @@ def run(*command):
 def test_cases_under_address_and_undefined_behaviour_sanitizers(tmp_path, subtests):
     sanitizers = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
     program = build(tmp_path, "gcc", CASE_FILES, "-O1", "-g", *sanitizers)
-    assert len(CASES) >= 27
-    for case in CASES:
-        with subtests.test(case):
-            result = run(program, case)
+    assert len(CASES) >= 45
+    again = [(case, variant) for case in IN_EVERY_VARIANT for variant in VARIANTS[1:]]
+    for case, variant in [*((case, VARIANTS[0]) for case in CASES), *again]:
+        with subtests.test(case, variant=variant):
+            result = run(program, case, variant)
             assert result.returncode == 0, result.stderr
 
 
@@ -50,18 +66,21 @@ def test_secrets_reach_no_branch_or_address_and_leave_no_trace(tmp_path, compile
     program = build(tmp_path, name, [HERE / "secrecy.c"], *flags, "-include", HERE / "declassify.h")
 
     valgrind = ("valgrind", "--quiet", "--error-exitcode=99", "--exit-on-first-error=yes", program)
-    checked = run(*valgrind, "constant_time")
-    assert checked.returncode == 0, checked.stderr
+    for variant in VARIANTS:
+        checked = run(*valgrind, "constant_time", variant)
+        assert checked.returncode == 0, checked.stderr
+        traced = run(program, "the_stack_keeps_no_secret", variant)
+        assert traced.returncode == 0, traced.stderr
+    online = run(*valgrind, "constant_time_online")
+    assert online.returncode == 0, online.stderr
     assert run(*valgrind, "planted_leak").returncode == 99
-    traced = run(program, "the_stack_keeps_no_secret")
-    assert traced.returncode == 0, traced.stderr
 
 
-@pytest.mark.parametrize("target", ["cortex-a9 -O2", "cortex-m4 -Os", "cortex-m3 -O0"])
+@pytest.mark.parametrize("target", ["cortex-a9 -O2 -mfpu=neon -mfloat-abi=hard", "cortex-m4 -Os", "cortex-m3 -O0"])
 def test_arm_code_has_no_divide_no_heap_and_no_warning(tmp_path, target):
-    core, level = target.split()
+    core, *options = target.split()
     strict = ("-Wpedantic", "-Wconversion", "-Wshadow", "-Wvla", "-Wcast-qual")
-    command = ["arm-none-eabi-gcc", *FLAGS, *strict, f"-mcpu={core}", level, "-S", *LIBRARY]
+    command = ["arm-none-eabi-gcc", *FLAGS, *strict, f"-mcpu={core}", *options, "-S", *LIBRARY]
     subprocess.run(command, check=True, cwd=tmp_path)
     code = {path.stem: path.read_text() for path in tmp_path.glob("*.s")}
     assert len(code) == len(LIBRARY)
@@ -70,7 +89,7 @@ def test_arm_code_has_no_divide_no_heap_and_no_warning(tmp_path, target):
     # The sponge divides a public length by its rate, and Keccak's loops divide their counters.
     assert {name for name, text in code.items() if divide.search(text)} - {"keccak"} == {"sponge"}
     called = {name for text in code.values() for name in re.findall(r"\tbl?\t([a-z]\w+)", text)}
-    defined = {name for text in code.values() for name in re.findall(r"^(\w+):", text, re.M)}
+    defined = {name for text in code.values() for name in re.findall(r"^(\w+)[\w.]*:", text, re.M)}
     outside = {name for name in called - defined if not name.startswith("zq_")}
     assert outside <= {"memcpy", "memset"}
 

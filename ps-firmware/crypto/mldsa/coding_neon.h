@@ -8,7 +8,7 @@
 #include "mldsa/params.h"
 #include "mldsa/sparse.h"
 
-/* Keeps the candidates below q, up to `room` of them, and counts them. 24 divides `bytes`. */
+/* As zq_tuned_keep_uniform. */
 size_t zq_neon_keep_uniform(int32_t *out, size_t room, const uint8_t *in, size_t bytes);
 
 /* As zq_tuned_decompose. */

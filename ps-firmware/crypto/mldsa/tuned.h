@@ -88,6 +88,10 @@ static inline int32_t zq_uniform_candidate(const uint8_t *in) {
   return in[0] | in[1] << 8 | (in[2] & 0x7F) << 16;
 }
 
+/* Keeps the candidates below q, up to `room` of them, and counts them. 24 divides `bytes`. For
+ * public values only. */
+size_t zq_tuned_keep_uniform(int32_t *out, size_t room, const uint8_t *in, size_t bytes);
+
 /* Starts the output from which one entry of A comes; or one polynomial of s1, s2 or y. */
 void zq_tuned_start_entry(zqsig_sponge *xof, zqsig_accel *accel, const uint8_t *rho, size_t row,
                           size_t column);

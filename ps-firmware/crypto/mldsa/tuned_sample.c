@@ -25,8 +25,7 @@ void zq_tuned_start_secret(zqsig_sponge *xof, zqsig_accel *accel, const uint8_t 
   start(xof, accel, ZQ_SHAKE256_RATE, seed, ZQ_MLDSA_SECRET_SEED_BYTES, nonce);
 }
 
-/* Keeps the candidates below q, up to `room` of them, and counts them. 24 divides `bytes`. */
-static size_t keep_uniform(int32_t *out, size_t room, const uint8_t *in, size_t bytes) {
+size_t zq_tuned_keep_uniform(int32_t *out, size_t room, const uint8_t *in, size_t bytes) {
 #if ZQ_ARMV7M
   return zq_mldsa_keep_uniform(out, room, in, bytes);
 #elif ZQ_NEON
@@ -54,7 +53,7 @@ zqsig_status zq_tuned_matrix_row(const zq_mldsa_job *job, zqsig_sponge *xof, zq_
         return ZQSIG_LOOP_LIMIT;
       }
       ZQ_TRY(zq_sponge_squeeze(xof, bytes, run));
-      kept += keep_uniform(polys[column].at + kept, ZQ_MLDSA_N - kept, bytes, run);
+      kept += zq_tuned_keep_uniform(polys[column].at + kept, ZQ_MLDSA_N - kept, bytes, run);
     }
   }
   return ZQSIG_OK;
