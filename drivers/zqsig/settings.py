@@ -41,9 +41,24 @@ class Variant:
     notice: str | None = None
 
 
+LEAKY_SAMPLERS = {  # zqsig_bliss_sampler_id
+    "bernoulli": 1,
+    "knuth-yao": 2,
+    "cdt": 3,
+    "ziggurat": 6,
+    "ziggurat-128": 4,
+    "ziggurat-256": 5,
+    "ziggurat-512": 6,
+}
+_LEAKS = "sampler leaks the private key through its timing: it is only for comparison"
+
 VARIANTS = {
     "portable": Variant(),
     "prepared": Variant(("sign", "verify", "kat", "bench"), is_software=False),
+    **{
+        name: Variant(("sign", "kat", "bench"), notice=f"the {name} {_LEAKS}")
+        for name in LEAKY_SAMPLERS
+    },
 }
 
 

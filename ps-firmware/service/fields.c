@@ -1,5 +1,7 @@
 #include "fields.h"
 
+#include <string.h>
+
 enum { LENGTH_BYTES = 2 };
 
 static uint8_t *advance(zq_cursor *cursor, size_t bytes) {
@@ -46,4 +48,11 @@ void zq_put_number(zq_cursor *cursor, size_t width, uint32_t value) {
 uint8_t *zq_put_string(zq_cursor *cursor, size_t bytes) {
   zq_put_number(cursor, LENGTH_BYTES, (uint32_t)bytes);
   return advance(cursor, bytes);
+}
+
+void zq_shorten_string(zq_cursor *cursor, uint8_t *string, size_t bytes) {
+  const size_t spare = (size_t)(cursor->next - string) - bytes;
+  zq_store_number(string - LENGTH_BYTES, LENGTH_BYTES, (uint32_t)bytes);
+  cursor->next = memset(string + bytes, 0, spare);
+  cursor->left += spare;
 }

@@ -34,4 +34,7 @@ void zq_put_number(zq_cursor *cursor, size_t width, uint32_t value);
 /* Room for a string, for the caller to fill; NULL on an overrun. */
 uint8_t *zq_put_string(zq_cursor *cursor, size_t bytes);
 
+/* Cuts the string that was put last down to `bytes`, and zeroes the rest of its room. */
+void zq_shorten_string(zq_cursor *cursor, uint8_t *string, size_t bytes);
+
 #endif

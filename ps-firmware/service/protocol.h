@@ -29,6 +29,12 @@ typedef enum {
   ZQ_REQUEST_SIGN_PREPARED = 0x18,
   ZQ_REQUEST_VERIFY_PREPARED = 0x19,
   ZQ_REQUEST_PUBLIC_KEY = 0x1A,
+
+  ZQ_REQUEST_BLISS_KEYGEN = 0x30,
+  ZQ_REQUEST_BLISS_SIGN = 0x31,
+  ZQ_REQUEST_BLISS_VERIFY = 0x32,
+  ZQ_REQUEST_BLISS_PUBLIC_KEY = 0x33,
+  ZQ_REQUEST_BLISS_PRIMITIVE = 0x34,
 } zq_request;
 
 /* A reply opens with a zqsig_status, or with one of these if the library was never reached. */

@@ -25,6 +25,7 @@ static zq_outcome (*const servers[])(zq_exchange *exchange) = {
     serve_session,
     zq_serve_hash,
     zq_serve_mldsa,
+    zq_serve_bliss,
 };
 
 zq_outcome zq_dispatch(zq_exchange *exchange) {

@@ -137,3 +137,33 @@ def test_bad_usage_gets_one_line(capsys, tmp_path, monkeypatch, arguments, words
     assert (out, error.count("\n")) == ("", 1)
     assert words in error
     assert not list(tmp_path.iterdir())
+
+
+def test_each_sampler_has_its_cost_its_table_and_its_bits(bench):
+    tables = {}
+    for sampler in ("portable", "bernoulli", "knuth-yao", "cdt", "ziggurat-128", "ziggurat-512"):
+        records = bench(f"--scheme bliss-i --runs 2 --variant {sampler}")
+        assert {operation for operation, _ in records} == {*OPERATIONS, "gauss-1024"}
+        assert records["gauss-1024", "us"]["value"] > 0
+        assert records["gauss-1024", "random_bits_per_sample"]["value"] > 9.8  # the entropy
+        assert records["sign", "us"]["attempts"]["theory"] == 1.649
+        tables[sampler] = records["gauss-1024", "table_bytes"]["value"]
+    assert len(set(tables.values())) == 6
+    assert tables["bernoulli"] < tables["cdt"] < tables["knuth-yao"]
+
+
+def test_bliss_on_the_logic(bench):
+    records = bench("--on sim-zynq --scheme bliss-i --hash shake256 --runs 2")
+    assert 0 < records["gauss-1024", "pl_cycles"]["value"] < records["sign", "pl_cycles"]["value"]
+    assert min(values(records, "ram_bytes")) > 0
+    assert ("gauss-1024", "ram_bytes") not in records
+
+
+@pytest.mark.parametrize(("scheme", "names"), [("bliss-b-i", "inversion n-kappa huffman-decode")])
+def test_primitives_are_added(bench, capsys, scheme, names):
+    records = bench(f"--scheme {scheme} --runs 2 --primitives")
+    for name in ("ntt", "keccak", *names.split()):
+        assert records[name, "us"]["value"] > 0
+    assert main(["bench", "--scheme", scheme, "--runs", "1", "--primitives"]) == 0
+    table = capsys.readouterr().out
+    assert all(operation in table for operation, _ in records)

@@ -148,7 +148,7 @@ def test_a_file_that_appears_during_keygen_is_kept(cli, monkeypatch):
         (f"{KEYGEN} -o new --seed 0011", 2, "64 hex digits"),
         (f"{KEYGEN} -o new --seed {'x' * 64}", 2, "64 hex digits"),
         (f"{KEYGEN} -o new --variant prepared", 2, "does not apply"),
-        ("keygen --scheme bliss-i -o new", 2, "unknown scheme"),
+        ("keygen --scheme bliss-ii -o new", 2, "unknown scheme"),
         ("pubkey key.pem -o key.pem", 2, "also an input"),
         ("pubkey pub.pem -o key.pem", 2, "holds a private key"),
         ("pubkey key.pem --on host", 2, "No such option"),

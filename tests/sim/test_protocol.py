@@ -38,6 +38,13 @@ KEYS = HOST.keygen(SCHEME, bytes(32))
 SIGNATURE = HOST.sign(
     SCHEME, KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32)
 )
+BLISS, BLISS_SETTING = SCHEMES["bliss-i"], bytes([1, 0, 0, 0])
+BLISS_MESSAGE = bytes([0, HASHES["sha512"].code]) + string(b"message")
+BLISS_KEYS = HOST.keygen(BLISS, bytes(32))
+BLISS_PUBLIC, BLISS_PRIVATE = (BLISS_SETTING + string(key) for key in BLISS_KEYS)
+BLISS_SIGNATURE = HOST.sign(
+    BLISS, BLISS_KEYS.private_key, [b"message"], BLISS.framing(None, None), bytes(32)
+)
 CONVERSATION = {
     Request.HELLO: b"",
     Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
@@ -56,6 +63,11 @@ CONVERSATION = {
     Request.PREPARE_PUBLIC: SETTING + string(KEYS.public_key),
     Request.VERIFY_PREPARED: SETTING + MESSAGE + string(SIGNATURE.signature),
     Request.RELEASE: b"",
+    Request.BLISS_KEYGEN: BLISS_SETTING + string(bytes(32)),
+    Request.BLISS_SIGN: BLISS_PRIVATE + BLISS_MESSAGE + string(bytes(32)),
+    Request.BLISS_VERIFY: BLISS_PUBLIC + BLISS_MESSAGE + string(BLISS_SIGNATURE.signature),
+    Request.BLISS_PUBLIC_KEY: BLISS_PRIVATE,
+    Request.BLISS_PRIMITIVE: BLISS_SETTING + bytes([0]) + string(bytes(32)),
 }
 
 
@@ -138,10 +150,12 @@ def test_a_step_without_its_start_is_refused(link, kind):
         (Request.KEYGEN, bytes([44, 0, 0xFF]) + string(bytes(32)), lib.ZQSIG_ACCEL_ABSENT),
         (Request.KEYGEN, SETTING + string(bytes(31)), lib.ZQSIG_BAD_ARGUMENT),
         (Request.SIGN, CONVERSATION[Request.SIGN][:-34] + string(b""), lib.ZQSIG_NO_RANDOMNESS),
+        (Request.BLISS_KEYGEN, bytes([1, 0, 7, 0]) + string(bytes(32)), lib.ZQSIG_BAD_ARGUMENT),
+        (Request.BLISS_KEYGEN, bytes([2, 0, 0, 0]) + string(bytes(32)), lib.ZQSIG_BAD_ARGUMENT),
         (Request.HELLO, bytes(12288), Refusal.MALFORMED),
         (Request.HELLO, bytes(12289), Refusal.TOO_LONG),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_failure_is_a_bare_status(link, kind, payload, status):
     assert answer_to(link, Frame(kind, 7, payload).encode()) == Frame(

@@ -8,9 +8,16 @@ from typing import Annotated
 
 import typer
 
-from zqsig.cli.options import AccelOption, HashOption, OnOption, OverlayOption, VariantOption
+from zqsig.cli.options import (
+    SCHEME_HELP,
+    AccelOption,
+    HashOption,
+    OnOption,
+    OverlayOption,
+    VariantOption,
+)
 from zqsig.errors import warn
-from zqsig.schemes import SCHEMES, scheme_named
+from zqsig.schemes import scheme_named
 from zqsig.settings import Settings
 
 _RUNS = 100
@@ -20,7 +27,7 @@ _MESSAGE_BYTES = 59
 def bench(
     context: typer.Context,
     scheme: Annotated[
-        str | None, typer.Option("--scheme", metavar="NAME", help=", ".join(SCHEMES) + ".")
+        str | None, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)
     ] = None,
     hash_name: HashOption = None,
     runs: Annotated[

@@ -20,7 +20,7 @@ def root(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Sign and verify with ML-DSA (FIPS 204), on this machine or on a virtual Zynq."""
+    """Sign and verify with lattice schemes, on this machine or on a board, real or virtual."""
     if version:
         from importlib import metadata  # slow to import
 

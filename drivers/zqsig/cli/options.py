@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from zqsig.algorithms import HASHES, MAX_CONTEXT_BYTES
-from zqsig.schemes import SCHEMES
-from zqsig.settings import DEVICES, OVERLAYS
+from zqsig.schemes import SCHEMES, bliss
+from zqsig.settings import DEVICES, LEAKY_SAMPLERS, OVERLAYS
 
 _WHERE = "Where it runs"
 
@@ -20,7 +20,7 @@ AccelOption = Annotated[
         "--accel",
         metavar="STEPS",
         help="What the logic does: full (the default where there is logic), none, "
-        "or a comma list of ntt and keccak.",
+        "or a comma list of ntt, keccak and (for BLISS) gauss.",
         rich_help_panel=_WHERE,
     ),
 ]
@@ -29,7 +29,9 @@ VariantOption = Annotated[
     typer.Option(
         "--variant",
         metavar="NAME",
-        help="portable (plain C, without the logic) or prepared (the key is expanded once).",
+        help="portable (plain C). For ML-DSA: prepared (the key is expanded once). "
+        f"For BLISS, a sampler that leaks the key through timing: {', '.join(LEAKY_SAMPLERS)}. "
+        "All but prepared run without the logic.",
         rich_help_panel=_WHERE,
     ),
 ]
@@ -43,19 +45,25 @@ OverlayOption = Annotated[
     ),
 ]
 
-SchemeOption = Annotated[
-    str, typer.Option("--scheme", metavar="NAME", help=", ".join(SCHEMES) + ".")
-]
+_NOTICES = dict.fromkeys(scheme.notice for scheme in SCHEMES.values() if scheme.notice)
+SCHEME_HELP = ". ".join([", ".join(SCHEMES), *_NOTICES]) + "."
+
+SchemeOption = Annotated[str, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)]
 HashOption = Annotated[
     str | None,
-    typer.Option("--hash", metavar="NAME", help=f"Pre-hash (HashML-DSA): {', '.join(HASHES)}."),
+    typer.Option(
+        "--hash",
+        metavar="NAME",
+        help=f"For ML-DSA, pre-hash with one of {', '.join(HASHES)}. "
+        f"For BLISS, one of {', '.join(bliss.HASHES)}; the first is the default.",
+    ),
 ]
 ContextOption = Annotated[
     str | None,
     typer.Option(
         "--context",
         metavar="TEXT",
-        help=f"What the signature is for: up to {MAX_CONTEXT_BYTES} bytes, as UTF-8.",
+        help=f"What an ML-DSA signature is for: up to {MAX_CONTEXT_BYTES} bytes, as UTF-8.",
         show_default=False,
     ),
 ]

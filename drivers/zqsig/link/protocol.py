@@ -26,6 +26,11 @@ class Request(IntEnum):
     SIGN_PREPARED = 0x18
     VERIFY_PREPARED = 0x19
     PUBLIC_KEY = 0x1A
+    BLISS_KEYGEN = 0x30
+    BLISS_SIGN = 0x31
+    BLISS_VERIFY = 0x32
+    BLISS_PUBLIC_KEY = 0x33
+    BLISS_PRIMITIVE = 0x34
 
 
 class Refusal(IntEnum):

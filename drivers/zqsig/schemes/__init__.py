@@ -2,11 +2,12 @@
 
 from zqsig.algorithms import choose
 from zqsig.scheme import Scheme
-from zqsig.schemes import mldsa
+from zqsig.schemes import bliss, mldsa
 
 _FAMILIES: tuple[tuple[Scheme, ...], ...] = (
     mldsa.SETS,
-)  # fmt: skip
+    bliss.SETS,
+)
 
 SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family}
 

@@ -1,0 +1,175 @@
+"""BLISS and BLISS-B, in strongSwan's formats. A raw key is its DER."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from zqsig._native import check, ffi, lib
+from zqsig.algorithms import Hash, hash_named
+from zqsig.cases import Case
+from zqsig.der import KeyInfo
+from zqsig.device import Device
+from zqsig.errors import InvalidKey
+from zqsig.link.protocol import Request, string
+from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
+from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.settings import LEAKY_SAMPLERS, Offload, Settings
+
+if TYPE_CHECKING:
+    from zqsig.bench.workload import Workload
+
+HASHES = ("sha512", "sha256", "sha384", "sha3-256", "sha3-384", "sha3-512", "shake256")
+
+_ARC = "1.3.6.1.4.1.36906.5."
+_PUBLIC_KEY_OID = f"{_ARC}1.1"
+_PRIVATE_LABEL = "BLISS PRIVATE KEY"
+# Signing writes at most 1,068 bytes, but the longest codewords would make a valid one of 1,772.
+_SIGNATURE_LIMIT = 2048
+_WORKSPACE_BYTES = 16384  # ample for any set
+
+
+@dataclass(frozen=True)
+class Bliss(Scheme):
+    mean_attempts: float  # exp(K / 2 sigma^2)
+
+    notice = (
+        "BLISS is a research scheme, never standardised and often broken in practice: "
+        "to protect anything, use ML-DSA"
+    )
+    variants = ("portable", *LEAKY_SAMPLERS)
+    steps = Offload.NTT | Offload.KECCAK | Offload.GAUSS
+    overlays = ("fast",)
+    fixed_signature_length = False
+    pem_labels = (_PRIVATE_LABEL,)
+
+    def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
+        if context is not None:
+            raise self._refusal("a context")
+        framing = Framing(
+            Form.PREHASH, hash=hash_named(HASHES[0] if hash_name is None else hash_name)
+        )
+        self._hash(framing)
+        return framing
+
+    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+        reply = device.ask(Request.BLISS_KEYGEN, self.setting(device), string(seed))
+        return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
+
+    def public_key(self, device: Device, private_key: bytes) -> bytes:
+        try:
+            reply = device.ask(Request.BLISS_PUBLIC_KEY, self.setting(device), string(private_key))
+        except InvalidKey:
+            raise InvalidKey(
+                f"this is not a sound {self.name} private key: its DER, its f or g, "
+                "or its public part is wrong"
+            ) from None
+        return reply.string(self.public_key_bytes)
+
+    def sign(
+        self,
+        device: Device,
+        private_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        random: bytes,
+    ) -> Signed:
+        fields = string(private_key), self._message(device, pieces, framing), string(random)
+        reply = device.ask(Request.BLISS_SIGN, self.setting(device), *fields)
+        return Signed(reply.string(), reply.number(4))
+
+    def verify(
+        self,
+        device: Device,
+        public_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        signature: bytes,
+    ) -> bool:
+        fields = string(public_key), self._message(device, pieces, framing), string(signature)
+        return device.verdict(Request.BLISS_VERIFY, self.setting(device), *fields)
+
+    def setting(self, device: Device) -> bytes:
+        settings = device.settings
+        sampler = LEAKY_SAMPLERS.get(settings.variant or "", 0)
+        return bytes([self.code, settings.portable, sampler, settings.offload])
+
+    def check_public_key(self, key: bytes) -> None:
+        super().check_public_key(key)
+        workspace = ffi.new("uint64_t[]", _WORKSPACE_BYTES // 8)
+        bliss = ffi.new("zqsig_bliss *", {"set": self.code, "workspace": workspace})
+        bliss.workspace_bytes = _WORKSPACE_BYTES
+        try:
+            check(lib.zqsig_bliss_check_public_key(bliss, key, len(key)))
+        except InvalidKey:
+            raise InvalidKey(
+                f"this is not a sound {self.name} public key: its DER is wrong, "
+                "or a value is out of range"
+            ) from None
+
+    def read_key(self, info: KeyInfo) -> KeyFields | None:
+        if not info.oid.startswith(_ARC):
+            return None
+        scheme = _named_by(info.whole)
+        if scheme is None:
+            raise InvalidKey("this BLISS key is damaged, or is not of set I, III or IV")
+        if info.oid == _PUBLIC_KEY_OID:
+            return KeyFields(scheme, public=info.whole)
+        return KeyFields(scheme, expanded=info.whole)
+
+    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
+        if form not in (None, "expanded"):
+            raise self._refusal(f"the form {form!r}", ["expanded"])
+        if fields.expanded is None:
+            return KeyFile("PUBLIC KEY", fields.public or b"", fields.public)
+        return KeyFile(_PRIVATE_LABEL, fields.expanded, fields.expanded)
+
+    def run_case(self, device: Device, case: Case) -> str | None:
+        """The key names the set, and one that cannot be read verifies nothing."""
+        key, signature = case.hex("pk"), case.hex("sig")[: self.signature_bytes + 1]
+        scheme, framing = _named_by(key) or self, self.framing(None, case.hash("hash").name)
+        try:
+            with device.turn(scheme):
+                offered = key[: self.public_key_bytes + 1]
+                accepted = scheme.verify(device, offered, [case.hex("msg")], framing, signature)
+        except InvalidKey:
+            accepted = False
+        failure = case.compare_verdict(accepted)
+        if failure is None and case.has("sk"):
+            return case.compare(pk=device.public_key(scheme, case.hex("sk")))
+        return failure
+
+    def workload(
+        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
+    ) -> "Workload":
+        from zqsig.schemes.bliss_bench import BlissWorkload  # only a benchmark needs it
+
+        framing = self.framing(None, hash_name)
+        return BlissWorkload(self, settings, framing, message_bytes, self.mean_attempts)
+
+    def _hash(self, framing: Framing) -> Hash:
+        if framing.hash is None or framing.context:
+            raise self._refusal("a context" if framing.context else "this form of message")
+        if framing.hash.name not in HASHES:
+            raise self._refusal(f"hash {framing.hash.name!r}", HASHES)
+        return framing.hash
+
+    def _message(self, device: Device, pieces: Iterable[bytes], framing: Framing) -> bytes:
+        function, data = self._hash(framing), whole_if_short(pieces)
+        if isinstance(data, bytes):
+            return bytes([lib.ZQSIG_BLISS_MESSAGE, function.code]) + string(data)
+        return bytes([lib.ZQSIG_BLISS_DIGEST, function.code]) + string(device.hash(function, data))
+
+
+def _named_by(key: bytes) -> Bliss | None:
+    code = lib.zqsig_bliss_key_set(key, len(key))
+    return next((scheme for scheme in SETS if scheme.code == code), None)
+
+
+SETS = (
+    Bliss("bliss-i", 1, 933, 1182, _SIGNATURE_LIMIT, 1.649),
+    Bliss("bliss-iii", 3, 933, 1310, _SIGNATURE_LIMIT, 2.774),
+    Bliss("bliss-iv", 4, 933, 1310, _SIGNATURE_LIMIT, 5.222),
+    Bliss("bliss-b-i", 5, 933, 1182, _SIGNATURE_LIMIT, 1.213),
+    Bliss("bliss-b-iii", 7, 933, 1310, _SIGNATURE_LIMIT, 1.402),
+    Bliss("bliss-b-iv", 8, 933, 1310, _SIGNATURE_LIMIT, 1.607),
+)

@@ -1,0 +1,137 @@
+/* BLISS. Nothing is kept between requests: a long message goes through the hash requests. */
+#include "bliss/bench.h"
+#include "handlers.h"
+#include "zqsig/bliss.h"
+
+typedef struct {
+  zqsig_bliss bliss;
+  unsigned sampler; /* a zqsig_bliss_sampler_id, or 0 for the constant-time one */
+  unsigned offload;
+} setting;
+
+static setting take_setting(zq_exchange *exchange) {
+  setting taken = {0};
+  taken.bliss.workspace = zq_workspace(exchange->session, &taken.bliss.workspace_bytes);
+  taken.bliss.set = (zqsig_bliss_set)zq_take_number(&exchange->request, 1);
+  taken.bliss.variant = (zqsig_bliss_variant)zq_take_number(&exchange->request, 1);
+  taken.sampler = zq_take_number(&exchange->request, 1);
+  taken.offload = zq_take_number(&exchange->request, 1);
+  return taken;
+}
+
+static zqsig_bliss_message take_message(zq_exchange *exchange) {
+  const zqsig_bliss_form form = (zqsig_bliss_form)zq_take_number(&exchange->request, 1);
+  const zqsig_hash_id hash = (zqsig_hash_id)zq_take_number(&exchange->request, 1);
+  const zq_string data = zq_take_string(&exchange->request);
+  return (zqsig_bliss_message){form, hash, data.data, data.bytes};
+}
+
+static zq_outcome accept(const zq_exchange *exchange, setting *taken) {
+  const zq_outcome outcome = zq_accept(exchange, taken->offload, &taken->bliss.accel);
+  if (outcome != ZQSIG_OK || taken->sampler == 0) return outcome;
+  taken->bliss.sampler = zqsig_bliss_leaky_sampler((zqsig_bliss_sampler_id)taken->sampler);
+  return taken->bliss.sampler == NULL ? ZQSIG_BAD_ARGUMENT : ZQSIG_OK;
+}
+
+static zq_outcome keygen(zq_exchange *exchange) {
+  setting taken = take_setting(exchange);
+  const zq_string seed = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+  if (seed.bytes != ZQSIG_BLISS_SEED_BYTES) return ZQSIG_BAD_ARGUMENT;
+
+  const size_t public_bytes = ZQSIG_BLISS_PUBLIC_KEY_BYTES(taken.bliss.set);
+  const size_t private_bytes = ZQSIG_BLISS_PRIVATE_KEY_BYTES(taken.bliss.set);
+  uint8_t *public_key = zq_put_string(&exchange->reply, public_bytes);
+  uint8_t *private_key = zq_put_string(&exchange->reply, private_bytes);
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zqsig_bliss_keygen(&taken.bliss, public_key, public_bytes, private_key,
+                                     private_bytes, seed.data));
+  return status;
+}
+
+static zq_outcome derive_public_key(zq_exchange *exchange) {
+  setting taken = take_setting(exchange);
+  const zq_string key = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+
+  const size_t bytes = ZQSIG_BLISS_PUBLIC_KEY_BYTES(taken.bliss.set);
+  uint8_t *public_key = zq_put_string(&exchange->reply, bytes);
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zqsig_bliss_public_key(&taken.bliss, public_key, bytes, key.data, key.bytes));
+  return status;
+}
+
+static zq_outcome sign(zq_exchange *exchange) {
+  setting taken = take_setting(exchange);
+  const zq_string key = zq_take_string(&exchange->request);
+  const zqsig_bliss_message message = take_message(exchange);
+  const zq_string random = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+  if (random.bytes != ZQSIG_BLISS_RANDOM_BYTES) return ZQSIG_NO_RANDOMNESS;
+
+  const size_t capacity = ZQSIG_BLISS_MAX_SIGNATURE_BYTES(taken.bliss.set);
+  uint8_t *signature = zq_put_string(&exchange->reply, capacity);
+  size_t bytes = 0;
+  uint32_t attempts = 0;
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zqsig_bliss_sign(&taken.bliss, signature, capacity, &bytes, key.data, key.bytes,
+                                   &message, random.data, &attempts));
+  zq_shorten_string(&exchange->reply, signature, bytes);
+  zq_put_number(&exchange->reply, 4, attempts);
+  return status;
+}
+
+static zq_outcome verify(zq_exchange *exchange) {
+  setting taken = take_setting(exchange);
+  const zq_string key = zq_take_string(&exchange->request);
+  const zqsig_bliss_message message = take_message(exchange);
+  const zq_string signature = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zqsig_bliss_verify(&taken.bliss, signature.data, signature.bytes, key.data,
+                                     key.bytes, &message));
+  return status;
+}
+
+static zq_outcome run_primitive(zq_exchange *exchange) {
+  setting taken = take_setting(exchange);
+  const zq_bliss_primitive primitive = (zq_bliss_primitive)zq_take_number(&exchange->request, 1);
+  const zq_string seed = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+  if (seed.bytes != ZQSIG_BLISS_SEED_BYTES) return ZQSIG_BAD_ARGUMENT;
+
+  zqsig_status status = zq_bliss_bench_prepare(&taken.bliss, primitive, seed.data);
+  if (status != ZQSIG_OK) return status;
+  uint32_t random_bits = 0;
+  ZQ_LIBRARY_CALL(status, exchange, zq_bliss_bench_run(&taken.bliss, primitive, &random_bits));
+  zq_put_number(&exchange->reply, 4, random_bits);
+  zq_put_number(&exchange->reply, 4, (uint32_t)zq_bliss_bench_table_bytes(&taken.bliss));
+  return status;
+}
+
+zq_outcome zq_serve_bliss(zq_exchange *exchange) {
+  switch (exchange->kind) {
+    case ZQ_REQUEST_BLISS_KEYGEN:
+      return keygen(exchange);
+    case ZQ_REQUEST_BLISS_SIGN:
+      return sign(exchange);
+    case ZQ_REQUEST_BLISS_VERIFY:
+      return verify(exchange);
+    case ZQ_REQUEST_BLISS_PUBLIC_KEY:
+      return derive_public_key(exchange);
+    case ZQ_REQUEST_BLISS_PRIMITIVE:
+      return run_primitive(exchange);
+    default:
+      return ZQ_REFUSED_UNKNOWN;
+  }
+}
