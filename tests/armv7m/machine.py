@@ -4,6 +4,7 @@ import re
 import struct
 import tempfile
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,17 @@ from zqsig.sim import bare
 
 HERE = Path(__file__).parent
 GUARD = bytes(range(0xA0, 0xB0))
-IN_C = ("zq_keccak_permute", "zq_mldsa_times_secret", "zq_mldsa_times_wide")
+IN_C = {
+    "mldsa/challenge_armv7m.c": ("zq_mldsa_times_secret", "zq_mldsa_times_wide"),
+    "bliss/gauss.c": ("zq_gauss_samples", "zq_gauss_table_of"),
+}
+IN_LIBRARY = (
+    "zq_keccak_permute",
+    "zq_ring_ntt",
+    "zq_ring_product",
+    "zq_bliss_ring_product",
+    "zqsig_accel_portable",
+)
 
 
 def unaligned(data, offset):
@@ -27,24 +38,19 @@ class Machine:
     """An array argument is updated in place, and writing outside one fails the test."""
 
     def __init__(self, core, flags):
-        self.core = core
-        sources = [path for kind in (core, "armv7m") for path in CRYPTO.glob(f"*/*_{kind}.S")]
-        sources.sort()
-        heads = re.findall(r"^function (.*)", "".join(map(Path.read_text, sources)), re.MULTILINE)
-        self._names = sorted({*", ".join(heads).split(", "), *IN_C})
+        """With `flags` it has only the assembly and IN_C, which saves compiling the library."""
+        own = sorted(path for kind in (core, "armv7m") for path in CRYPTO.glob(f"*/*_{kind}.S"))
+        heads = re.findall(r"^function (.*)", "".join(map(Path.read_text, own)), re.MULTILINE)
+        names = {*", ".join(heads).split(", "), *chain(*IN_C.values())}
+        self._names = sorted(names if flags else names.union(IN_LIBRARY))
+        sources = [HERE / "caller.c", HERE / "checked_call.S"]
+        sources += [*own, *(CRYPTO / name for name in IN_C)] if flags else []
         with tempfile.TemporaryDirectory() as scratch:
             table = Path(scratch) / "routines.S"
-            table.write_text(
-                ".data\n.global routines\nroutines: .word " + ",".join(self._names) + "\n"
+            table.write_text(f".data\n.global routines\nroutines: .word {','.join(self._names)}\n")
+            self._program = bare.build(
+                core, [*sources, table], flags=flags, library=not flags, ram_bytes=1 << 16
             )
-            sources += [
-                table,
-                *sorted(CRYPTO.glob("mldsa/challenge_armv7m.c")),
-                HERE / "caller.c",
-                HERE / "checked_call.S",
-                HERE / "portable.c",
-            ]
-            self._program = bare.build(core, sources, flags=flags, library=False, ram_bytes=1 << 16)
 
     def __getattr__(self, name):
         return partial(self.call, name)

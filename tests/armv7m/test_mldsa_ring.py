@@ -60,3 +60,17 @@ def test_reduction_keeps_the_residue(core, chance):
         core.zq_mldsa_reduce(a)
         assert np.array_equal(a % Q, before % Q)
         assert abs(a).max() < 0.76 * Q
+
+
+@FORMS
+def test_a_ring_product_agrees_with_portable_c(core, chance, form):
+    portable = core.zqsig_accel_portable()
+    cases = extremes(chance, 1 - Q, Q - 1)
+    for a, b in zip(cases[::4], cases[::-4], strict=True):
+        expected = a.copy()
+        core.zq_ring_ntt(portable, expected, 1)
+        core.zq_ring_product(portable, expected, expected, b, 1)
+        core.call(f"zq_mldsa_ntt{form}", a)
+        core.call(f"zq_mldsa_dot{form}", a, a, b, 1)
+        core.call(f"zq_mldsa_inverse_ntt{form}", a)
+        assert np.array_equal(a, expected)

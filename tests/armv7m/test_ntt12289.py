@@ -32,3 +32,17 @@ def test_any_two_values_multiply(core, chance):
     expected = a.astype(int) * b % Q
     core.zq_ntt12289_multiply(a, b, len(a))
     assert np.array_equal(a, expected)
+
+
+def test_a_ring_product_agrees_with_portable_c(core, chance):
+    tuned, portable = (
+        np.array([0, 0, accel, 0], np.int32) for accel in (0, core.zqsig_accel_portable())
+    )
+    cases = extremes(chance, 1 - Q, Q - 1, 512, np.int16)
+    for a, b in zip(cases[::3], cases[::-3], strict=True):
+        expected = a.copy()
+        core.zq_bliss_ring_product(portable, expected, b)
+        assert "zq_ntt12289_multiply" not in core.region.profile
+        core.zq_bliss_ring_product(tuned, a, b)
+        assert "zq_ntt12289_multiply" in core.region.profile
+        assert np.array_equal(a, expected)

@@ -1,0 +1,57 @@
+import re
+
+import numpy as np
+import pytest
+
+from scripts.tables import CRYPTO
+from tests.armv7m.machine import unaligned
+
+COUNTS = [0, 1, 2, 7, 8, 9, 17, 511]
+
+
+def thresholds(level):
+    """Every r at which a magnitude may change, whether its entry is one of the large ones or not."""
+    text = (CRYPTO / "bliss" / "gauss_tables.h").read_text()
+    body = re.findall(r"uint64_t \w+\[\d+\] = \{(.*?)\}", text, re.DOTALL)[level]
+    return [
+        int(entry, 16) << shift for entry in re.findall("0x([0-9A-F]+)", body) for shift in (0, 16)
+    ]
+
+
+@pytest.mark.parametrize("level", range(3))
+def test_the_scan_agrees_with_portable_c_at_every_threshold(byte_core, chance, level):
+    draws = [r + step for r in [*thresholds(level), 2**63, 2**64, 2**79 - 2] for step in (-1, 0, 1)]
+    draws = [r | int(chance.integers(2)) << 79 for r in draws]
+    data = b"".join(r.to_bytes(10, "little") for r in draws) + chance.bytes(2010)
+    random, count = unaligned(data, level + 1), len(data) // 20
+    table = byte_core.zq_gauss_table_of(level)
+    expected, samples = np.zeros((2, count), np.int16)
+
+    byte_core.zq_gauss_samples(table, expected, random, count)
+    byte_core.zq_gauss_samples_armv7m(table, samples, random, count)
+    assert np.array_equal(samples, expected)
+    assert len(set(expected)) > 300
+    byte_core.zq_gauss_samples_armv7m(table, samples[:0], random, 0)
+
+
+def halfwords(chance, count, offset, most):
+    values = chance.choice([-most - 1, most, *chance.integers(-most, most, 4)], count)
+    return unaligned(values.astype(np.int16).tobytes(), offset).view(np.int16)
+
+
+@pytest.mark.parametrize("offsets", [(0, 0), (0, 2), (2, 0), (2, 2)])
+def test_dot_products_of_any_length(core, chance, offsets):
+    for count in COUNTS:
+        a, b = halfwords(chance, count, offsets[0], 32767), halfwords(chance, count, offsets[1], 99)
+        assert core.zq_bliss_dot_armv7m(a, b, count) == a.astype(int) @ b
+
+
+@pytest.mark.parametrize(
+    ("offsets", "sign"), [((0, 0), 1), ((0, 2), -1), ((2, 0), 1), ((2, 2), -1)]
+)
+def test_signed_sums_of_any_length(core, chance, offsets, sign):
+    for count in COUNTS:
+        v, s = (halfwords(chance, count, offset, 32767) for offset in offsets)
+        expected = (v.astype(int) + sign * s.astype(int)).astype(np.int16)
+        core.zq_bliss_add_signed_armv7m(v, s, count, sign)
+        assert np.array_equal(v, expected)
