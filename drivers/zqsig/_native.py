@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import zqsig._ffi as _ffi
-from zqsig.errors import DeviceError, DoesNotFit, InvalidKey
+from zqsig.errors import DeviceError, DoesNotFit, InvalidKey, PoolEmpty
 
 ffi: Any = _ffi.ffi
 # Beside the generated module: in an editable install, that is not beside this one.
@@ -24,6 +24,8 @@ def check(status: int) -> None:
         raise InvalidKey(status_text(status))
     if status in (lib.ZQSIG_BAD_ARGUMENT, lib.ZQSIG_CONTEXT_TOO_LONG):
         raise ValueError(status_text(status))
+    if status == lib.ZQSIG_POOL_EMPTY:
+        raise PoolEmpty(status_text(status))
     if status == lib.ZQSIG_WORKSPACE_TOO_SMALL:
         raise DoesNotFit(status_text(status))
     raise DeviceError(status_text(status))

@@ -22,6 +22,10 @@ class DeviceError(Exception):
     """A device could not be built or reached, or failed during an operation."""
 
 
+class PoolEmpty(Exception):
+    """Online signing has run out of commitments."""
+
+
 class DoesNotFit(DeviceError):
     """The device has too little memory for this set in this variant."""
 

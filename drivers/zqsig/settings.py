@@ -55,6 +55,10 @@ _LEAKS = "sampler leaks the private key through its timing: it is only for compa
 VARIANTS = {
     "portable": Variant(),
     "prepared": Variant(("sign", "verify", "kat", "bench"), is_software=False),
+    "small": Variant(),
+    "online": Variant(
+        ("bench",), notice="online signatures verify as ML-DSA, but are not FIPS 204 signing"
+    ),
     **{
         name: Variant(("sign", "kat", "bench"), notice=f"the {name} {_LEAKS}")
         for name in LEAKY_SAMPLERS

@@ -9,6 +9,7 @@
 /* Each gives ZQ_REFUSED_UNKNOWN for the kinds of the others. */
 zq_outcome zq_serve_hash(zq_exchange *exchange);
 zq_outcome zq_serve_mldsa(zq_exchange *exchange);
+zq_outcome zq_serve_online(zq_exchange *exchange);
 zq_outcome zq_serve_bliss(zq_exchange *exchange);
 
 /* Sets `status` to the result of a call into the library, which the board may measure. */

@@ -2,6 +2,7 @@
 #include "mldsa_handlers.h"
 
 #include "common/secret.h"
+#include "mldsa/bench.h"
 
 #define LARGEST_SET ZQSIG_MLDSA_87
 
@@ -192,6 +193,20 @@ static zq_outcome prepare(zq_exchange *exchange) {
   return status;
 }
 
+static zq_outcome run_primitive(zq_exchange *exchange) {
+  zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
+  const zq_mldsa_primitive primitive = (zq_mldsa_primitive)zq_take_number(&exchange->request, 1);
+  const zq_string seed = zq_take_string(&exchange->request);
+  const zq_outcome outcome = accept(exchange, &taken);
+  if (outcome != ZQSIG_OK) return outcome;
+  if (seed.bytes != ZQSIG_MLDSA_SEED_BYTES) return ZQSIG_BAD_ARGUMENT;
+
+  zqsig_status status = zq_mldsa_bench_prepare(&taken.mldsa, primitive, seed.data);
+  if (status != ZQSIG_OK) return status;
+  ZQ_LIBRARY_CALL(status, exchange, zq_mldsa_bench_run(&taken.mldsa, primitive));
+  return status;
+}
+
 zq_outcome zq_serve_mldsa(zq_exchange *exchange) {
   switch (exchange->kind) {
     case ZQ_REQUEST_KEYGEN:
@@ -213,6 +228,8 @@ zq_outcome zq_serve_mldsa(zq_exchange *exchange) {
     case ZQ_REQUEST_PREPARE_PRIVATE:
     case ZQ_REQUEST_PREPARE_PUBLIC:
       return prepare(exchange);
+    case ZQ_REQUEST_PRIMITIVE:
+      return run_primitive(exchange);
     default:
       return ZQ_REFUSED_UNKNOWN;
   }

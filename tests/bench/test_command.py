@@ -28,7 +28,14 @@ def values(records, metric):
 
 
 @pytest.mark.parametrize(
-    "options", ["", "--variant prepared", "--variant portable", "--hash sha512 --message-bytes 0"]
+    "options",
+    [
+        "",
+        "--variant prepared",
+        "--variant small",
+        "--variant portable",
+        "--hash sha512 --message-bytes 0",
+    ],
 )
 def test_the_host_is_measured(bench, options):
     records = bench(f"--scheme ml-dsa-65 --runs 10 {options}")
@@ -126,6 +133,7 @@ def test_the_area_table_lists_the_blocks(capsys):
         (f"{SIM} --timeline nowhere/out.svg", "no folder"),
         ("--area --scheme ml-dsa-44", "--scheme does not apply"),
         ("--area --runs 100", "--runs does not apply"),
+        ("--area --primitives", "--primitives does not apply"),
         ("--area --on host", "has no logic"),
         ("--area --overlay huge", "unknown overlay"),
     ],
@@ -159,7 +167,10 @@ def test_bliss_on_the_logic(bench):
     assert ("gauss-1024", "ram_bytes") not in records
 
 
-@pytest.mark.parametrize(("scheme", "names"), [("bliss-b-i", "inversion n-kappa huffman-decode")])
+@pytest.mark.parametrize(
+    ("scheme", "names"),
+    [("ml-dsa-44", "mask pointwise"), ("bliss-b-i", "inversion n-kappa huffman-decode")],
+)
 def test_primitives_are_added(bench, capsys, scheme, names):
     records = bench(f"--scheme {scheme} --runs 2 --primitives")
     for name in ("ntt", "keccak", *names.split()):
@@ -167,3 +178,28 @@ def test_primitives_are_added(bench, capsys, scheme, names):
     assert main(["bench", "--scheme", scheme, "--runs", "1", "--primitives"]) == 0
     table = capsys.readouterr().out
     assert all(operation in table for operation, _ in records)
+
+
+def test_online_signing_leaves_the_commitments_out(bench):
+    online = bench(f"{SIM} --variant online")
+    prepared = bench(f"{SIM} --accel none --variant prepared")
+    commit, sign = (online[op, "cpu_instructions"] for op in ("commit", "sign"))
+    assert sign["mean"] / sign["attempts"]["mean"] < commit["mean"]
+    assert sign["value"] < prepared["sign", "cpu_instructions"]["value"] / 2
+
+
+def test_a_pool_that_runs_out_is_refilled_and_every_attempt_counts(bench, monkeypatch):
+    monkeypatch.setattr("zqsig.schemes.mldsa_bench._POOL_CAPACITY", 1)
+    attempts = bench("--scheme ml-dsa-44 --variant online --runs 40")["sign", "us"]["attempts"]
+    assert 3 < attempts["mean"] < 6
+
+
+def test_portable_reaches_the_hashes(bench):
+    def per_byte(options):
+        short, long = (
+            bench(f"{SIM} {options} --hash shake256 --runs 1 --message-bytes {n}")
+            for n in (0, 9000)
+        )
+        return values(long, "cpu_instructions")[2] - values(short, "cpu_instructions")[2]
+
+    assert per_byte("--variant portable") > 1.2 * per_byte("--accel none")

@@ -3,7 +3,7 @@ import pytest
 import zqsig
 from zqsig.cli import main
 
-HOST = [{}, {"variant": "portable"}, {"variant": "prepared"}]
+HOST = [{}, *({"variant": variant} for variant in ("portable", "prepared", "small"))]
 ZYNQ = [
     {"on": "sim-zynq", "overlay": overlay, **choice}
     for overlay in ("fast", "compact")

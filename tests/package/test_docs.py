@@ -11,8 +11,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def example(page, language):
-    (code,) = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
-    return code
+    text = (ROOT / "docs" / page).read_text()
+    return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.S))
 
 
 def test_the_command_line_example(cli):

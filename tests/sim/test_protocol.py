@@ -60,6 +60,10 @@ CONVERSATION = {
     Request.MU_FINISH: b"",
     Request.PREPARE_PRIVATE: SETTING + string(KEYS.private_key),
     Request.SIGN_PREPARED: SETTING + MESSAGE + string(bytes(32)),
+    Request.ONLINE_OPEN: SETTING + number(9, 2),
+    Request.ONLINE_COMMIT: SETTING + string(bytes(range(32))),  # one that is accepted
+    Request.ONLINE_SIGN: SETTING + MESSAGE,
+    Request.PRIMITIVE: SETTING + bytes([0]) + string(bytes(32)),
     Request.PREPARE_PUBLIC: SETTING + string(KEYS.public_key),
     Request.VERIFY_PREPARED: SETTING + MESSAGE + string(SIGNATURE.signature),
     Request.RELEASE: b"",
@@ -132,7 +136,7 @@ def test_a_short_or_long_payload_is_refused_and_changes_nothing(link):
 
 @pytest.mark.parametrize(
     "kind",
-    [kind for kind in Request if re.search("UPDATE|SQUEEZE|FINISH|_PREPARED", kind.name)],
+    [kind for kind in Request if re.search("UPDATE|SQUEEZE|FINISH|_PREPARED|ONLINE", kind.name)],
 )
 def test_a_step_without_its_start_is_refused(link, kind):
     assert link.request(kind, CONVERSATION[kind]).status == Refusal.OUT_OF_ORDER
@@ -215,7 +219,7 @@ def test_changed_fields_never_crash_the_service(link):
     assert {OK, lib.ZQSIG_BAD_ARGUMENT, Refusal.MALFORMED, Refusal.OUT_OF_ORDER} <= statuses
 
 
-@pytest.mark.parametrize("variant", [None, "prepared"])
+@pytest.mark.parametrize("variant", [None, "prepared", "portable", "small"])
 @pytest.mark.parametrize("scheme", mldsa.SETS, ids=lambda scheme: scheme.name)
 def test_every_form_gives_the_bytes_of_the_host(link, scheme, variant):
     device = LinkedDevice(Settings.parse(variant=variant), link)

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
@@ -32,7 +32,7 @@ class Step:
     """Something that a run has just done on the device. The steps of one operation add up."""
 
     operation: str | None  # None for work that is not measured
-    result: object = None  # the same on every device
+    result: object = None  # unless None, the same on every device; False is a failure
     attempts: int | None = None
     figures: Mapping[str, Figure] = field(default_factory=dict)  # its own, by metric
 
@@ -100,8 +100,8 @@ class Workload(ABC):
     def check(self, run: int, steps: Sequence[Step]) -> None:
         """A figure counts only if the signature verified, and the host gives the same bytes."""
         with HostDevice(Settings.parse(variant=self.reference_variant)) as plain:
-            expected = [step.result for step in self.run(plain, run) if step.operation]
-        if [step.result for step in steps] != expected or False in expected:
+            expected = _results(self.run(plain, run))
+        if _results(steps) != expected or any(result is False for result in expected):
             raise DeviceError(f"run {run} of the benchmark gave a wrong result")
 
     @property
@@ -121,3 +121,7 @@ class SignatureWorkload(Workload):
         yield Step("sign", signed, signed.attempts)
         valid = device.verify(scheme, keys.public_key, [message], framing, signed.signature)
         yield Step("verify", valid)
+
+
+def _results(steps: Iterable[Step]) -> list[object]:
+    return [step.result for step in steps if step.operation and step.result is not None]

@@ -29,7 +29,8 @@ VariantOption = Annotated[
     typer.Option(
         "--variant",
         metavar="NAME",
-        help="portable (plain C). For ML-DSA: prepared (the key is expanded once). "
+        help="portable (plain C). For ML-DSA: prepared (the key is expanded once), "
+        "small (the least RAM), or online (for bench: precomputed signing, not FIPS 204). "
         f"For BLISS, a sampler that leaks the key through timing: {', '.join(LEAKY_SAMPLERS)}. "
         "All but prepared run without the logic.",
         rich_help_panel=_WHERE,

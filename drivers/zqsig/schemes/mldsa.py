@@ -20,7 +20,7 @@ from zqsig.settings import Offload, Settings
 if TYPE_CHECKING:
     from zqsig.bench.workload import Workload
 
-_SOFTWARE: dict[str | None, int] = {"portable": 1, "small": 2}  # zqsig_mldsa_variant
+SOFTWARE: dict[str | None, int] = {"portable": 1, "small": 2}  # zqsig_mldsa_variant
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class MlDsa(Scheme):
     oid: str
     mean_attempts: float  # with all four rejection tests counted
 
-    variants = ("portable", "prepared")
+    variants = ("portable", "prepared", "small", "online")
     steps = Offload.NTT | Offload.KECCAK
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
@@ -62,6 +62,8 @@ class MlDsa(Scheme):
         framing: Framing,
         random: bytes,
     ) -> Signed:
+        if device.settings.variant == "online":
+            raise ValueError("variant 'online' does not apply here: it signs through OnlineSigner")
         setting, message = self.setting(device), self.message(device, private_key, pieces, framing)
         if device.settings.prepared:
             self._prepare(device, Request.PREPARE_PRIVATE, private_key)
@@ -93,7 +95,7 @@ class MlDsa(Scheme):
 
     def setting(self, device: Device) -> bytes:
         settings = device.settings
-        return bytes([self.code, _SOFTWARE.get(settings.variant, 0), settings.offload])
+        return bytes([self.code, SOFTWARE.get(settings.variant, 0), settings.offload])
 
     def message(
         self, device: Device, key: bytes, pieces: Iterable[bytes], framing: Framing
