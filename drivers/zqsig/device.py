@@ -12,7 +12,7 @@ from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, require_length
 from zqsig.errors import DeviceError, DoesNotFit, warn
 from zqsig.link.protocol import Reply, Request, number, string
 from zqsig.messages import Framing, KeyPair, Signed, regroup
-from zqsig.settings import DEVICES, Settings
+from zqsig.settings import DEFAULT_DEVICE, DEVICES, Settings
 
 if TYPE_CHECKING:
     from zqsig.scheme import Scheme
@@ -169,7 +169,7 @@ class Device(ABC):
 
 
 def open_device(
-    on: str = "host",
+    on: str = DEFAULT_DEVICE,
     *,
     accel: str | None = None,
     variant: str | None = None,

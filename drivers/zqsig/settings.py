@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntFlag
+from pathlib import Path
 
 from zqsig.algorithms import choose
 
@@ -28,6 +29,7 @@ DEVICES = {
     "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False),
     "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False),
 }
+DEFAULT_DEVICE = "pynq" if Path("/proc/device-tree/chosen/pynq_board").exists() else "host"
 OVERLAYS = ("fast", "compact")
 STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK, "gauss": Offload.GAUSS}
 

@@ -18,7 +18,7 @@ from zqsig.cli.options import (
 )
 from zqsig.errors import warn
 from zqsig.schemes import scheme_named
-from zqsig.settings import Settings
+from zqsig.settings import DEFAULT_DEVICE, Settings
 
 _RUNS = 100
 _MESSAGE_BYTES = 59
@@ -54,7 +54,7 @@ def bench(
     area: Annotated[
         bool, typer.Option("--area", help="Print an overlay's area and logic delay instead.")
     ] = False,
-    on: OnOption = "host",
+    on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
     overlay: OverlayOption = None,

@@ -87,6 +87,8 @@ def _own_records(series: Series) -> list[Record]:
 def _check_timeline(settings: Settings, path: Path) -> None:
     if not settings.offload:
         raise ValueError("--timeline does not apply: it charts the logic, which is not in use")
+    if settings.on != "sim-zynq":
+        raise ValueError(f"--timeline does not apply: {settings.on} keeps no trace; use sim-zynq")
     if path.suffix.lower() != ".svg":
         raise ValueError(f"{path}: the timeline is an SVG picture, so its name must end in .svg")
     if importlib.util.find_spec("matplotlib") is None:

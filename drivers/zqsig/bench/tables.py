@@ -60,7 +60,8 @@ def _print_operations(console: Console, operations: list[str], records: list[Rec
         for unit in units:
             cells = (by_key[op, f"{unit}_{state}_cycles"]["value"] for op, state in columns)
             table.add_row(unit, *(_number("cycles", value) for value in cells))
-        console.print("\nLogic cycles of each unit (simulated)", table, sep="\n")
+        basis = next(record["basis"] for record in records if "unit" in record)
+        console.print(f"\nLogic cycles of each unit ({basis})", table, sep="\n")
 
 
 def _print_profile(console: Console, records: list[Record]) -> None:

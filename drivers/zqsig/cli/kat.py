@@ -12,12 +12,12 @@ from zqsig.cli.options import AccelOption, OnOption, OverlayOption, VariantOptio
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
 from zqsig.kat import run_case
-from zqsig.settings import Settings
+from zqsig.settings import DEFAULT_DEVICE, Settings
 
 
 def kat(
     files: Annotated[list[Path], typer.Argument(help="Files with one JSON test case a line.")],
-    on: OnOption = "host",
+    on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
     overlay: OverlayOption = None,

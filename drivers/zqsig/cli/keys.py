@@ -16,7 +16,7 @@ from zqsig.errors import DeviceError
 from zqsig.keys import PrivateKey, PublicKey
 from zqsig.loading import load_any_public_key
 from zqsig.schemes import scheme_named
-from zqsig.settings import Settings
+from zqsig.settings import DEFAULT_DEVICE, Settings
 
 
 def keygen(
@@ -28,7 +28,7 @@ def keygen(
     ] = None,
     format: Annotated[Literal["pem", "der"], typer.Option(help="The key's encoding.")] = "pem",
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
-    on: OnOption = "host",
+    on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
     overlay: OverlayOption = None,

@@ -18,7 +18,7 @@ from zqsig.cli.options import (
 from zqsig.device import open_with
 from zqsig.loading import load_private_key, load_public_key
 from zqsig.schemes import scheme_named
-from zqsig.settings import Settings
+from zqsig.settings import DEFAULT_DEVICE, Settings
 
 FileArgument = Annotated[Path, typer.Argument(help="The message, taken byte for byte.")]
 
@@ -35,7 +35,7 @@ def sign(
         bool, typer.Option("--deterministic", help="Use no randomness: the same bytes each time.")
     ] = False,
     hash: HashOption = None,
-    on: OnOption = "host",
+    on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
     overlay: OverlayOption = None,
@@ -65,7 +65,7 @@ def verify(
     ] = None,
     context: ContextOption = None,
     hash: HashOption = None,
-    on: OnOption = "host",
+    on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
     overlay: OverlayOption = None,
