@@ -4,72 +4,79 @@ from collections.abc import Callable
 
 from scripts.armv7m.listing import Listing
 
-ENTRY, END, SPARE = "r0", "r1", "lr"
-DRAWS = (("r2", "r3", "r4"), ("r5", "r6", "r7"))  # low word, high word, minus the magnitude
-ENTRIES = (("r8", "r9"), ("r10", "r11"))
-RANDOM = "r12"
-TABLE, SAMPLE, LAST_SAMPLE = "[sp]", "[sp, #4]", "[sp, #8]"
+ENTRY, COUNTS, ZERO, SPARE = "r0", "r1", "r12", "lr"
+DRAWS = (("r2", "r3"), ("r4", "r5"), ("r6", "r7"), ("r8", "r9"))  # of two samples; low word first
+DRAW_BYTES = 10
+TABLE, SAMPLE, RANDOM, LAST_SAMPLE, END = (f"[sp, #{4 * i}]" for i in range(5))
 LARGE, COUNT, MULTIPLIER = 4, 5, 6  # offsets in zq_gauss_table
 
 
 def _compare(out: Listing, entries: int) -> None:
-    out(f"ldm {ENTRY}!, {{r8-r{7 + 2 * entries}}}")
-    for entry_low, entry_high in ENTRIES[:entries]:
-        for low, high, count in DRAWS:
+    """COUNTS has a byte for each draw, of the entries that are not above it, and turns round."""
+    out(".balign 4", "2:")
+    for _ in range(entries):
+        out(f"ldm {ENTRY}!, {{r10, r11}}")
+        for low, high in DRAWS:
             out(
-                f"cmp {low}, {entry_low}",
-                f"sbcs {SPARE}, {high}, {entry_high}",
-                f"sbc {count}, {count}, #0",
+                f"cmp {low}, r10",
+                f"sbcs {SPARE}, {high}, r11",
+                f"adc {COUNTS}, {ZERO}, {COUNTS}, ror #8",
             )
+    out(
+        "3:",
+        f"ldr {SPARE}, {END}",
+        f"sub {SPARE}, {SPARE}, {ENTRY}",
+        f"cmp {SPARE}, #{8 * entries}",
+        "bhs 2b",
+    )
 
 
 def _scan(out: Listing, count_offset: int) -> None:
-    """Compare both draws with each entry up to the one that a field of the table counts to."""
-    out(f"ldr r8, {TABLE}", "ldr r9, [r8]", f"ldrb r8, [r8, #{count_offset}]")
-    out(f"add {END}, r9, r8, lsl #3", f"subs {END}, #64", "b 3f", ".balign 4", "2:")
-    for _ in range(4):
-        _compare(out, 2)
-    out("3:", f"cmp {ENTRY}, {END}", "bls 2b", f"adds {END}, #64", "b 5f", ".balign 4", "4:")
-    _compare(out, 1)
-    out("5:", f"cmp {ENTRY}, {END}", "bne 4b")
+    """Compare the draws with each entry up to the one that a field of the table counts to."""
+    out(f"ldr r10, {TABLE}", "ldr r11, [r10]", f"ldrb r10, [r10, #{count_offset}]")
+    out("add r10, r11, r10, lsl #3", f"str r10, {END}")
+    for entries in (12, 1):
+        out("b 3f")
+        _compare(out, entries)
 
 
 def _gauss(out: Listing) -> None:
-    with out.function("zq_gauss_samples_armv7m", frame=12):
-        out("add r3, r1, r3, lsl #1", "stm sp, {r0, r1, r3}", f"mov {RANDOM}, r2", "b 6f", "1:")
+    starts = [(DRAW_BYTES * i, *draw) for i, draw in enumerate(DRAWS)]
+    with out.function("zq_gauss_samples_armv7m", frame=20):
+        out("add r3, r1, r3, lsl #1", "stm sp, {r0-r3}", f"mov {ZERO}, #0", "b 4f", "1:")
         out.note("The large entries meet the top 63 bits of r.")
-        out(f"ldr {ENTRY}, {TABLE}", f"ldr {ENTRY}, [{ENTRY}]")
-        for start, (low, high, count) in zip((0, 10), DRAWS, strict=True):
+        out(f"ldr {ENTRY}, {TABLE}", f"ldr r10, {RANDOM}", f"ldr {ENTRY}, [{ENTRY}]")
+        for start, low, high in starts:
             out(
-                f"load_word {low}, {RANDOM}, {start + 2}, {SPARE}",
-                f"load_word {high}, {RANDOM}, {start + 6}, {SPARE}",
+                f"load_word {low}, r10, {start + 2}, r11",
+                f"load_word {high}, r10, {start + 6}, r11",
             )
-            out(f"bic {high}, {high}, #1 << 31", f"movs {count}, #0")
+        out(*(f"bic {high}, {high}, #1 << 31" for _, high in DRAWS), f"movs {COUNTS}, #0")
         _scan(out, LARGE)
+
         out.note("The others meet r itself, or all ones if it has over 63 bits.")
-        for start, (low, high, _) in zip((0, 10), DRAWS, strict=True):
-            out(f"lsr r8, {high}, #15", "neg r8, r8")
-            out(
-                f"load_word {low}, {RANDOM}, {start}, {SPARE}",
-                f"load_word {high}, {RANDOM}, {start + 4}, {SPARE}",
-            )
-            out(
-                f"orr {low}, {low}, r8, asr #31",
-                f"orr {high}, {high}, r8, asr #31",
-                f"bic {high}, {high}, #1 << 31",
-            )
+        out(f"ldr r10, {RANDOM}")
+        for start, low, high in starts:
+            out(f"sub {SPARE}, {ZERO}, {high}, lsr #15")
+            out(f"load_word {low}, r10, {start}, r11", f"load_word {high}, r10, {start + 4}, r11")
+            out(*(f"orr {word}, {word}, {SPARE}, asr #31" for word in (low, high)))
+            out(f"bic {high}, {high}, #1 << 31")
         _scan(out, COUNT)
-        out(f"ldr r8, {TABLE}", f"ldrsb r2, [{RANDOM}, #9]", f"ldrsb r5, [{RANDOM}, #19]")
-        out(f"ldrb r8, [r8, #{MULTIPLIER}]", f"ldr r1, {SAMPLE}", f"ldr r3, {LAST_SAMPLE}")
-        for sign, _, count in DRAWS:
-            out(f"eor {count}, {count}, {sign}, asr #31", f"rsb {count}, {count}, {sign}, asr #31")
+
+        out(f"ldr r10, {RANDOM}", f"ldr r11, {TABLE}")
+        out(*(f"ldrsb {sign}, [r10, #{start + DRAW_BYTES - 1}]" for start, _, sign in starts))
+        out(f"ldrb r0, [r11, #{COUNT}]", f"ldrb r11, [r11, #{MULTIPLIER}]")
+        for index, (draw, sign) in enumerate(DRAWS):
+            out(f"ubfx {draw}, {COUNTS}, #{8 * (index + 1) % 32}, #8", f"sub {draw}, r0, {draw}")
+            out(f"eor {draw}, {draw}, {sign}, asr #31", f"sub {draw}, {draw}, {sign}, asr #31")
         out(
-            "mla r4, r7, r8, r4",
-            "strh r4, [r1], #2",
-            f"str r1, {SAMPLE}",
-            f"add {RANDOM}, {RANDOM}, #20",
+            f"ldr r1, {SAMPLE}",
+            f"ldr r3, {LAST_SAMPLE}",
+            "mla r2, r4, r11, r2",
+            "mla r6, r8, r11, r6",
         )
-        out("6:", "cmp r1, r3", "bne 1b")
+        out("strh r2, [r1], #2", "strh r6, [r1], #2", f"str r1, {SAMPLE}")
+        out(f"add r10, r10, #{4 * DRAW_BYTES}", f"str r10, {RANDOM}", "4:", "cmp r1, r3", "bne 1b")
 
 
 def _loop(out: Listing, step: int, body: Callable[[], None]) -> None:

@@ -10,7 +10,7 @@ COUNTS = [0, 1, 2, 7, 8, 9, 17, 511]
 
 
 def thresholds(level):
-    """Every r at which a magnitude may change, whether its entry is one of the large ones or not."""
+    """Every r at which a magnitude may change, taking each entry as both large and small."""
     text = (CRYPTO / "bliss" / "gauss_tables.h").read_text()
     body = re.findall(r"uint64_t \w+\[\d+\] = \{(.*?)\}", text, re.DOTALL)[level]
     return [
@@ -23,7 +23,7 @@ def test_the_scan_agrees_with_portable_c_at_every_threshold(byte_core, chance, l
     draws = [r + step for r in [*thresholds(level), 2**63, 2**64, 2**79 - 2] for step in (-1, 0, 1)]
     draws = [r | int(chance.integers(2)) << 79 for r in draws]
     data = b"".join(r.to_bytes(10, "little") for r in draws) + chance.bytes(2010)
-    random, count = unaligned(data, level + 1), len(data) // 20
+    random, count = unaligned(data, level + 1), len(data) // 40 * 2
     table = byte_core.zq_gauss_table_of(level)
     expected, samples = np.zeros((2, count), np.int16)
 

@@ -18,6 +18,7 @@ _Static_assert(offsetof(zq_gauss_table, large) == 4 && offsetof(zq_gauss_table, 
                "the assembly knows this layout");
 #endif
 
+/* `count` is even. */
 void zq_gauss_samples_armv7m(const zq_gauss_table *table, int16_t *samples, const uint8_t *random,
                              size_t count);
 int32_t zq_bliss_dot_armv7m(const int16_t *a, const int16_t *b, size_t count);

@@ -5,210 +5,472 @@
 
 function zq_gauss_samples_armv7m
   push.w {r4-r11, lr}
-  sub.w sp, sp, #12
+  sub.w sp, sp, #20
   add r3, r1, r3, lsl #1
-  stm sp, {r0, r1, r3}
-  mov r12, r2
-  b 6f
+  stm sp, {r0-r3}
+  mov r12, #0
+  b 4f
 1:
   /* The large entries meet the top 63 bits of r. */
-  ldr r0, [sp]
+  ldr r0, [sp, #0]
+  ldr r10, [sp, #8]
   ldr r0, [r0]
-  load_word r2, r12, 2, lr
-  load_word r3, r12, 6, lr
+  load_word r2, r10, 2, r11
+  load_word r3, r10, 6, r11
+  load_word r4, r10, 12, r11
+  load_word r5, r10, 16, r11
+  load_word r6, r10, 22, r11
+  load_word r7, r10, 26, r11
+  load_word r8, r10, 32, r11
+  load_word r9, r10, 36, r11
   bic r3, r3, #1 << 31
-  movs r4, #0
-  load_word r5, r12, 12, lr
-  load_word r6, r12, 16, lr
-  bic r6, r6, #1 << 31
-  movs r7, #0
-  ldr r8, [sp]
-  ldr r9, [r8]
-  ldrb r8, [r8, #4]
-  add r1, r9, r8, lsl #3
-  subs r1, #64
+  bic r5, r5, #1 << 31
+  bic r7, r7, #1 << 31
+  bic r9, r9, #1 << 31
+  movs r1, #0
+  ldr r10, [sp, #0]
+  ldr r11, [r10]
+  ldrb r10, [r10, #4]
+  add r10, r11, r10, lsl #3
+  str r10, [sp, #16]
   b 3f
   .balign 4
 2:
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
 3:
-  cmp r0, r1
-  bls 2b
-  adds r1, #64
-  b 5f
+  ldr lr, [sp, #16]
+  sub lr, lr, r0
+  cmp lr, #96
+  bhs 2b
+  b 3f
   .balign 4
-4:
-  ldm r0!, {r8-r9}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
-5:
-  cmp r0, r1
-  bne 4b
+2:
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+3:
+  ldr lr, [sp, #16]
+  sub lr, lr, r0
+  cmp lr, #8
+  bhs 2b
   /* The others meet r itself, or all ones if it has over 63 bits. */
-  lsr r8, r3, #15
-  neg r8, r8
-  load_word r2, r12, 0, lr
-  load_word r3, r12, 4, lr
-  orr r2, r2, r8, asr #31
-  orr r3, r3, r8, asr #31
+  ldr r10, [sp, #8]
+  sub lr, r12, r3, lsr #15
+  load_word r2, r10, 0, r11
+  load_word r3, r10, 4, r11
+  orr r2, r2, lr, asr #31
+  orr r3, r3, lr, asr #31
   bic r3, r3, #1 << 31
-  lsr r8, r6, #15
-  neg r8, r8
-  load_word r5, r12, 10, lr
-  load_word r6, r12, 14, lr
-  orr r5, r5, r8, asr #31
-  orr r6, r6, r8, asr #31
-  bic r6, r6, #1 << 31
-  ldr r8, [sp]
-  ldr r9, [r8]
-  ldrb r8, [r8, #5]
-  add r1, r9, r8, lsl #3
-  subs r1, #64
+  sub lr, r12, r5, lsr #15
+  load_word r4, r10, 10, r11
+  load_word r5, r10, 14, r11
+  orr r4, r4, lr, asr #31
+  orr r5, r5, lr, asr #31
+  bic r5, r5, #1 << 31
+  sub lr, r12, r7, lsr #15
+  load_word r6, r10, 20, r11
+  load_word r7, r10, 24, r11
+  orr r6, r6, lr, asr #31
+  orr r7, r7, lr, asr #31
+  bic r7, r7, #1 << 31
+  sub lr, r12, r9, lsr #15
+  load_word r8, r10, 30, r11
+  load_word r9, r10, 34, r11
+  orr r8, r8, lr, asr #31
+  orr r9, r9, lr, asr #31
+  bic r9, r9, #1 << 31
+  ldr r10, [sp, #0]
+  ldr r11, [r10]
+  ldrb r10, [r10, #5]
+  add r10, r11, r10, lsl #3
+  str r10, [sp, #16]
   b 3f
   .balign 4
 2:
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
-  ldm r0!, {r8-r11}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
   cmp r2, r10
   sbcs lr, r3, r11
-  sbc r4, r4, #0
-  cmp r5, r10
-  sbcs lr, r6, r11
-  sbc r7, r7, #0
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
 3:
-  cmp r0, r1
-  bls 2b
-  adds r1, #64
-  b 5f
+  ldr lr, [sp, #16]
+  sub lr, lr, r0
+  cmp lr, #96
+  bhs 2b
+  b 3f
   .balign 4
-4:
-  ldm r0!, {r8-r9}
-  cmp r2, r8
-  sbcs lr, r3, r9
-  sbc r4, r4, #0
-  cmp r5, r8
-  sbcs lr, r6, r9
-  sbc r7, r7, #0
-5:
-  cmp r0, r1
-  bne 4b
-  ldr r8, [sp]
-  ldrsb r2, [r12, #9]
-  ldrsb r5, [r12, #19]
-  ldrb r8, [r8, #6]
+2:
+  ldm r0!, {r10, r11}
+  cmp r2, r10
+  sbcs lr, r3, r11
+  adc r1, r12, r1, ror #8
+  cmp r4, r10
+  sbcs lr, r5, r11
+  adc r1, r12, r1, ror #8
+  cmp r6, r10
+  sbcs lr, r7, r11
+  adc r1, r12, r1, ror #8
+  cmp r8, r10
+  sbcs lr, r9, r11
+  adc r1, r12, r1, ror #8
+3:
+  ldr lr, [sp, #16]
+  sub lr, lr, r0
+  cmp lr, #8
+  bhs 2b
+  ldr r10, [sp, #8]
+  ldr r11, [sp, #0]
+  ldrsb r3, [r10, #9]
+  ldrsb r5, [r10, #19]
+  ldrsb r7, [r10, #29]
+  ldrsb r9, [r10, #39]
+  ldrb r0, [r11, #5]
+  ldrb r11, [r11, #6]
+  ubfx r2, r1, #8, #8
+  sub r2, r0, r2
+  eor r2, r2, r3, asr #31
+  sub r2, r2, r3, asr #31
+  ubfx r4, r1, #16, #8
+  sub r4, r0, r4
+  eor r4, r4, r5, asr #31
+  sub r4, r4, r5, asr #31
+  ubfx r6, r1, #24, #8
+  sub r6, r0, r6
+  eor r6, r6, r7, asr #31
+  sub r6, r6, r7, asr #31
+  ubfx r8, r1, #0, #8
+  sub r8, r0, r8
+  eor r8, r8, r9, asr #31
+  sub r8, r8, r9, asr #31
   ldr r1, [sp, #4]
-  ldr r3, [sp, #8]
-  eor r4, r4, r2, asr #31
-  rsb r4, r4, r2, asr #31
-  eor r7, r7, r5, asr #31
-  rsb r7, r7, r5, asr #31
-  mla r4, r7, r8, r4
-  strh r4, [r1], #2
+  ldr r3, [sp, #12]
+  mla r2, r4, r11, r2
+  mla r6, r8, r11, r6
+  strh r2, [r1], #2
+  strh r6, [r1], #2
   str r1, [sp, #4]
-  add r12, r12, #20
-6:
+  add r10, r10, #40
+  str r10, [sp, #8]
+4:
   cmp r1, r3
   bne 1b
-  add sp, sp, #12
+  add sp, sp, #20
   pop {r4-r11, pc}
 end zq_gauss_samples_armv7m
 

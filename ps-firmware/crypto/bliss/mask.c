@@ -9,6 +9,7 @@
 
 _Static_assert(ZQ_BLISS_MASK_PARTS *ZQ_BLISS_MAX_ATTEMPTS <= ZQ_BLISS_COINS_NONCE,
                "no nonce is used twice");
+_Static_assert(ZQ_BLISS_MASK_BATCH % 2 == 0, "the assembly makes samples in pairs");
 
 zqsig_status zq_bliss_mask_seed(const zq_bliss_job *job, uint8_t *seed, const zq_bliss_key *key,
                                 const zq_bliss_message *message, const uint8_t *random,
