@@ -29,7 +29,6 @@ need verilator command -v verilator
 need gcc-arm-none-eabi command -v arm-none-eabi-gcc
 need libnewlib-arm-none-eabi has_newlib
 groups=(build)
-extras=sim
 if [[ $profile == all ]]; then
   for tool in git clang-16 clang-format-16 clang-tidy-16 valgrind z3; do
     need "$tool" command -v "$tool"
@@ -39,7 +38,6 @@ if [[ $profile == all ]]; then
   need gcc-arm-linux-gnueabihf command -v arm-linux-gnueabihf-gcc
   need libc6-dev-armhf-cross test -f /usr/arm-linux-gnueabihf/include/stdio.h
   groups+=(test logic)
-  extras+=,pynq
 fi
 
 # A stamp holds the hash of the files that a step last ran on.
@@ -67,7 +65,7 @@ if ((${#packages[@]})); then
 fi
 if $stale_requirements; then
   echo "Will install into .venv, as pinned in pyproject.toml and constraints.txt:" \
-    "zqsig[$extras] and the dependency groups ${groups[*]}"
+    "zqsig[sim] and the dependency groups ${groups[*]}"
   echo "The virtual Zynq's first build will download FreeRTOS into your cache."
 fi
 
@@ -85,7 +83,7 @@ if $stale_requirements; then
 fi
 if $stale_requirements || ! is_current library "$library"; then
   echo "Building the library"
-  "${pip[@]}" --constraint constraints.txt --no-build-isolation --editable ".[$extras]"
+  "${pip[@]}" --constraint constraints.txt --no-build-isolation --editable '.[sim]'
   echo "$library" >.venv/library.stamp
   echo "$requirements" >".venv/$profile.stamp"
 fi
