@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from scripts.leaks.scan import Site, variable_time_sites
+from scripts.leaks.scan import Site, sensitive_sites
 from zqsig.errors import DeviceError
 from zqsig.sim import bare, toolchain
 
@@ -22,7 +22,7 @@ class Findings:
     output: bytes
     compared: int  # branches, addresses and operands
     leaks: list[Leak]
-    reached: set[int]  # the variable-time instructions whose operands were compared
+    reached: set[int]  # the sites whose operands were compared
     declassified: dict[str, int]  # bytes, by place
 
 
@@ -33,7 +33,7 @@ class Subject:
 
     @classmethod
     def of(cls, program: bare.Program) -> "Subject":
-        return cls(program, variable_time_sites(program))
+        return cls(program, sensitive_sites(program))
 
     @classmethod
     def library(cls, core: str) -> "Subject":
@@ -41,12 +41,15 @@ class Subject:
         return cls.of(bare.build(core, sorted(_HERE.glob("*.c")), library_flags=marks))
 
     def check(self, given: bytes) -> Findings:
-        watched = {address: site.registers for address, site in self.sites.items()}
+        watched = {
+            address: (site.registers, site.condition) for address, site in self.sites.items()
+        }
         result = self.program.compare(given, watched)
         if result.status != 0 and not result.leaks:  # after a leak, a later run is unsound
             raise DeviceError(f"the checked program failed: {result.output.decode()}")
         # Floating-point operands are not compared, so to be reached is enough.
-        found = result.leaks + [(at, "operand") for at in result.reached if not watched[at]]
+        floats = [at for at in result.reached if self.sites[at].what == "floating-point divide"]
+        found = result.leaks + [(at, "operand") for at in floats]
         places = self.places([address for address, _ in found])
         leaks = {
             Leak(self.sites[address].what if kind == "operand" else kind, place)

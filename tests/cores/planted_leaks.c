@@ -3,7 +3,7 @@
 #include "bare.h"
 
 static volatile uint32_t sink;
-static volatile uint8_t table[256];
+static _Alignas(8) volatile uint8_t table[256];
 
 static void branches(uint32_t secret) {
   if (secret > 100) zq_bare_print("");
@@ -15,6 +15,18 @@ static void loads(uint32_t secret) {
 
 static void stores(uint32_t secret) {
   table[secret] = 0;
+}
+
+static void loads_several(uint32_t secret) {
+  __asm__ volatile("ldm %0, {r2, r3}" : : "r"(table + (secret & ~3U)) : "r2", "r3");
+}
+
+static void loads_a_vector(uint32_t secret) {
+#ifdef __ARM_NEON
+  __asm__ volatile("vld1.8 {d0[1]}, [%0]" : : "r"(table + secret) : "d0");
+#else
+  __asm__ volatile("ldrd r2, r3, [%0]" : : "r"(table + (secret & ~3U)) : "r2", "r3");
+#endif
 }
 
 static void stores_on_a_condition(uint32_t secret) {
@@ -58,6 +70,8 @@ int main(void) {
   static void (*const volatile cases[])(uint32_t) = {branches,
                                                      loads,
                                                      stores,
+                                                     loads_several,
+                                                     loads_a_vector,
                                                      stores_on_a_condition,
                                                      divides,
                                                      multiplies,

@@ -13,6 +13,8 @@ PLANTED = {
     "branches": "branch",
     "loads": "address",
     "stores": "address",
+    "loads_several": "address",
+    "loads_a_vector": "address",
     "stores_on_a_condition": "branch",
     "divides": "divide",
     "multiplies": "long multiply",

@@ -143,3 +143,12 @@ def test_a_loop_costs_the_same_each_time_round(tmp_path):
 def test_the_m3_refuses_what_it_lacks(tmp_path, sequence):
     with pytest.raises(DeviceError, match=r"lacks the instruction|Invalid instruction|took a trap"):
         program(tmp_path, "m3", [sequence]).run()
+
+
+@pytest.mark.parametrize("access", ["ldreq r0, [r1]", "streq r0, [r1]"])
+def test_a_conditional_access_to_a_new_page_leaves_no_condition_behind(tmp_path, access):
+    """Unicorn writes back the IT state when it misses its TLB, and never clears it."""
+    miss = f"sub r1, sp, #0x8000; cmp r3, r3; it eq; {access}"
+    sequences = [f"{miss}; b 1f; 1: movs r3, #1; bne 2f; udf #0; 2:"] * 2
+    first, second = program(tmp_path, "m4", sequences).run().regions
+    assert first.instructions == second.instructions

@@ -74,10 +74,15 @@ Core::Core(Model model, const Elf &firmware, Region flash, std::span<const Regio
   load(image);
   for (const Region &ram : rams) load({ram.address, ram.bytes, false, {}});
   // A store takes the emulator's fast path only if the page tables forbid running its page.
-  const auto fill = [](uc_engine *, uint64_t page, uc_mem_type, uc_tlb_entry *entry, void *self) {
-    const Elf::Segment &code = static_cast<Core *>(self)->code_;
-    const bool is_code = page - code.address < code.content.size();
+  const auto fill = [](uc_engine *, uint64_t page, uc_mem_type access, uc_tlb_entry *entry,
+                       void *self) {
+    Core &core = *static_cast<Core *>(self);
+    const bool is_code = page - core.code_.address < core.code_.content.size();
     *entry = {page, is_code ? UC_PROT_ALL : static_cast<uc_prot>(UC_PROT_READ | UC_PROT_WRITE)};
+    // Before this hook Unicorn writes back the IT state, which must stay clear within a block:
+    // the next block would otherwise run as if it were conditional.
+    if (access != UC_MEM_FETCH)
+      core.set(UC_ARM_REG_CPSR, core.get(UC_ARM_REG_CPSR) & ~kIfThenState);
     return true;
   };
   check(uc_ctl_tlb_mode(engine_, UC_TLB_VIRTUAL));
@@ -132,15 +137,6 @@ void Core::watch(uint32_t begin, uint32_t end, std::function<void(uint32_t)> wat
 
 void Core::add_step_hook(void (*step)(uc_struct *, uint64_t, uint32_t, void *), void *watcher) {
   add_hook(engine_, UC_HOOK_CODE, step, watcher);
-  check(uc_ctl_flush_tb(engine_));
-}
-
-void Core::follow_accesses(std::function<void(uint32_t)> follower) {
-  follower_ = std::move(follower);
-  const auto access = [](uc_engine *, uc_mem_type, uint64_t address, int, int64_t, void *self) {
-    static_cast<Core *>(self)->follower_(address);
-  };
-  add_hook(engine_, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, +access, this);
   check(uc_ctl_flush_tb(engine_));
 }
 
@@ -232,6 +228,15 @@ void Core::set_general_register(unsigned number, uint32_t value) {
 
 uint32_t Core::stack_pointer() const {
   return get(UC_ARM_REG_SP);
+}
+
+// Codes come in pairs, of which the odd one is the opposite.
+bool Core::condition_holds(unsigned code) const {
+  const uint32_t status = get(UC_ARM_REG_CPSR);
+  const auto flag = [status](unsigned position) { return (status >> position & 1U) != 0; };
+  const bool n = flag(31), z = flag(30), c = flag(29), v = flag(28);
+  const std::array holds{z, c, n, v, c && !z, n == v, n == v && !z, true};
+  return holds.at(code / 2) != (code % 2 != 0);
 }
 
 void Core::read(uint32_t address, std::span<uint8_t> bytes) const {

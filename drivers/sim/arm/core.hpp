@@ -64,9 +64,6 @@ class Core {
     add_step_hook(+step, &watcher);
   }
 
-  // Shows the address of every load and store from now on, which slows each a great deal.
-  void follow_accesses(std::function<void(uint32_t address)> follower);
-
   Stop run();
 
   // Exceptions on the Cortex-A9.
@@ -83,6 +80,7 @@ class Core {
   uint32_t general_register(unsigned number) const;
   void set_general_register(unsigned number, uint32_t value);  // r0 to r12
   uint32_t stack_pointer() const;
+  bool condition_holds(unsigned code) const;
   void read(uint32_t address, std::span<uint8_t> bytes) const;
   void write(uint32_t address, std::span<const uint8_t> bytes);
   uint32_t word_at(uint32_t address) const;
@@ -112,7 +110,6 @@ class Core {
   std::vector<Block> blocks_;  // by halfword of code_
   std::deque<Device> devices_;
   std::function<void(uint32_t)> watcher_;
-  std::function<void(uint32_t)> follower_;
   uint32_t next_ = 0;  // where to go on
   Stop stop_ = Stop::kSleep;
 };

@@ -15,7 +15,8 @@ inline std::string json_string(const std::string &text) {
 }
 
 inline void append(std::string &list, const std::string &item) {
-  list += (list.empty() ? "" : ",") + item;
+  if (!list.empty()) list += ',';
+  list += item;
 }
 
 inline void append(std::string &object, const std::string &name, const std::string &value) {

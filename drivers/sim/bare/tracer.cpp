@@ -1,6 +1,7 @@
 #include "bare/tracer.hpp"
 
 #include <array>
+#include <bit>
 #include <fstream>
 
 #include "arm/failure.hpp"
@@ -9,14 +10,15 @@
 namespace zq {
 
 Tracer::Tracer(Core &core, const std::string &watch_file)
-    : core_(core), watched_(core.code().content.size() / 2, -1) {
+    : core_(core), watches_(core.code().content.size() / 2) {
   std::ifstream lines(watch_file);
   if (!lines) fail("cannot read " + watch_file);
-  for (uint32_t address = 0, mask = 0; lines >> address >> mask;) {
-    watched_.at((address - core.code().address) / 2) = static_cast<int32_t>(mask);
+  uint32_t address = 0;
+  for (uint16_t registers = 0, condition = 0; lines >> address >> registers >> condition;) {
+    watches_.at((address - core.code().address) / 2) = {true, false,
+                                                        static_cast<uint8_t>(condition), registers};
   }
   core.step_with(*this);
-  core.follow_accesses([this](uint32_t address) { accesses(address); });
 }
 
 void Tracer::begin(const std::string &name) {
@@ -35,11 +37,13 @@ void Tracer::end() {
 void Tracer::step(uint32_t address) {
   if (trace_ == nullptr) return;
   instruction_ = address;
-  const int32_t mask = watched_[(address - core_.code().address) / 2];
-  if (mask < 0) return;
-  if (!recording_) reached_.insert(address);
-  for (unsigned number = 0; mask >> number != 0; ++number) {
-    if ((mask >> number & 1) != 0) observe(Kind::kOperand, core_.general_register(number));
+  Watch &watch = watches_[(address - core_.code().address) / 2];
+  if (!watch.wanted) return;
+  if (watch.condition != kAlways && !core_.condition_holds(watch.condition)) return;
+  watch.reached |= !recording_;
+  if (watch.registers == 0) observe(Kind::kOperand, 0);
+  for (unsigned rest = watch.registers; rest != 0; rest &= rest - 1) {
+    observe(Kind::kOperand, core_.general_register(std::countr_zero(rest)));
   }
 }
 
@@ -88,7 +92,9 @@ std::string Tracer::report() const {
     append(leaks, '[' + std::to_string(address) + ',' + name + ']');
   }
   std::string reached;
-  for (const uint32_t address : reached_) append(reached, std::to_string(address));
+  for (size_t i = 0; i < watches_.size(); ++i) {
+    if (watches_[i].reached) append(reached, std::to_string(core_.code().address + 2 * i));
+  }
   std::string marks;
   for (const auto &[caller, bytes] : declassified_) {
     append(marks, '[' + std::to_string(caller) + ',' + std::to_string(bytes) + ']');

@@ -53,7 +53,7 @@ class Comparison:
     status: int
     output: bytes
     compared: int  # events
-    leaks: list[tuple[int, str]]  # through a "branch", an "address" or an "operand"
+    leaks: list[tuple[int, str]]  # through a "branch", an "operand", or a mark's "address"
     reached: list[int]  # of those watched
     declassified: list[tuple[int, int]]  # where each mark returns to, and its bytes
 
@@ -68,19 +68,21 @@ class Program:
         output, report = self._run(given, most_instructions, None)
         return Result(report["status"], output, [Region(**each) for each in report["regions"]])
 
-    def compare(self, given: bytes, watched: Mapping[int, int]) -> Comparison:
-        """Compare regions of the same name. `watched` has a mask of registers by address."""
+    def compare(self, given: bytes, watched: Mapping[int, tuple[int, int]]) -> Comparison:
+        """Compare regions of the same name. `watched` has, by address, a mask of registers and a
+        condition code."""
         output, report = self._run(given, _MOST_INSTRUCTIONS, watched)
         return Comparison(output=output, **report)
 
     def _run(
-        self, given: bytes, most_instructions: int, watched: Mapping[int, int] | None
+        self, given: bytes, most_instructions: int, watched: Mapping[int, tuple[int, int]] | None
     ) -> tuple[bytes, dict[str, Any]]:
         with tempfile.TemporaryDirectory() as scratch:
             report, watch = Path(scratch) / "report.json", Path(scratch) / "watch"
             command = [emulator.build("bare"), self.core, self.elf, report, most_instructions]
             if watched is not None:
-                watch.write_text("".join(f"{at} {mask}\n" for at, mask in watched.items()))
+                lines = (f"{at} {mask} {condition}" for at, (mask, condition) in watched.items())
+                watch.write_text("\n".join(lines))
                 command.append(watch)
             ran = subprocess.run(list(map(str, command)), input=given, capture_output=True)
             if ran.returncode != 0:

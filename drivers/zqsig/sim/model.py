@@ -20,7 +20,14 @@ _VERILATOR_FLAGS = (
     # The compiler's time grows faster than a function's length.
     *("--output-split", "20000", "--output-split-cfuncs", "1000"),
 )
-_MODEL_FLAGS = ("-std=c++20", "-w", "-fno-stack-protector", "-fcf-protection=none")
+_MODEL_FLAGS = (
+    "-std=c++20",
+    "-w",
+    "-fno-stack-protector",
+    "-fcf-protection=none",
+    "-fPIC",
+    "-fvisibility=hidden",
+)
 _EVERY_CYCLE_FLAGS = ("-O1",)
 _RUNTIME = ("verilated.cpp", "verilated_threads.cpp")
 
