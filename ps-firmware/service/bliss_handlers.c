@@ -3,6 +3,8 @@
 #include "handlers.h"
 #include "zqsig/bliss.h"
 
+enum { GAUSS_SAMPLES = 1024 };
+
 typedef struct {
   zqsig_bliss bliss;
   unsigned sampler; /* a zqsig_bliss_sampler_id, or 0 for the constant-time one */
@@ -102,6 +104,11 @@ static zq_outcome verify(zq_exchange *exchange) {
   return status;
 }
 
+static void put_samples(zq_cursor *reply, const int16_t *samples, size_t count) {
+  uint8_t *out = zq_put_string(reply, 2 * count);
+  for (size_t i = 0; i < count; i++) zq_store_number(out + 2 * i, 2, (uint16_t)samples[i]);
+}
+
 static zq_outcome run_primitive(zq_exchange *exchange) {
   setting taken = take_setting(exchange);
   const zq_bliss_primitive primitive = (zq_bliss_primitive)zq_take_number(&exchange->request, 1);
@@ -116,6 +123,9 @@ static zq_outcome run_primitive(zq_exchange *exchange) {
   ZQ_LIBRARY_CALL(status, exchange, zq_bliss_bench_run(&taken.bliss, primitive, &random_bits));
   zq_put_number(&exchange->reply, 4, random_bits);
   zq_put_number(&exchange->reply, 4, (uint32_t)zq_bliss_bench_table_bytes(&taken.bliss));
+  /* The sampler's benchmark leaves its output at the start of the workspace. */
+  put_samples(&exchange->reply, taken.bliss.workspace,
+              primitive == ZQ_BLISS_BENCH_GAUSS_1024 ? GAUSS_SAMPLES : 0);
   return status;
 }
 

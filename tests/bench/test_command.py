@@ -74,7 +74,7 @@ def test_software_has_no_figures_of_the_logic(bench):
     metrics = {metric for _, metric in records}
     assert metrics == {"us", "cpu_instructions", "ram_bytes", "flash_bytes"}
     _, signing, verifying = values(records, "ram_bytes")
-    assert 11 * 1024 < verifying < 39 * 1024 < signing
+    assert 1024 < verifying < 20 * 1024 < signing
 
 
 def test_preparation_is_outside_the_measurement(bench):

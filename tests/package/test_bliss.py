@@ -5,6 +5,7 @@ import hashlib
 import json
 import math
 import statistics
+import struct
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,8 @@ DEVICES = [
     {},
     {"variant": "portable"},
     *({"on": "sim-zynq", "accel": accel} for accel in ACCELS),
+    {"on": "sim-m4"},
+    {"on": "sim-m3"},
 ]
 ARC = bytes.fromhex("060b2b0601040182a02a05")
 
@@ -132,6 +135,12 @@ def test_the_benchmark_is_read_at_the_attempts_that_signing_takes(name, shift_bo
         private, framing = host.keygen(scheme, SEED).private_key, scheme.framing(None, "shake256")
         seen = [host.sign(scheme, private, [noise(i)], framing, SEED).attempts for i in range(runs)]
     assert abs(statistics.fmean(seen) - mean) < 4 * math.sqrt(mean * (mean - 1) / runs)
+
+
+def test_the_samplers_output_is_the_hosts(place):
+    drawn = SCHEMES["bliss-i"].gauss(place, SEED)
+    assert drawn == SCHEMES["bliss-i"].gauss(HostDevice(), SEED)
+    assert statistics.pstdev(struct.unpack("<1024h", drawn), 0) == pytest.approx(215.7, rel=0.1)
 
 
 @pytest.mark.parametrize("name", NAMES)

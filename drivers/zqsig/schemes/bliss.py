@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from zqsig._native import check, ffi, lib
 from zqsig.algorithms import Hash, hash_named
@@ -26,6 +26,12 @@ _PRIVATE_LABEL = "BLISS PRIVATE KEY"
 # Signing writes at most 1,068 bytes, but the longest codewords would make a valid one of 1,772.
 _SIGNATURE_LIMIT = 2048
 _WORKSPACE_BYTES = 16384  # ample for any set
+
+
+class Primitive(NamedTuple):
+    random_bits: int
+    table_bytes: int
+    samples: bytes  # from the sampler alone: 1,024 little-endian int16
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,12 @@ class Bliss(Scheme):
         return framing
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
-        reply = device.ask(Request.BLISS_KEYGEN, self.setting(device), string(seed))
+        reply = device.ask(Request.BLISS_KEYGEN, self._setting(device), string(seed))
         return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
 
     def public_key(self, device: Device, private_key: bytes) -> bytes:
         try:
-            reply = device.ask(Request.BLISS_PUBLIC_KEY, self.setting(device), string(private_key))
+            reply = device.ask(Request.BLISS_PUBLIC_KEY, self._setting(device), string(private_key))
         except InvalidKey:
             raise InvalidKey(
                 f"this is not a sound {self.name} private key: its DER, its f or g, "
@@ -74,7 +80,7 @@ class Bliss(Scheme):
         random: bytes,
     ) -> Signed:
         fields = string(private_key), self._message(device, pieces, framing), string(random)
-        reply = device.ask(Request.BLISS_SIGN, self.setting(device), *fields)
+        reply = device.ask(Request.BLISS_SIGN, self._setting(device), *fields)
         return Signed(reply.string(), reply.number(4))
 
     def verify(
@@ -86,12 +92,17 @@ class Bliss(Scheme):
         signature: bytes,
     ) -> bool:
         fields = string(public_key), self._message(device, pieces, framing), string(signature)
-        return device.verdict(Request.BLISS_VERIFY, self.setting(device), *fields)
+        return device.verdict(Request.BLISS_VERIFY, self._setting(device), *fields)
 
-    def setting(self, device: Device) -> bytes:
-        settings = device.settings
-        sampler = LEAKY_SAMPLERS.get(settings.variant or "", 0)
-        return bytes([self.code, settings.portable, sampler, settings.offload])
+    def primitive(self, device: Device, code: int, seed: bytes) -> Primitive:
+        """Run one zq_bliss_primitive on input that is made from the seed."""
+        with device.turn(self):
+            fields = self._setting(device), bytes([code]), string(seed)
+            reply = device.ask(Request.BLISS_PRIMITIVE, *fields)
+        return Primitive(reply.number(4), reply.number(4), reply.string())
+
+    def gauss(self, device: Device, seed: bytes) -> bytes:
+        return self.primitive(device, 0, seed).samples
 
     def check_public_key(self, key: bytes) -> None:
         super().check_public_key(key)
@@ -145,6 +156,11 @@ class Bliss(Scheme):
 
         framing = self.framing(None, hash_name)
         return BlissWorkload(self, settings, framing, message_bytes, self.mean_attempts)
+
+    def _setting(self, device: Device) -> bytes:
+        settings = device.settings
+        sampler = LEAKY_SAMPLERS.get(settings.variant or "", 0)
+        return bytes([self.code, settings.portable, sampler, settings.offload])
 
     def _hash(self, framing: Framing) -> Hash:
         if framing.hash is None or framing.context:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from zqsig.bench.workload import Figure, Linkage, SignatureWorkload, Step
 from zqsig.device import Device
-from zqsig.link.protocol import Reply, Request, string
 from zqsig.messages import WHOLE_MESSAGE_BYTES
 from zqsig.schemes.bliss import Bliss
 from zqsig.settings import LEAKY_SAMPLERS
@@ -30,14 +29,14 @@ class BlissWorkload(SignatureWorkload):
     def run(self, device: Device, number: int) -> Iterator[Step]:
         yield from super().run(device, number)
         seed = self.inputs(number).seed
-        reply = self._run_primitive(device, 0, seed)
+        drawn = self.scheme.primitive(device, 0, seed)
         figures = {
-            "random_bits_per_sample": Figure(reply.number(4) / _SAMPLES, "measured"),
-            "table_bytes": Figure(reply.number(4), "measured"),
+            "random_bits_per_sample": Figure(drawn.random_bits / _SAMPLES, "measured"),
+            "table_bytes": Figure(drawn.table_bytes, "measured"),
         }
-        yield Step(_PRIMITIVES[0], figures=figures)
+        yield Step(_PRIMITIVES[0], drawn.samples, figures=figures)
         for code in range(1, len(_PRIMITIVES)) if self.primitives else ():
-            self._run_primitive(device, code, seed)
+            self.scheme.primitive(device, code, seed)
             yield Step(_PRIMITIVES[code])
 
     def linkage(self, operation: str) -> Linkage | None:
@@ -57,8 +56,3 @@ class BlissWorkload(SignatureWorkload):
     def reference_variant(self) -> str | None:
         """Each sampler gives signatures of its own."""
         return self.settings.variant or "portable"
-
-    def _run_primitive(self, device: Device, code: int, seed: bytes) -> Reply:
-        with device.turn(self.scheme):
-            setting = self.scheme.setting(device)
-            return device.ask(Request.BLISS_PRIMITIVE, setting, bytes([code]), string(seed))
