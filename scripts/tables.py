@@ -14,12 +14,12 @@ ZETA = 1753  # FIPS 204's primitive 512th root of unity
 MONTGOMERY = 2**32
 
 
-def centred(value: int) -> int:
-    return (value + Q // 2) % Q - Q // 2
+def centred(value: int, q: int = Q) -> int:
+    return (value + q // 2) % q - q // 2
 
 
-def bit_reversed(value: int) -> int:
-    return int(f"{value:08b}"[::-1], 2)
+def bit_reversed(value: int, n: int = 256) -> int:
+    return int(f"{value:0{n.bit_length() - 1}b}"[::-1], 2)
 
 
 def keccak_round_constants() -> list[int]:
@@ -99,21 +99,25 @@ def ntt_tables() -> str:
     )
 
 
-def with_quotients(comment: str, name: str, factors: Sequence[int]) -> str:
-    values = [centred(factor) for factor in factors]
-    quotients = [(value * 2**31 + Q // 2) // Q for value in values]
-    comment += "; then each times 2^31 / q"
-    return array(comment, "int32_t", name, values + quotients, 7)
+def neon_tables(name: str, q: int, root: int, n: int, bits: int) -> str:
+    """For lanes of `bits` bits. No layer uses entry 0, so it holds a factor for scaling."""
 
+    def table(comment: str, title: str, factors: Sequence[int]) -> str:
+        values = [centred(factor, q) for factor in factors]
+        quotients = [(value * 2 ** (bits - 1) + q // 2) // q for value in values]
+        comment += f", centred; then each times 2^{bits - 1} / q"
+        return array(comment, f"int{bits}_t", f"zq_{name}_{title}", values + quotients, 7)
 
-def ntt_neon_tables() -> str:
-    forward = [pow(ZETA, bit_reversed(i), Q) for i in range(256)]
-    inverse = [MONTGOMERY * pow(256, -1, Q), *(pow(zeta, -1, Q) for zeta in forward[1:])]
+    twiddles = [pow(root, bit_reversed(i, n), q) for i in range(1, n)]
+    inverses = [pow(twiddle, -1, q) for twiddle in twiddles]
+    # Only the products mod 8380417 leave a Montgomery factor for the inverse to cancel.
+    scale = pow(n, -1, q) * (MONTGOMERY if q == Q else 1)
+    q_inverse = centred(pow(q, -1, 2**bits), 2**bits)
     return header(
-        "ZQ_MLDSA_NTT_NEON_TABLES_H",
-        f"/* 1/q mod 2^32 */\n#define ZQ_NEON_Q_INVERSE {pow(Q, -1, MONTGOMERY)}\n",
-        with_quotients(f"{ZETA}^bitreverse(i) mod q, centred", "zq_neon_twiddles", forward),
-        with_quotients("2^32 / 256 and the inverses", "zq_neon_inverse_twiddles", inverse),
+        f"ZQ_{name.upper()}_TABLES_H",
+        f"/* 1/q mod 2^{bits} */\n#define ZQ_{name.upper()}_Q_INVERSE ({q_inverse})\n",
+        table(f"2^{bits} and {root}^bitreverse(i) mod q", "twiddles", [2**bits, *twiddles]),
+        table("The inverse's scale and 1 / twiddle", "inverse_twiddles", [scale, *inverses]),
     )
 
 
@@ -151,7 +155,8 @@ def generated() -> dict[Path, str]:
     return {
         CRYPTO / "mldsa" / "ntt_tables.h": ntt_tables(),
         CRYPTO / "hash" / "keccak_tables.h": keccak_tables(),
-        CRYPTO / "mldsa" / "ntt_neon_tables.h": ntt_neon_tables(),
+        CRYPTO / "mldsa" / "ntt_neon_tables.h": neon_tables("neon", Q, ZETA, 256, 32),
+        CRYPTO / "common" / "ntt12289_neon_tables.h": neon_tables("neon12289", 12289, 49, 512, 16),
         CRYPTO / "hash" / "keccak_generated_neon.S": neon.keccak(
             keccak_round_constants(), keccak_rotations(), keccak_places()
         ),
