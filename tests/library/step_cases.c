@@ -116,6 +116,9 @@ TEST(tuned_encodings_match_portable_c) {
     fill(&expected, 1, i % PATTERNS, 0, (1 << ZQ_MLDSA_T1_BITS) - 1);
     zq_pack(end - ZQ_MLDSA_T1_BYTES, &expected, ZQ_MLDSA_T1_BITS);
     zq_tuned_unpack_scaled_t1(&got, end - ZQ_MLDSA_T1_BYTES);
+    zq_tuned_unpack_scaled_t1(a, memcpy((uint8_t *)(a + 1) - ZQ_MLDSA_T1_BYTES,
+                                        end - ZQ_MLDSA_T1_BYTES, ZQ_MLDSA_T1_BYTES));
+    CHECK(same(a, &got, sizeof got));
     for (size_t j = 0; j < N; j++) {
       CHECK(got.at[j] == -8192 * expected.at[j]);
     }

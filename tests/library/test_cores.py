@@ -18,11 +18,12 @@ LONG = {
 
 @pytest.mark.parametrize("core", ["m4", "m3", "a9"])
 def test_tuned_code_agrees_with_portable_c(core, full):
-    names = [name for path in FILES for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
+    files = [*FILES, HERE / "bliss_neon.c"] if core == "a9" else FILES
+    names = [name for path in files for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
     names = [name for name in names if full or name not in LONG]
     program = bare.build(
         core,
-        [*FILES, HERE / "harness.c", HERE / "bare_main.c"],
+        [*files, HERE / "harness.c", HERE / "bare_main.c"],
         ram_bytes=7 << 20,
         flags=["-DON_BARE_CORE", "-DTESTS=" + " ".join(f"RUN({name})" for name in names)],
     )

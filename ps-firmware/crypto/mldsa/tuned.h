@@ -53,7 +53,7 @@ void zq_tuned_pack_t0(uint8_t *out, const zq_poly *poly);
 void zq_tuned_unpack_z(const zq_mldsa_params *params, zq_poly *poly, const uint8_t *in);
 void zq_tuned_pack_z(const zq_mldsa_params *params, uint8_t *out, const zq_poly *poly);
 
-/* -2^13 t1, for one row of a public key. */
+/* -2^13 t1, for one row of a public key. Here too, `in` may be the last bytes of `poly`. */
 void zq_tuned_unpack_scaled_t1(zq_poly *poly, const uint8_t *in);
 
 /* ---- Rounding and norms ---- */
