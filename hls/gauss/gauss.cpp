@@ -2,7 +2,7 @@
 //
 // Eight 79-bit comparisons would be too large. So the binary search runs on 13-bit floating-point
 // keys, which keep the order of the values and differ between entries. At most the entry that it
-// ends on has the same key as r, and one full comparison settles that.
+// ends on has the same key as r, and one comparison of the remaining bits settles that.
 #include "gauss/gauss.hpp"
 
 #include "common/reg.hpp"
@@ -12,7 +12,10 @@
 namespace zq {
 namespace {
 
+constexpr int kRestBits = 40;
+
 using Key = ap_uint<13>;
+using Rest = ap_uint<kRestBits>;
 using Sample = ap_int<13>;
 
 // What travels with a draw.
@@ -92,89 +95,85 @@ Draw cut(const Feed &feed0, const Feed &feed1, bool stream) {
   return draw;
 }
 
-// The place of the top non-zero nibble of 2r, that nibble, and the next. Two stages.
-Key key_of(const ap_uint<79> &r) {
-  const ap_uint<84> padded = ap_uint<84>(r) << 5;
-  ap_uint<20> group = padded;
-  ap_uint<3> group_place = 0;
+// r in floating point. No entry has a bit beyond `rest`, so dropping those of r changes no order.
+struct Float {
+  Key key;  // the place of the top non-zero nibble of 2r, that nibble, and the next
+  Rest rest;
+};
+
+// Four stages.
+Float normalised(const ap_uint<79> &r) {
+  constexpr int kBelow = kRestBits + 4;
+  const ap_uint<80 + kBelow> padded = ap_uint<80 + kBelow>(r) << (kBelow + 1);
+  ap_uint<3> group = 0;
   for (int i = 1; i < 5; ++i) {
-    if (ap_uint<16>(padded >> (16 * i + 4)) != 0) {
-      group = padded >> (16 * i);
-      group_place = i;
-    }
+    if (ap_uint<16>(padded >> (16 * i + kBelow)) != 0) group = i;
   }
-  group = reg(group);
-  ap_uint<8> leading = group;
-  ap_uint<2> place = 0;
+  ap_uint<16 + kBelow> coarse = 0;
+  for (int i = 0; i < 5; ++i) {
+    if (reg(group) == i) coarse = reg(padded) >> (16 * i);
+  }
+  coarse = reg(coarse);
+  ap_uint<2> nibble = 0;
   for (int i = 1; i < 4; ++i) {
-    if (ap_uint<4>(group >> (4 * i + 4)) != 0) {
-      leading = group >> (4 * i);
-      place = i;
-    }
+    if (ap_uint<4>(coarse >> (4 * i + kBelow)) != 0) nibble = i;
   }
-  const Key key = (reg(group_place), place, leading);
-  return reg(key);
+  const ap_uint<8 + kRestBits> fine = reg(coarse) >> (ap_uint<4>(reg(nibble)) << 2);
+  ap_uint<8> leading = fine >> kRestBits;
+  leading[0] = leading[0] || ap_uint<4>(leading >> 4) == 0;  // r = 0 stays above the unused places
+  return reg(Float{(reg(reg(reg(group))), reg(nibble), leading), fine});
 }
 
-// One step of the search: decides bit `Bit` of the last index whose key is not below r's.
+struct Search {
+  Float r;
+  ap_uint<8> index;  // the last whose key is not below r's
+  bool tied;
+  bool negative;
+  Tag tag;
+};
+
+// Decides one bit of the index in each stage, from `Bit` down.
 template <int Bit>
-void narrow(ap_uint<8> &index, Key &key, Draw &draw) {
+Search narrow(Search search) {
   constexpr int kProbes = 128 >> Bit;
   Key probes[4 * kProbes];
   for (int i = 0; i < 4 * kProbes; ++i) {
     probes[i] = i < 3 * kProbes ? kGaussKeys[(2 * i + 1) << Bit] : 0;
   }
-  const ap_uint<9 - Bit> place = ap_uint<10>((draw.tag.set, index)) >> (Bit + 1);
-  const Key probe = reg(probes[place.to_uint()]);
-  index = reg(index);
-  key = reg(key);
-  draw = reg(draw);
-  index[Bit] = key <= probe;
-  index = reg(index);
-  key = reg(key);
-  draw = reg(draw);
-  if constexpr (Bit > 0) narrow<Bit - 1>(index, key, draw);
+  const ap_uint<9 - Bit> place = ap_uint<10>((search.tag.set, search.index)) >> (Bit + 1);
+  const Key probe = probes[place.to_uint()];
+  search.index[Bit] = search.r.key <= probe;
+  search.tied |= search.r.key == probe;
+  if constexpr (Bit > 0) return narrow<Bit - 1>(reg(search));
+  return reg(search);
 }
 
-// R[i], two stages later. A page is one LUT for each bit that is not always zero in it.
-ap_uint<79> entry_at(const ap_uint<10> &place) {
+// Looked up whole, this table would become block RAM.
+Rest rest_at(const ap_uint<10> &place) {
   constexpr int kPage = 64;
   const ap_uint<6> row = place;
-  const ap_uint<4> page = place >> 6;
-  ap_uint<79> entry = 0;
-  for (int known = 0; known < 3 * 256 / kPage; ++known) {
-    ap_uint<79> rows[kPage];
-    for (int i = 0; i < kPage; ++i) {
-      const int at = known * kPage + i;
-      rows[i] = (ap_uint<63>(kGaussHigh[at]), ap_uint<16>(kGaussLow[at]));
-    }
-    const ap_uint<79> found = reg(rows[row.to_uint()]);
-    entry |= reg(page == known) ? found : ap_uint<79>(0);
+  Rest rest = 0;
+  for (int page = 0; page < 3 * 256 / kPage; ++page) {
+    Rest rows[kPage];
+    for (int i = 0; i < kPage; ++i) rows[i] = kGaussRests[page * kPage + i];
+    rest |= place >> 6 == page ? rows[row.to_uint()] : Rest(0);
   }
-  return reg(entry);
+  return rest;
 }
 
-// The signed value of a draw, which is delayed to match.
-ap_int<9> search(Draw &draw) {
-  Key key = key_of(draw.r);
-  draw = reg(reg(draw));
-  // Unused places have key 0, and r = 0 has the same magnitude as the last entry less one unit.
-  key[0] = key[0] || ap_uint<8>(key) == 0;
-  ap_uint<8> index = 0;
-  narrow<7>(index, key, draw);
-
-  const ap_uint<79> entry = entry_at((draw.tag.set, index));
-  index = reg(reg(index));
-  draw = reg(reg(draw));
-  const bool overshot = reg(draw.r >= entry && index != 0);
-  index = reg(index);
-  draw = reg(draw);
+// The signed value of a draw. `tag` comes out in the same stage.
+ap_int<9> value_of(const Draw &draw, Tag &tag) {
+  const Draw late = reg(reg(reg(reg(draw))));
+  Search search = narrow<7>({normalised(draw.r), 0, false, late.negative, late.tag});
+  const Rest rest = reg(rest_at((search.tag.set, search.index)));
+  search = reg(search);
+  const bool overshot = reg(search.tied && search.r.rest >= rest);
+  search = reg(search);
 
   // -(index - overshot) = ~(index - overshot - 1), so one adder serves both signs.
-  const ap_int<9> sum = index - (ap_uint<2>(overshot) + ap_uint<2>(draw.negative));
-  const ap_int<9> value = draw.negative ? ap_int<9>(~sum) : sum;
-  draw = reg(draw);
-  return reg(value);
+  const ap_int<9> sum = search.index - (ap_uint<2>(overshot) + ap_uint<2>(search.negative));
+  tag = reg(search.tag);
+  return reg(search.negative ? ap_int<9>(~sum) : sum);
 }
 
 // Gathers one stream's samples into words.
@@ -220,13 +219,14 @@ void zq_gauss(hls::stream<zq::GaussCommand> &commands0, hls::stream<zq::StringBe
   static bool served_last;
 
   const bool stream = feed1.ready() && !(feed0.ready() && served_last);
-  zq::Draw draw = zq::reg(zq::cut(feed0, feed1, stream));
+  const zq::Draw draw = zq::reg(zq::cut(feed0, feed1, stream));
   feed0.step(feed0.ready() && !stream, commands0, in0);
   feed1.step(stream, commands1, in1);
   served_last = stream;
 
-  const ap_int<9> value = zq::search(draw);
-  const zq::Sample sample = zq::convolve(value, draw.tag);
-  zq::gather<false>(sample, draw.tag, out0);
-  zq::gather<true>(sample, draw.tag, out1);
+  auto tag = zq::zero<zq::Tag>();
+  const ap_int<9> value = zq::value_of(draw, tag);
+  const zq::Sample sample = zq::convolve(value, tag);
+  zq::gather<false>(sample, tag, out0);
+  zq::gather<true>(sample, tag, out1);
 }

@@ -8,12 +8,16 @@ from . import samplers
 from .sets import LEVELS
 
 ROWS = 256
+REST_BITS = 40
 
 
-def search_key(value: int) -> int:
-    """gauss.cpp's `key_of`: where the top non-zero nibble is, that nibble, and the next."""
-    nibbles = ((2 * value).bit_length() + 3) // 4
-    return (nibbles - 1) << 8 | (2 * value) << 8 >> 4 * nibbles if value else 0
+def floating(entry: int) -> tuple[int, int]:
+    """The key and the rest of gauss.cpp's `Float`."""
+    nibbles = ((2 * entry).bit_length() + 3) // 4
+    mantissa, lost = divmod(2 * entry << 8 + REST_BITS, 16**nibbles)
+    if lost:
+        raise ArithmeticError("an entry has too many significant bits")
+    return (nibbles - 1) << 8 | mantissa >> REST_BITS, mantissa % 2**REST_BITS
 
 
 def _table(comment: str, name: str, values: Sequence[int], bits: int) -> str:
@@ -31,19 +35,17 @@ def _header(*parts: str) -> str:
 
 
 def _gauss() -> str:
-    entries, keys = [], []
+    entries = []
     for level in LEVELS:
-        table = samplers.constant_time(level)
-        if len(set(map(search_key, table))) != len(table):
+        table = [floating(entry) for entry in samplers.constant_time(level)]
+        if len(dict(table)) != len(table):
             raise ArithmeticError(f"two entries of set {level.name} have one key")
-        padded = [0, *table, *[0] * (ROWS - 1 - len(table))]
-        entries += padded
-        keys += map(search_key, padded)
+        entries += [(0, 0), *table, *[(0, 0)] * (ROWS - 1 - len(table))]
+    keys, rests = zip(*entries, strict=True)
     return _header(
         _table("k, by set", "kGaussMultipliers", [level.multiplier for level in LEVELS], 8),
         _table("The key of R[i], at 256 * set + i. Unused places are 0", "kGaussKeys", keys, 16),
-        _table("Bits 78 to 16 of R[i]", "kGaussHigh", [entry >> 16 for entry in entries], 64),
-        _table("Bits 15 to 0", "kGaussLow", [entry & 0xFFFF for entry in entries], 16),
+        _table("The bits that follow the key", "kGaussRests", rests, 64),
     )
 
 
