@@ -182,8 +182,8 @@ void gather(Sample sample, const Tag &tag, hls::stream<BytesBeat> &out) {
   static Sample waiting[3];
   const bool mine = tag.valid && tag.second && tag.stream == Stream;
   auto beat = zero<BytesBeat>();
-  beat.bytes = (ap_int<16>(sample), ap_int<16>(waiting[2]), ap_int<16>(waiting[1]),
-                ap_int<16>(waiting[0]));
+  beat.bytes =
+      (ap_int<16>(sample), ap_int<16>(waiting[2]), ap_int<16>(waiting[1]), ap_int<16>(waiting[0]));
   beat.write = true;
   beat.last = tag.last;
   if (mine && tag.ends_word) out.write(beat);

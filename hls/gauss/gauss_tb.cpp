@@ -3,8 +3,11 @@
 #include <array>
 #include <vector>
 
-#include "common/testbench.hpp"
 #include "gauss/model.hpp"
+
+extern "C" {
+#include "bliss/gauss.c"  // NOLINT(bugprone-suspicious-include)
+}
 
 namespace zq::tb {
 namespace {
@@ -26,8 +29,6 @@ Kernel kernel([] {
   zq_gauss(streams[0].commands, streams[0].in, streams[0].out, streams[1].commands, streams[1].in,
            streams[1].out);
 });
-
-using Wide = unsigned __int128;
 
 // A command's input, and what the C sampler makes of it.
 class Part {
@@ -74,7 +75,8 @@ std::vector<Wide> edges(int set) {
   const zq_gauss_table &table = *zq_gauss_table_of(set);
   std::vector<Wide> draws{0, (Wide{1} << 79) - 1};
   const auto around = [&](Wide r) { draws.insert(draws.end(), {r - 1, r, r + 1}); };
-  for (int i = 0; i < table.count; ++i) around(Wide{table.entries[i]} << (i < table.large ? 16 : 0));
+  for (int i = 0; i < table.count; ++i)
+    around(Wide{table.entries[i]} << (i < table.large ? 16 : 0));
   for (int bit = 0; bit < 79; ++bit) around(Wide{1} << bit);
   while (draws.size() < size_t{3} * kDraws) {
     draws.push_back((Wide{random_word()} << 15 ^ random_word()) >> random_below(79));
@@ -125,6 +127,19 @@ void queued(Stream &stream) {
   for (const Part &part : parts) part.check(stream);
 }
 
+int measure() {
+  std::array<Part, 2> parts{Part(0), Part(0)};
+  for (int side = 0; side < 2; ++side) {
+    parts[side].command(streams[side]);
+    parts[side].feed(streams[side]);
+  }
+  int calls = 0;
+  const auto words = [] { return streams[0].out.size() + streams[1].out.size(); };
+  for (; words() < size_t{2} * kGaussWordsOut && calls < 10000; ++calls) kernel.tick();
+  for (int side = 0; side < 2; ++side) parts[side].check(streams[side]);
+  return report_rate(kDraws, calls);
+}
+
 int run() {
   int cases = 0;
   for (int set = 0; set < 3; ++set) {
@@ -147,6 +162,6 @@ int run() {
 }  // namespace
 }  // namespace zq::tb
 
-int main() {
-  return zq::tb::run();
+int main(int count, char ** /*arguments*/) {
+  return count > 1 ? zq::tb::measure() : zq::tb::run();
 }

@@ -107,19 +107,12 @@ def _gauss() -> list[str]:
 def _cdt() -> list[str]:
     parts, records = [], []
     for level in LEVELS:
-        entries = samplers.guided(level)
-        data, groups = bytearray(), {}
-        for index, entry in enumerate(entries, 1):
-            zeros = samplers.zero_bytes(entry)
-            groups.setdefault(zeros, (index, len(data), samplers.guided_width(zeros)))
-            data += entry.to_bytes(samplers.GUIDED_BYTES, "big")[zeros:][: groups[zeros][2]]
+        data, groups = samplers.guided_storage(level)
         names = [f"zq_cdt_{part}_{level.name.lower()}" for part in ("bytes", "guide", "groups")]
         parts += [
-            _words(f"Set {level.name}", names[0], list(data), 8),
+            _words(f"Set {level.name}", names[0], data, 8),
             array(f"Set {level.name}", "uint8_t", names[1], samplers.guide(level), 16),
-            _records(
-                "zq_cdt_group", names[2], [*groups.values(), (len(entries) + 1, len(data), 0)]
-            ),
+            _records("zq_cdt_group", names[2], groups),
         ]
         records.append((*names, level.published_multiplier))
     return [*parts, _records("zq_cdt_table", "zq_cdt_tables", records)]

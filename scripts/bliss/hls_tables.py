@@ -8,6 +8,7 @@ from . import samplers
 from .sets import LEVELS
 
 ROWS = 256
+KEY_BITS = 13
 REST_BITS = 40
 
 
@@ -49,6 +50,43 @@ def _gauss() -> str:
     )
 
 
+def _guided_cdt() -> str:
+    data, groups = samplers.guided_storage(LEVELS[0])
+    firsts, _, widths = zip(*groups, strict=True)
+    bases = [(offset - first * width) % 2048 for first, offset, width in groups]
+    guide = samplers.guide(LEVELS[0])
+    return _header(
+        f"constexpr int kCdtMultiplier = {LEVELS[0].published_multiplier};\n",
+        _table("By the first byte of r: the least magnitude", "kCdtLow", guide, 8),
+        _table("The greatest", "kCdtHigh", [firsts[-1] - 1, *guide[:-1]], 16),
+        _table("By leading zero bytes: the first such entry", "kCdtFirst", firsts, 16),
+        _table("The bytes kept of each", "kCdtWidth", widths, 8),
+        _table("Entry i is at base + i * width, mod 2048", "kCdtBase", bases, 16),
+        _table("The entries", "kCdtBytes", data, 8),
+    )
+
+
+def _bernoulli() -> str:
+    rows = samplers.powers(LEVELS[0])[: samplers.bernoulli_rows(LEVELS[0])]
+    data = [byte for row in rows for byte in row.to_bytes(16, "big")]
+    return _header(
+        f"constexpr int kBernoulliK = {LEVELS[0].k};\n"
+        f"constexpr int kBernoulliRows = {len(rows)};\n",
+        _table("2^128 exp(-2^row / 2 sigma^2), highest byte first", "kBernoulliBytes", data, 8),
+    )
+
+
+def table_bytes() -> dict[str, int]:
+    """Each kernel's entries, without padding or unused places. Only `gauss` has all three sets."""
+    data, groups = samplers.guided_storage(LEVELS[0])
+    entries = sum(len(samplers.constant_time(level)) for level in LEVELS)
+    return {
+        "gauss": entries * (KEY_BITS + REST_BITS) // 8,
+        "guided_cdt": len(data) + 2 * len(samplers.guide(LEVELS[0])) + 3 * len(groups),
+        "bernoulli": 16 * samplers.bernoulli_rows(LEVELS[0]),
+    }
+
+
 def headers() -> dict[str, str]:
     """Text by file name."""
-    return {"gauss_tables.hpp": _gauss()}
+    return {"gauss_tables.hpp": _gauss(), "guided_cdt_tables.hpp": _guided_cdt(), "bernoulli_tables.hpp": _bernoulli()}

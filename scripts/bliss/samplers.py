@@ -56,6 +56,19 @@ def guided(level: Level) -> list[int]:
     return entries
 
 
+def guided_storage(level: Level) -> tuple[list[int], list[tuple[int, int, int]]]:
+    """The bytes that are kept. Then, for each number of zero bytes and once more for the end: the
+    first i that has them, where its bytes begin, and how many there are."""
+    entries = guided(level)
+    data: list[int] = []
+    groups: dict[int, tuple[int, int, int]] = {}
+    for index, entry in enumerate(entries, 1):
+        zeros = zero_bytes(entry)
+        groups.setdefault(zeros, (index, len(data), guided_width(zeros)))
+        data += entry.to_bytes(GUIDED_BYTES, "big")[zeros:][: guided_width(zeros)]
+    return data, [*groups.values(), (len(entries) + 1, len(data), 0)]
+
+
 def guide(level: Level) -> list[int]:
     """For each first byte of r, the least magnitude that can follow."""
     firsts = [entry >> 8 * (GUIDED_BYTES - 1) for entry in guided(level)]
