@@ -6,6 +6,7 @@
 #include "bliss/job.h"
 #include "bliss/logic.h"
 #include "bliss/steps.h"
+#include "common/armv7m.h"
 #include "common/secret.h"
 #include "common/try.h"
 
@@ -36,9 +37,23 @@ zqsig_status zq_bliss_open_job(zq_bliss_job *job, const zqsig_bliss *bliss, size
   return (uintptr_t)bliss->workspace % ZQSIG_BLISS_ALIGNMENT == 0 ? ZQSIG_OK : ZQSIG_BAD_ARGUMENT;
 }
 
+#if ZQ_ARMV7M && defined(__OPTIMIZE__)
+/* Where RAM is short, wipe only a little more than the deepest calls, those of the SHA-512 oracle. */
+enum { STACK_WIPE_BYTES = 1408 };
+
+static void wipe_own_frame(void) {
+  uint8_t frame[STACK_WIPE_BYTES];
+  zq_wipe(frame, sizeof frame);
+}
+
+static void (*const volatile wipe_stack)(void) = wipe_own_frame; /* volatile: never inlined */
+#else
+static void (*const wipe_stack)(void) = zq_wipe_stack;
+#endif
+
 static void wipe_secrets(const zq_bliss_job *job) {
   zq_wipe(job->workspace, (size_t)ZQ_BLISS_SIGN_POLYS * ZQ_BLISS_POLY_BYTES);
-  zq_wipe_stack();
+  wipe_stack();
 }
 
 static bool runs_in_logic(const zq_bliss_job *job) {
