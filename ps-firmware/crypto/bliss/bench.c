@@ -1,6 +1,5 @@
 #include "bliss/bench.h"
 
-#include "accel/offload.h"
 #include "bliss/keygen.h"
 #include "bliss/leaky.h"
 #include "bliss/mask.h"
@@ -9,6 +8,7 @@
 #include "bliss/rounding.h"
 #include "bliss/sparse.h"
 #include "bliss/steps.h"
+#include "common/build.h"
 #include "common/try.h"
 
 typedef struct {
@@ -30,7 +30,7 @@ _Static_assert(sizeof(bench_memory) <= (size_t)ZQ_BLISS_SIGN_POLYS * ZQ_BLISS_PO
 static zqsig_status open_job(zq_bliss_job *job, const zqsig_bliss *bliss,
                              zq_bliss_primitive primitive) {
   ZQ_TRY(zq_bliss_open_job(job, bliss, ZQ_BLISS_SIGN_POLYS));
-  const bool clashes = job->sampler != NULL && zq_offloads(job->accel, ZQSIG_OFFLOAD_GAUSS);
+  const bool clashes = job->sampler != NULL && ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_GAUSS);
   return (unsigned)primitive > ZQ_BLISS_BENCH_KECCAK || clashes ? ZQSIG_BAD_ARGUMENT : ZQSIG_OK;
 }
 

@@ -24,7 +24,8 @@ typedef enum {
 zqsig_status zq_bliss_bench_prepare(const zqsig_bliss *bliss, zq_bliss_primitive primitive,
                                     const uint8_t seed[ZQSIG_BLISS_SEED_BYTES]);
 
-/* `random_bits` gets those that the 1,024 samples used, or 0 for another primitive. */
+/* The 1,024 samples are left at the start of the workspace, as int16_t, and `random_bits` gets the
+ * bits that they used. For another primitive it gets 0. */
 zqsig_status zq_bliss_bench_run(const zqsig_bliss *bliss, zq_bliss_primitive primitive,
                                 uint32_t *random_bits);
 

@@ -1,16 +1,13 @@
 /* The public functions: they check their arguments, choose the CPU or the logic, and clean up. */
 #include <string.h>
 
-#include "accel/offload.h"
 #include "bliss/der.h"
 #include "bliss/job.h"
 #include "bliss/logic.h"
 #include "bliss/steps.h"
-#include "common/armv7m.h"
+#include "common/build.h"
 #include "common/secret.h"
 #include "common/try.h"
-
-const uint8_t zqsig_bliss_deterministic[ZQSIG_BLISS_RANDOM_BYTES] = {0};
 
 _Static_assert(ZQSIG_BLISS_WORKSPACE_BYTES(ZQSIG_BLISS_I) ==
                        (size_t)ZQ_BLISS_SIGN_POLYS * ZQ_BLISS_POLY_BYTES &&
@@ -22,6 +19,11 @@ zqsig_status zq_bliss_open_job(zq_bliss_job *job, const zqsig_bliss *bliss, size
   if (bliss == NULL ||
       (bliss->variant != ZQSIG_BLISS_DEFAULT && bliss->variant != ZQSIG_BLISS_PORTABLE)) {
     return ZQSIG_BAD_ARGUMENT;
+  }
+  static const bool built[] = {
+      [ZQSIG_BLISS_DEFAULT] = ZQSIG_WITH_DEFAULT, [ZQSIG_BLISS_PORTABLE] = ZQSIG_WITH_PORTABLE};
+  if (!built[bliss->variant]) {
+    return ZQSIG_NOT_BUILT;
   }
   const bool is_plain = bliss->variant == ZQSIG_BLISS_PORTABLE && bliss->accel == NULL;
   *job = (zq_bliss_job){.params = zq_bliss_find_params(bliss->set),
@@ -37,32 +39,7 @@ zqsig_status zq_bliss_open_job(zq_bliss_job *job, const zqsig_bliss *bliss, size
   return (uintptr_t)bliss->workspace % ZQSIG_BLISS_ALIGNMENT == 0 ? ZQSIG_OK : ZQSIG_BAD_ARGUMENT;
 }
 
-#if ZQ_ARMV7M && defined(__OPTIMIZE__)
-/* Where RAM is short, wipe only a little more than the deepest calls, those of the SHA-512 oracle. */
-enum { STACK_WIPE_BYTES = 1408 };
-
-static void wipe_own_frame(void) {
-  uint8_t frame[STACK_WIPE_BYTES];
-  zq_wipe(frame, sizeof frame);
-}
-
-static void (*const volatile wipe_stack)(void) = wipe_own_frame; /* volatile: never inlined */
-#else
-static void (*const wipe_stack)(void) = zq_wipe_stack;
-#endif
-
-static void wipe_secrets(const zq_bliss_job *job) {
-  zq_wipe(job->workspace, (size_t)ZQ_BLISS_SIGN_POLYS * ZQ_BLISS_POLY_BYTES);
-  wipe_stack();
-}
-
-static bool runs_in_logic(const zq_bliss_job *job) {
-  return zq_offloads(job->accel, ZQSIG_OFFLOAD_FULL);
-}
-
-static zqsig_status check_output(const uint8_t *out, size_t bytes, size_t expected) {
-  return out != NULL && bytes == expected ? ZQSIG_OK : ZQSIG_BAD_ARGUMENT;
-}
+#define RUNS_IN_LOGIC(job) ZQ_OFFLOADS((job)->accel, ZQSIG_OFFLOAD_FULL)
 
 static zqsig_status read_public(const zq_bliss_job *job, zq_bliss_key *key, const uint8_t *der,
                                 size_t bytes) {
@@ -70,14 +47,6 @@ static zqsig_status read_public(const zq_bliss_job *job, zq_bliss_key *key, cons
     return ZQSIG_BAD_ARGUMENT;
   }
   return zq_bliss_parse_public(job->params, key, der, bytes) ? ZQSIG_OK : ZQSIG_BAD_KEY;
-}
-
-static zqsig_status read_private(const zq_bliss_job *job, zq_bliss_key *key, const uint8_t *der,
-                                 size_t bytes) {
-  if (der == NULL) {
-    return ZQSIG_BAD_ARGUMENT;
-  }
-  return zq_bliss_parse_private(job->params, key, der, bytes) ? ZQSIG_OK : ZQSIG_BAD_KEY;
 }
 
 static bool is_supported(zqsig_hash_id hash) {
@@ -100,7 +69,7 @@ static zqsig_status read_message(const zq_bliss_job *job, zq_bliss_message *out,
   if (in->form != ZQSIG_BLISS_MESSAGE) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  if (runs_in_logic(job) && in->hash == ZQSIG_SHAKE256 &&
+  if (RUNS_IN_LOGIC(job) && in->hash == ZQSIG_SHAKE256 &&
       in->data_bytes <= ZQ_BLISS_LOGIC_MESSAGE_BYTES) {
     out->data = in->data;
     out->data_bytes = in->data_bytes;
@@ -109,6 +78,70 @@ static zqsig_status read_message(const zq_bliss_job *job, zq_bliss_message *out,
   out->digest = digest;
   return zqsig_hash_digest(job->accel, in->hash, digest, out->digest_bytes, in->data,
                            in->data_bytes);
+}
+
+zqsig_status zqsig_bliss_check_public_key(const zqsig_bliss *bliss, const uint8_t *public_key,
+                                          size_t public_key_bytes) {
+  zq_bliss_job job;
+  zq_bliss_key key;
+  ZQ_TRY(zq_bliss_open_job(&job, bliss, ZQ_BLISS_VERIFY_POLYS));
+  ZQ_TRY(read_public(&job, &key, public_key, public_key_bytes));
+  return zq_bliss_unpack_public(job.workspace, key.a) ? ZQSIG_OK : ZQSIG_BAD_KEY;
+}
+
+zqsig_status zqsig_bliss_verify(const zqsig_bliss *bliss, const uint8_t *signature,
+                                size_t signature_bytes, const uint8_t *public_key,
+                                size_t public_key_bytes, const zqsig_bliss_message *message) {
+  zq_bliss_job job;
+  zq_bliss_key key;
+  zq_bliss_message hashed;
+  uint8_t digest[ZQSIG_MAX_DIGEST_BYTES];
+  ZQ_TRY(zq_bliss_open_job(&job, bliss, ZQ_BLISS_VERIFY_POLYS));
+  ZQ_TRY(read_public(&job, &key, public_key, public_key_bytes));
+  if (signature == NULL && signature_bytes > 0) {
+    return ZQSIG_BAD_ARGUMENT;
+  }
+  ZQ_TRY(read_message(&job, &hashed, digest, message));
+  if (RUNS_IN_LOGIC(&job)) {
+    return zq_bliss_logic_verify(job.accel, job.params, job.workspace, signature, signature_bytes,
+                                 &key, &hashed);
+  }
+  return zq_bliss_verify(&job, signature, signature_bytes, &key, &hashed);
+}
+
+#if ZQSIG_WITH_SIGNING
+
+const uint8_t zqsig_bliss_deterministic[ZQSIG_BLISS_RANDOM_BYTES] = {0};
+
+#if ZQ_ARMV7M && defined(__OPTIMIZE__)
+/* RAM is short here: a little more than the deepest calls, which are the SHA-512 oracle's. */
+enum { STACK_WIPE_BYTES = 1408 };
+
+static void wipe_own_frame(void) {
+  uint8_t frame[STACK_WIPE_BYTES];
+  zq_wipe(frame, sizeof frame);
+}
+
+static void (*const volatile wipe_stack)(void) = wipe_own_frame; /* volatile: never inlined */
+#else
+static void (*const wipe_stack)(void) = zq_wipe_stack;
+#endif
+
+static void wipe_secrets(const zq_bliss_job *job) {
+  zq_wipe(job->workspace, (size_t)ZQ_BLISS_SIGN_POLYS * ZQ_BLISS_POLY_BYTES);
+  wipe_stack();
+}
+
+static zqsig_status check_output(const uint8_t *out, size_t bytes, size_t expected) {
+  return out != NULL && bytes == expected ? ZQSIG_OK : ZQSIG_BAD_ARGUMENT;
+}
+
+static zqsig_status read_private(const zq_bliss_job *job, zq_bliss_key *key, const uint8_t *der,
+                                 size_t bytes) {
+  if (der == NULL) {
+    return ZQSIG_BAD_ARGUMENT;
+  }
+  return zq_bliss_parse_private(job->params, key, der, bytes) ? ZQSIG_OK : ZQSIG_BAD_KEY;
 }
 
 static void write_public(const zq_bliss_job *job, uint8_t *public_key, const uint8_t *private_key) {
@@ -172,15 +205,6 @@ zqsig_status zqsig_bliss_public_key(const zqsig_bliss *bliss, uint8_t *public_ke
   return status;
 }
 
-zqsig_status zqsig_bliss_check_public_key(const zqsig_bliss *bliss, const uint8_t *public_key,
-                                          size_t public_key_bytes) {
-  zq_bliss_job job;
-  zq_bliss_key key;
-  ZQ_TRY(zq_bliss_open_job(&job, bliss, ZQ_BLISS_VERIFY_POLYS));
-  ZQ_TRY(read_public(&job, &key, public_key, public_key_bytes));
-  return zq_bliss_unpack_public(job.workspace, key.a) ? ZQSIG_OK : ZQSIG_BAD_KEY;
-}
-
 static zqsig_status sign(const zqsig_bliss *bliss, uint8_t *signature, size_t capacity,
                          size_t *signature_bytes, const uint8_t *private_key,
                          size_t private_key_bytes, const zqsig_bliss_message *message,
@@ -191,7 +215,7 @@ static zqsig_status sign(const zqsig_bliss *bliss, uint8_t *signature, size_t ca
   uint8_t digest[ZQSIG_MAX_DIGEST_BYTES];
   ZQ_TRY(zq_bliss_open_job(&job, bliss, ZQ_BLISS_SIGN_POLYS));
   if (signature == NULL || signature_bytes == NULL || capacity < job.params->max_signature_bytes ||
-      (job.sampler != NULL && zq_offloads(job.accel, ZQSIG_OFFLOAD_GAUSS))) {
+      (job.sampler != NULL && ZQ_OFFLOADS(job.accel, ZQSIG_OFFLOAD_GAUSS))) {
     return ZQSIG_BAD_ARGUMENT;
   }
   ZQ_TRY(read_private(&job, &key, private_key, private_key_bytes));
@@ -199,7 +223,7 @@ static zqsig_status sign(const zqsig_bliss *bliss, uint8_t *signature, size_t ca
     return ZQSIG_NO_RANDOMNESS;
   }
   ZQ_TRY(read_message(&job, &hashed, digest, message));
-  if (runs_in_logic(&job)) {
+  if (RUNS_IN_LOGIC(&job)) {
     const zqsig_status status =
         zq_bliss_logic_sign(job.accel, job.params, job.workspace, signature, signature_bytes, &key,
                             &hashed, random, attempts);
@@ -230,22 +254,4 @@ zqsig_status zqsig_bliss_sign(const zqsig_bliss *bliss, uint8_t *signature, size
   return status;
 }
 
-zqsig_status zqsig_bliss_verify(const zqsig_bliss *bliss, const uint8_t *signature,
-                                size_t signature_bytes, const uint8_t *public_key,
-                                size_t public_key_bytes, const zqsig_bliss_message *message) {
-  zq_bliss_job job;
-  zq_bliss_key key;
-  zq_bliss_message hashed;
-  uint8_t digest[ZQSIG_MAX_DIGEST_BYTES];
-  ZQ_TRY(zq_bliss_open_job(&job, bliss, ZQ_BLISS_VERIFY_POLYS));
-  ZQ_TRY(read_public(&job, &key, public_key, public_key_bytes));
-  if (signature == NULL && signature_bytes > 0) {
-    return ZQSIG_BAD_ARGUMENT;
-  }
-  ZQ_TRY(read_message(&job, &hashed, digest, message));
-  if (runs_in_logic(&job)) {
-    return zq_bliss_logic_verify(job.accel, job.params, job.workspace, signature, signature_bytes,
-                                 &key, &hashed);
-  }
-  return zq_bliss_verify(&job, signature, signature_bytes, &key, &hashed);
-}
+#endif

@@ -1,9 +1,10 @@
 #include "bliss/mask.h"
 
-#include "accel/offload.h"
 #include "accel/offload_bliss.h"
 #include "bliss/leaky.h"
 #include "bliss/loops_armv7m.h"
+#include "bliss/loops_neon.h"
+#include "common/build.h"
 #include "common/bytes.h"
 #include "common/try.h"
 
@@ -42,6 +43,8 @@ static zqsig_status constant_time_part(const zq_bliss_job *job, int16_t *samples
     ZQ_TRY(zq_sponge_squeeze(&scratch->bits.sponge, scratch->draws, sizeof scratch->draws));
     if (ZQ_BLISS_IN_ASSEMBLY(job)) {
       zq_gauss_samples_armv7m(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
+    } else if (ZQ_BLISS_IN_NEON(job)) {
+      zq_gauss_samples_neon(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
     } else {
       zq_gauss_samples(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
     }
@@ -61,7 +64,7 @@ zqsig_status zq_bliss_mask(const zq_bliss_job *job, int16_t *y, const uint8_t *s
                            uint32_t attempt, zq_bliss_mask_scratch *scratch) {
   const uint32_t nonce = ZQ_BLISS_MASK_PARTS * attempt;
   scratch->bits_used = job->sampler == NULL ? 2 * ZQ_BLISS_N * 8 * ZQ_GAUSS_SAMPLE_BYTES : 0;
-  if (zq_offloads(job->accel, ZQSIG_OFFLOAD_GAUSS)) {
+  if (ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_GAUSS)) {
     return zq_offload_gauss(job->accel, job->params->level, seed, (uint16_t)nonce,
                             ZQ_BLISS_MASK_PARTS, y);
   }

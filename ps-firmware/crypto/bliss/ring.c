@@ -1,10 +1,12 @@
 #include "bliss/ring.h"
 
-#include "accel/offload.h"
 #include "accel/offload_bliss.h"
 #include "bliss/loops_armv7m.h"
+#include "bliss/loops_neon.h"
 #include "bliss/ring_tables.h"
+#include "common/build.h"
 #include "common/ntt12289_armv7m.h"
+#include "common/ntt12289_neon.h"
 #include "common/secret.h"
 #include "common/try.h"
 
@@ -56,11 +58,13 @@ static void inverse(int16_t *poly) {
 }
 
 zqsig_status zq_bliss_ntt(const zq_bliss_job *job, int16_t *poly) {
-  if (zq_offloads(job->accel, ZQSIG_OFFLOAD_NTT)) {
+  if (ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_bliss_ntt(job->accel, poly);
   }
   if (ZQ_BLISS_IN_ASSEMBLY(job)) {
     zq_ntt12289_forward_512(poly);
+  } else if (ZQ_BLISS_IN_NEON(job)) {
+    zq_neon12289_forward(poly);
   } else {
     forward(poly);
   }
@@ -68,11 +72,13 @@ zqsig_status zq_bliss_ntt(const zq_bliss_job *job, int16_t *poly) {
 }
 
 zqsig_status zq_bliss_inverse_ntt(const zq_bliss_job *job, int16_t *poly) {
-  if (zq_offloads(job->accel, ZQSIG_OFFLOAD_NTT)) {
+  if (ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_bliss_inverse_ntt(job->accel, poly);
   }
   if (ZQ_BLISS_IN_ASSEMBLY(job)) {
     zq_ntt12289_inverse_512(poly);
+  } else if (ZQ_BLISS_IN_NEON(job)) {
+    zq_neon12289_inverse(poly);
   } else {
     inverse(poly);
   }
@@ -86,6 +92,10 @@ static inline int32_t times(int32_t a, int32_t b) {
 void zq_bliss_multiply(const zq_bliss_job *job, int16_t *a, const int16_t *b) {
   if (ZQ_BLISS_IN_ASSEMBLY(job)) {
     zq_ntt12289_multiply(a, b, ZQ_BLISS_N);
+    return;
+  }
+  if (ZQ_BLISS_IN_NEON(job)) {
+    zq_neon12289_multiply(a, b, ZQ_BLISS_N);
     return;
   }
   for (size_t j = 0; j < ZQ_BLISS_N; j++) {

@@ -3,11 +3,15 @@
 #include <string.h>
 
 #include "bliss/loops_armv7m.h"
+#include "bliss/loops_neon.h"
 #include "common/secret.h"
 
 int32_t zq_bliss_dot(const zq_bliss_job *job, const int16_t *a, const int16_t *b, size_t count) {
   if (ZQ_BLISS_IN_ASSEMBLY(job)) {
     return zq_bliss_dot_armv7m(a, b, count);
+  }
+  if (ZQ_BLISS_IN_NEON(job)) {
+    return zq_bliss_dot_neon(a, b, count);
   }
   int32_t sum = 0;
   for (size_t j = 0; j < count; j++) {
@@ -20,6 +24,10 @@ void zq_bliss_add_signed(const zq_bliss_job *job, int16_t *v, const int16_t *s, 
                          int32_t sign) {
   if (ZQ_BLISS_IN_ASSEMBLY(job)) {
     zq_bliss_add_signed_armv7m(v, s, count, sign);
+    return;
+  }
+  if (ZQ_BLISS_IN_NEON(job)) {
+    zq_bliss_add_signed_neon(v, s, count, sign);
     return;
   }
   for (size_t j = 0; j < count; j++) {
