@@ -72,8 +72,8 @@ def compiler_flags(name: str) -> list[str]:
         unicorn = find_spec("unicorn")
         assert unicorn is not None and unicorn.origin is not None
         return ["-std=c++20", *flags, f"-isystem{Path(unicorn.origin).with_name('include')}"]
-    if name.startswith(("ps-firmware/boards/", "ps-firmware/service/main.c")):
-        core = M4 if name.startswith("ps-firmware/boards/stm32") else A9
+    if name.startswith(("ps-firmware/boards/", "ps-firmware/service/main.c")) or "stm32" in name:
+        core = M4 if "stm32" in name else A9
         ours = [f"-I{folder}" for folder in (core.board_folder, core.board_folder.parent)]
         system = (*freertos.includes(core.name), newlib_headers())
         flags += [f"-isystem{folder}" for folder in system]

@@ -12,6 +12,10 @@ ZYNQ = [
         {"variant": "prepared"},
     )
 ]
+# The other variants do not all fit: tests/cores has them.
+CORTEX_M = [
+    {"on": on, **choice} for on in ("sim-m4", "sim-m3") for choice in ({}, {"variant": "small"})
+]
 
 
 def is_call_by_call(options):
@@ -28,7 +32,11 @@ def pytest_generate_tests(metafunc):
         spared = (
             metafunc.definition.get_closest_marker("thorough") and not metafunc.config.option.full
         )
-        chosen = HOST + [options for options in ZYNQ if not (spared and is_call_by_call(options))]
+        chosen = (
+            HOST
+            + CORTEX_M
+            + [options for options in ZYNQ if not (spared and is_call_by_call(options))]
+        )
         names = ["-".join(options.values()) or "host" for options in chosen]
         metafunc.parametrize("device", chosen, ids=names, indirect=True)
 

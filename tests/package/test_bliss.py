@@ -27,6 +27,8 @@ ACCELS = ("none", "ntt", "keccak", "gauss", "ntt,keccak,gauss", "full")
 DEVICES = [
     {},
     {"variant": "portable"},
+    {"on": "sim-m4"},
+    {"on": "sim-m3"},
     *({"on": "sim-zynq", "accel": accel} for accel in ACCELS),
     {"on": "sim-m4"},
     {"on": "sim-m3"},
