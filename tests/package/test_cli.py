@@ -135,7 +135,7 @@ def test_a_file_that_appears_during_keygen_is_kept(cli, monkeypatch):
         (f"{SIGN} file -o .", 2, "is a folder"),
         (f"{SIGN} file -o absent/out", 2, "no folder"),
         (f"{SIGN} file -o /dev/full", 2, "/dev/full: No space"),
-        (f"{SIGN} file --on sim-m4", 2, "unknown device"),
+        (f"{SIGN} file --on sim-m0", 2, "unknown device"),
         (f"{SIGN} file --accel ntt", 2, "host has no logic"),
         (f"{SIGN} file --overlay fast", 2, "host has no logic"),
         (f"{SIGN} file --variant tiny", 2, "unknown variant"),
