@@ -2,7 +2,7 @@
 PYTHON := .venv/bin/python
 PYTEST := $(PYTHON) -m pytest --numprocesses $(or $(WORKERS),2) --dist loadfile
 
-.PHONY: help setup demo test test-full lint generate synth route tools
+.PHONY: help setup demo test test-full lint generate synth route sweep tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -36,6 +36,9 @@ synth: tools ## map both overlays for the 7 series, and record area and logic de
 
 route: tools ## route each kernel on an ECP5, and record its longest path
 	$(PYTHON) -m scripts.synth --route
+
+sweep: tools ## run the ablation, with other counts of butterflies and Keccak cores added
+	$(PYTHON) -m scripts.sweep $(SWEEP)
 
 tools:
 	@scripts/setup.sh all

@@ -54,6 +54,18 @@ def bench(
     area: Annotated[
         bool, typer.Option("--area", help="Print an overlay's area and logic delay instead.")
     ] = False,
+    ablation: Annotated[
+        bool, typer.Option("--ablation", help="Compare every setting, and write a report to -o.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="DIR", help="The ablation's folder.")
+    ] = None,
+    estimates: Annotated[
+        Path | None,
+        typer.Option(
+            "--estimates", metavar="FILE", help="The ablation.json to set beside a board's figures."
+        ),
+    ] = None,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
@@ -63,15 +75,26 @@ def bench(
     from zqsig.bench import report, tables
     from zqsig.bench.area import area_records
 
+    source = context.get_parameter_source("on")
+    chosen = source is not None and source.name != "DEFAULT"
+    length = _MESSAGE_BYTES if message_bytes is None else message_bytes
+    for_one_setting: dict[str, object] = {"accel": accel, "variant": variant, "timeline": timeline}
+    for_one_setting |= {"primitives": primitives or None, "profile": profile or None}
+    if ablation:
+        from zqsig.ablation.command import ablate
+        from zqsig.ablation.plan import Plan
+
+        _refuse(for_one_setting | {"area": area or None}, "to --ablation")
+        if output is None:
+            raise ValueError("--ablation needs a folder for its report: -o DIR")
+        settings = Settings.parse(on if chosen or on != "host" else "sim-zynq", overlay=overlay)
+        plan = Plan(settings.on, overlay and settings.overlay, hash_name, length, runs)
+        ablate(plan, scheme, output, estimates, as_json)
+        return
+    _refuse({"output": output, "estimates": estimates}, "without --ablation")
     if area:
-        unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "timeline": timeline}
-        unused |= {"message-bytes": message_bytes, "accel": accel, "variant": variant}
-        unused |= {"primitives": primitives or None, "profile": profile or None}
-        for name, value in unused.items():
-            if value is not None:
-                raise ValueError(f"--{name} does not apply to --area")
-        source = context.get_parameter_source("on")
-        chosen = source is not None and source.name != "DEFAULT"
+        unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "message-bytes": message_bytes}
+        _refuse(for_one_setting | unused, "to --area")
         settings = Settings.parse(on if chosen else "sim-zynq", overlay=overlay)
         if settings.overlay is None:
             raise ValueError(f"--area does not apply: {settings.on} has no logic")
@@ -79,9 +102,8 @@ def bench(
         show = partial(tables.print_area, settings.overlay)
     else:
         if scheme is None:
-            raise ValueError("say what to measure: --scheme NAME or --area")
+            raise ValueError("say what to measure: --scheme NAME, --area or --ablation")
         settings = Settings.parse(on, accel, variant, overlay).for_command("bench")
-        length = _MESSAGE_BYTES if message_bytes is None else message_bytes
         workload = scheme_named(scheme).workload(settings, hash_name, length)
         workload = replace(workload, primitives=primitives)
         warn(workload.scheme.notice)
@@ -92,3 +114,9 @@ def bench(
         print(json.dumps(records, indent=2))
     else:
         show(records)
+
+
+def _refuse(options: dict[str, object], where: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise ValueError(f"--{name} does not apply {where}")

@@ -36,9 +36,13 @@ def describe(settings: Settings, workload: Workload) -> str:
     return ", ".join([*parts, f"{workload.message_bytes}-byte messages"])
 
 
+def open_bench(settings: Settings, workload: Workload) -> Bench:
+    return _BENCHES[settings.on](settings, workload)
+
+
 def measure_runs(settings: Settings, workload: Workload, runs: int) -> dict[str, Series]:
     """Each operation's costs in each run. Run i has the same inputs under every setting."""
-    with closing(_BENCHES[settings.on](settings, workload)) as bench:
+    with closing(open_bench(settings, workload)) as bench:
         return _measure(bench, workload, runs)
 
 
@@ -58,7 +62,7 @@ def speed_records(
         "hash": workload.framing.hash.name if workload.framing.hash else None,
         "message_bytes": workload.message_bytes,
     }
-    bench = _BENCHES[settings.on](settings, workload)
+    bench = open_bench(settings, workload)
     with closing(bench):
         measured = _measure(bench, workload, runs)
         if timeline is not None and isinstance(bench, ZynqBench):

@@ -1,6 +1,7 @@
 """Takes the library's figures from the virtual Zynq."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from zqsig.bench.area import area_records
 from zqsig.bench.figures import Costs, Record, Series
@@ -14,11 +15,11 @@ from zqsig.sim.zynq import Call, VirtualZynq
 
 
 class ZynqBench:
-    def __init__(self, settings: Settings, workload: Workload) -> None:
+    def __init__(self, settings: Settings, workload: Workload, verilog: Path | None = None) -> None:
         self._settings = settings
         self._workload = workload
         self._units = facts.units()
-        self._device = VirtualZynq(settings)
+        self._device = VirtualZynq(settings, verilog=verilog)
 
     def run(self, number: int) -> tuple[list[Step], dict[str, Costs]]:
         steps, calls = self.observe(number, trace=False)

@@ -1,0 +1,66 @@
+"""The ablation's main figures, for a terminal."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from zqsig.ablation.estimates import Comparison
+from zqsig.ablation.report import OPERATIONS, Report
+from zqsig.ablation.results import Row
+from zqsig.ablation.wording import factor, number
+
+
+def show(report: Report) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    for scheme in report.schemes:
+        rows = report.rows_of(scheme) + report.rows_of(scheme, swept=True)
+        if timed := [row for row in rows if "us" in row and row.operation in OPERATIONS]:
+            basis = timed[0].figures["us"].basis
+            console.print(f"{scheme} on {report.on}: us and speed-up ({basis})")
+            console.print(_times(timed), "")
+        if comparisons := report.comparisons(scheme):
+            console.print(f"{scheme} on {report.on}, beside the virtual Zynq")
+            console.print(_beside(comparisons), "")
+    if any(row.loses for row in report.rows):
+        console.print("! marks an offload that loses to software.")
+    for trial in report.unfit:
+        console.print(f"{trial.scheme} does not fit the RAM of {trial.settings.on}.")
+    if report.estimates and not report.estimates.is_current:
+        console.print("The estimates were made from other sources than the ones installed here.")
+    if report.on != "pynq":
+        console.print("Nothing here ran on a board.")
+
+
+def _table(texts: Sequence[str], numbers: Sequence[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in (*texts, *numbers):
+        table.add_column(name, justify="left" if name in texts else "right", overflow="fold")
+    return table
+
+
+def _times(rows: Sequence[Row]) -> Table:
+    operations = dict.fromkeys(row.operation for row in rows)
+    table = _table(["setting"], ["runs", *(name for op in operations for name in (op, ""))])
+    lines: dict[str, list[str]] = {}
+    for row in rows:
+        line = lines.setdefault(row.trial.label, [row.trial.label, str(row.trial.runs)])
+        line += [number(row["us"]), ("!" if row.loses else "") + factor(row["speedup"])]
+    for line in lines.values():
+        table.add_row(*line)
+    return table
+
+
+def _beside(comparisons: Sequence[Comparison]) -> Table:
+    """Every time, but the counters of signing alone: the report has the rest."""
+    table = _table(["setting", "op", "metric"], [comparisons[0].found.basis, "estimated", "ratio"])
+    for each in comparisons:
+        if each.metric == "us" or each.row.operation == "sign":
+            table.add_row(
+                *(each.row.trial.label, each.row.operation, each.metric.removesuffix("_cycles")),
+                number(each.found.value),
+                number(each.estimate.value) if each.estimate else "none",
+                "" if each.ratio is None else factor(each.ratio),
+            )
+    return table

@@ -1,0 +1,99 @@
+"""Carries out the trials."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from zqsig.ablation import split
+from zqsig.ablation.plan import BOARDS, CORTEX_MHZ, Group, Trial
+from zqsig.bench import figures, report
+from zqsig.bench.figures import Costs, Series
+from zqsig.bench.workload import Step
+from zqsig.bench.zynq import ZynqBench
+from zqsig.cli.console import progress
+from zqsig.errors import DoesNotFit
+from zqsig.sim import facts, toolchain
+
+
+@dataclass(frozen=True)
+class Outcome:
+    trial: Trial
+    series: dict[str, Series]  # by operation; empty if the device has too little memory
+
+
+class _Abandoned(Exception):
+    """Another trial has failed, or the user has interrupted."""
+
+
+class _SplittingBench(ZynqBench):
+    """Traces every call, to split its time."""
+
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial.settings, trial.workload, trial.design and trial.design.verilog)
+        self._mhz = facts.assumptions()["logic_mhz"].value
+
+    def run(self, number: int) -> tuple[list[Step], dict[str, Costs]]:
+        steps, calls = self.observe(number, trace=True)
+        costs = {}
+        for operation, made in calls.items():
+            splits = [split.from_trace(call, self._units, self._mhz) for call in made]
+            parts = {part: sum(each[part] for each in splits) for part in split.PARTS}
+            costs[operation] = self._add_up(made) | parts
+        return steps, costs
+
+
+def measure_all(trials: Sequence[Trial]) -> list[Outcome]:
+    """Each simulator is a process of its own, so threads are enough to use every core."""
+    lock, stop = threading.Lock(), threading.Event()
+
+    def count_run(amount: int) -> None:
+        if stop.is_set():
+            raise _Abandoned
+        with lock:
+            advance(amount)
+
+    has_one_logic = any(trial.settings.on in BOARDS for trial in trials)
+    slowest_first = sorted(enumerate(trials), key=lambda item: not item[1].settings.offload)
+    with (
+        progress("measuring", sum(trial.runs for trial in trials)) as advance,
+        ThreadPoolExecutor(1 if has_one_logic else toolchain.jobs()) as pool,
+    ):
+        places = {pool.submit(_measure, trial, count_run): place for place, trial in slowest_first}
+        try:
+            outcomes = {places[future]: future.result() for future in as_completed(places)}
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    return [outcomes[place] for place in range(len(trials))]
+
+
+def _measure(trial: Trial, advance: Callable[[int], None]) -> Outcome:
+    settings, workload = trial.settings, trial.workload
+    is_traced = trial.group is not Group.CORTEX_M and settings.on not in BOARDS
+    bench = _SplittingBench(trial) if is_traced else report.open_bench(settings, workload)
+    with closing(bench):
+        try:
+            measured = figures.measure(bench, workload, trial.runs, advance)
+        except DoesNotFit:
+            if trial.group is not Group.CORTEX_M:
+                raise
+            return Outcome(trial, {})
+        if settings.on == "pynq":
+            board_mhz = bench.records(*next(iter(measured.items())))[0]["clock_mhz"]
+
+    def complete(costs: Costs) -> Costs:
+        if trial.group is Group.CORTEX_M:
+            return costs | {"us": costs["cpu_cycles"] / CORTEX_MHZ[settings.on]}
+        if settings.on == "pynq":
+            return costs | split.from_counters(costs, board_mhz)
+        return costs
+
+    return Outcome(
+        trial,
+        {
+            operation: replace(series, costs=[complete(costs) for costs in series.costs])
+            for operation, series in measured.items()
+        },
+    )
