@@ -82,6 +82,7 @@ def _decompose(out: Listing, values: int, bits: int) -> None:
 
 
 def _high_part(out: Listing) -> None:
+    """A product by the reciprocal. The M3 first takes out the 2^9 that divides 2 gamma2."""
     out(
         "",
         ".macro high_part high, r",

@@ -6,7 +6,7 @@ inverse of a twiddle is minus its mirror image, the inverse reads the same table
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from scripts.armv7m.listing import Listing
 from scripts.tables import ZETA, Q, bit_reversed
@@ -33,7 +33,7 @@ class Pass:
     block_start: Sequence[str] = ()
     group_loads: Sequence[str] = ()  # these join the run that loads DATA
     block_end: Sequence[str] = ()
-    setup: Sequence[str] = field(default=(), kw_only=True)
+    setup: Sequence[str] = ()
 
 
 def _group(out: Listing, pass_: Pass, first: int, *, tests: bool, advance: int) -> None:
@@ -56,7 +56,10 @@ def _group(out: Listing, pass_: Pass, first: int, *, tests: bool, advance: int) 
 
 
 def _pass(out: Listing, pass_: Pass, unrolled: int) -> None:
-    """A round of the loop takes its groups from last to first, so the final one moves on."""
+    """A round of the loop takes its groups from last to first, so the final one moves on.
+
+    `unrolled` is the number of groups in a round, where a block has more than four.
+    """
     stride = pass_.stride
     out.note(f"Stride {stride}.")
     out(f"ldr {POLYNOMIAL}, {START}", *pass_.setup)

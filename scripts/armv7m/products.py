@@ -68,7 +68,7 @@ def _runs(total: LongSum, count: int) -> Iterator[list[tuple[int, tuple[str, str
         terms, pairs = terms[len(pairs) :], total.pairs
 
 
-def _sum(out: Listing, total: LongSum, count: int, also_load: Sequence[str] = ()) -> str:
+def _sum(out: Listing, total: LongSum, count: int) -> str:
     for run in _runs(total, count):
         for term, pair in run:
             for register, base in zip(pair, BASES[term // 4], strict=True):
@@ -76,7 +76,6 @@ def _sum(out: Listing, total: LongSum, count: int, also_load: Sequence[str] = ()
                     f"ldr {register}, "
                     + (f"[{base}, #{term % 4 * 1024}]" if term % 4 else f"[{base}], #4")
                 )
-        out(*also_load)
         for term, pair in run:
             total.add(out, *pair, first=term == count - 1)
     return total.reduce(out)
@@ -96,38 +95,12 @@ def _dot(out: Listing, names: Sequence[str], total: LongSum) -> None:
         out("9:")
 
 
-def _accumulate(out: Listing, names: Sequence[str], total: LongSum) -> None:
-    with out.function(*names):
-        total.start(out)
-        out(f"add {END}, {OUT}, r3, lsl #2", "b 2f", ".balign 4", "1:")
-        product = _sum(out, total, 1, [f"ldr r11, [{OUT}]"])
-        out(
-            f"add r11, r11, {product}", f"str r11, [{OUT}], #4", "2:", f"cmp {OUT}, {END}", "bne 1b"
-        )
-
-
-def _reduce(out: Listing) -> None:
-    data = ("r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11")
-    with out.function("zq_mldsa_reduce"):
-        out(f"constant r2, {Q}", "add r3, r0, #1024", ".balign 4", "1:", "ldm r0, {r4-r11}")
-        for x in data:
-            out(
-                f"add r1, {x}, #1 << 22",
-                "asr r1, r1, #23",
-                f"mls {x}, r1, r2, {x}",
-                f"str {x}, [r0], #4",
-            )
-        out("cmp r0, r3", "bne 1b")
-
-
 def generate() -> str:
     out = Listing(__name__, "ZQ_ARMV7M")
-    for emit, name in ((_dot, "zq_mldsa_dot"), (_accumulate, "zq_mldsa_accumulate")):
-        out("#if ZQ_M4")
-        emit(out, [name, f"{name}_public"], LongSum())
-        out("#else")
-        emit(out, [name], ShortSum())
-        emit(out, [f"{name}_public"], LongSum())
-        out("#endif")
-    _reduce(out)
+    out("#if ZQ_M4")
+    _dot(out, ["zq_mldsa_dot", "zq_mldsa_dot_public"], LongSum())
+    out("#else")
+    _dot(out, ["zq_mldsa_dot"], ShortSum())
+    _dot(out, ["zq_mldsa_dot_public"], LongSum())
+    out("#endif")
     return out.text()

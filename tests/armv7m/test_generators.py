@@ -6,5 +6,6 @@ def test_the_assembly_is_not_stale():
     assert main(["--check"]) == 0
 
 
-def test_every_generated_file_has_a_generator():
-    assert set(CRYPTO.glob("*/*_generated_*.S")) == set(generated())
+def test_every_assembly_file_has_a_generator():
+    kinds = ("m4", "m3", "armv7m")
+    assert {path for kind in kinds for path in CRYPTO.glob(f"*/*_{kind}.S")} == set(generated())

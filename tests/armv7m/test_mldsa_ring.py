@@ -42,27 +42,6 @@ def test_a_dot_product_is_right_and_may_replace_a_factor(core, chance, form, cou
 
 
 @FORMS
-@pytest.mark.parametrize("length", [0, 1, 2, 55, 256])
-def test_products_accumulate(core, chance, form, length):
-    factors = extremes(chance, -Q, Q)[-4:], extremes(chance, 1 - NTT_BOUND, NTT_BOUND - 1)[-4:]
-    for a, b in zip(*factors, strict=True):
-        before = chance.integers(-(2**30), 2**30, length, np.int32)
-        sums = before.copy()
-        core.call(f"zq_mldsa_accumulate{form}", sums, a, b, length)
-        expected = (a.astype(np.int64) * b % Q * OVER_2_32 % Q)[:length]
-        assert np.array_equal((sums - before) % Q, expected)
-        assert np.all(abs(sums - before) < 0.6 * Q)
-
-
-def test_reduction_keeps_the_residue(core, chance):
-    for before in extremes(chance, 1 - 255 * Q, 255 * Q - 1)[-4:]:
-        a = before.copy()
-        core.zq_mldsa_reduce(a)
-        assert np.array_equal(a % Q, before % Q)
-        assert abs(a).max() < 0.76 * Q
-
-
-@FORMS
 def test_a_ring_product_agrees_with_portable_c(core, chance, form):
     portable = core.zqsig_accel_portable()
     cases = extremes(chance, 1 - Q, Q - 1)

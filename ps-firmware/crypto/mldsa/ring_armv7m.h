@@ -24,12 +24,4 @@ void zq_mldsa_inverse_ntt_public(int32_t a[256]);
 void zq_mldsa_dot(int32_t out[256], const int32_t *a, const int32_t *b, size_t count);
 void zq_mldsa_dot_public(int32_t out[256], const int32_t *a, const int32_t *b, size_t count);
 
-/* sums[i] += a[i] b[i] / 2^32 for i < length, which may be 0. In: |a| <= q, |b| < 5.25 q. Each
- * product is below 0.6 q in size. */
-void zq_mldsa_accumulate(int32_t *sums, const int32_t *a, const int32_t *b, size_t length);
-void zq_mldsa_accumulate_public(int32_t *sums, const int32_t *a, const int32_t *b, size_t length);
-
-/* From |a| < 255 q to |a| < 0.76 q. */
-void zq_mldsa_reduce(int32_t a[256]);
-
 #endif
