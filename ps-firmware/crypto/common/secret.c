@@ -17,6 +17,15 @@ enum { STACK_WIPE_BYTES = 3072 };
 #endif
 #endif
 
+/* The same for hashes. */
+#ifndef ZQSIG_SHALLOW_STACK_BYTES
+#if ZQ_ARMV7M && defined(__OPTIMIZE__)
+#define ZQSIG_SHALLOW_STACK_BYTES 1280
+#else
+#define ZQSIG_SHALLOW_STACK_BYTES STACK_WIPE_BYTES
+#endif
+#endif
+
 /* The compiler cannot know what a volatile pointer will call, so it can neither drop nor inline. */
 static void *(*const volatile fill)(void *, int, size_t) = memset;
 
@@ -28,6 +37,11 @@ void zq_wipe(void *memory, size_t bytes) {
 
 static void wipe_own_frame(void) {
   uint8_t frame[STACK_WIPE_BYTES];
+  fill(frame, 0, sizeof frame);
+}
+
+static void wipe_own_shallow_frame(void) {
+  uint8_t frame[ZQSIG_SHALLOW_STACK_BYTES];
   fill(frame, 0, sizeof frame);
 }
 
@@ -50,6 +64,12 @@ static void wipe_vector_registers(void) {
 
 void zq_wipe_stack(void) {
   static void (*const volatile never_inlined)(void) = wipe_own_frame;
+  wipe_vector_registers();
+  never_inlined();
+}
+
+void zq_wipe_shallow_stack(void) {
+  static void (*const volatile never_inlined)(void) = wipe_own_shallow_frame;
   wipe_vector_registers();
   never_inlined();
 }

@@ -16,6 +16,9 @@ void zq_wipe_stack(void);
 /* The same after ML-DSA's small variant, whose calls are shallower. */
 void zq_wipe_small_stack(void);
 
+/* The same after a hash. */
+void zq_wipe_shallow_stack(void);
+
 /* Takes a time that depends only on the length. */
 bool zq_equal(const uint8_t *a, const uint8_t *b, size_t bytes);
 

@@ -90,7 +90,7 @@ zqsig_status zqsig_hash_finish(zqsig_hash *hash, uint8_t *out, size_t bytes) {
     zq_wipe(out, bytes);
   }
   zq_wipe(hash, sizeof *hash);
-  zq_wipe_stack();
+  zq_wipe_shallow_stack();
   return status;
 }
 
