@@ -10,8 +10,17 @@ from scripts.synth import hierarchy, sources, timing
 from scripts.synth.sources import TOP, Sources
 from scripts.synth.tools import SynthesisError, Workshop
 
-# Without a delay to aim for, in ps, ABC spends LUTs on speed in blocks that have time to spare.
-RECIPE = "scratchpad -set abc9.D 4500; synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -abc9"
+_SYNTH = "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -abc9"
+RECIPE = "; ".join(
+    (
+        # Without a delay to aim for, in ps, ABC spends LUTs on speed where there is time to spare.
+        "scratchpad -set abc9.D 4500",
+        _SYNTH + " -top {top} -run :map_luts",
+        # ABC takes small LUTs to be cheap, as two may share a site. Our count gives no such credit.
+        "setattr -mod -set abc9_lut 5 =LUT?",
+        _SYNTH + " -run map_luts:",
+    )
+)
 WHOLE = "overlay"
 
 # What each kind of cell takes of the chip.
@@ -95,7 +104,7 @@ class Overlay:
 
     def _map(self, top: str, files: Sources, read: str) -> Path:
         write = f"{self._workshop.write_rtlil} -selected netlist.il"
-        script = (read, f"{RECIPE} -top {top}", f"select {top}", write)
+        script = (read, RECIPE.format(top=top), f"select {top}", write)
         return self._workshop.job(
             sources.digest(files, *script),
             files,
