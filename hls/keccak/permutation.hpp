@@ -57,19 +57,31 @@ uint64_t select_lane(const uint64_t (&lanes)[Count], const ap_uint<5> &index) {
   }
 }
 
-inline KeccakState keccak_round(const KeccakState &in, const RoundNumber &round) {
+// What theta adds to each lane of a column.
+struct Theta {
+  uint64_t column[5];
+};
+
+inline Theta theta_of(const KeccakState &state) {
+  uint64_t parity[5] = {};
+  for (int i = 0; i < kKeccakLanes; ++i) parity[i % 5] ^= state.lane[i];
+  Theta theta{};
+  for (int x = 0; x < 5; ++x) {
+    theta.column[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+  }
+  return theta;
+}
+
+inline KeccakState keccak_round(const KeccakState &in, const Theta &theta,
+                                const RoundNumber &round) {
   static constexpr KeccakConstants kConstants = keccak_constants();
 
-  uint64_t parity[5];
-  for (int x = 0; x < 5; ++x) {
-    parity[x] = in.lane[x] ^ in.lane[x + 5] ^ in.lane[x + 10] ^ in.lane[x + 15] ^ in.lane[x + 20];
-  }
   uint64_t moved[5][5];
   for (int x = 0; x < 5; ++x) {
-    const uint64_t theta = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
     for (int y = 0; y < 5; ++y) {
       const int from = x + 5 * y;
-      moved[(2 * x + 3 * y) % 5][y] = rotate_left(in.lane[from] ^ theta, kConstants.rho[from]);
+      moved[(2 * x + 3 * y) % 5][y] =
+          rotate_left(in.lane[from] ^ theta.column[x], kConstants.rho[from]);
     }
   }
   KeccakState out{};

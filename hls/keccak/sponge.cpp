@@ -24,7 +24,7 @@ struct Core {
   // `clear` only when settled.
   void step(bool clear) {
     const bool merge = block_full && !permuting;
-    const KeccakState permuted = keccak_round(state, round);
+    const KeccakState permuted = keccak_round(state, theta_of(state), round);
     for (int i = 0; i < kKeccakLanes; ++i) {
       const uint64_t next = permuting ? permuted.lane[i] : state.lane[i] ^ block[i];
       if (permuting || (merge && in_block[i])) state.lane[i] = next;

@@ -79,11 +79,12 @@ void zq_xof(hls::stream<zq::XofCommand> &commands, hls::stream<zq::Bytes> &seeds
   static Input input;
   static Output output;
   static KeccakState state;
+  static Theta theta;  // of the state: with it in a register, a bit of the round is one LUT
   static RoundNumber round;
   static bool working;     // the state belongs to a command
   static bool block_done;  // and holds a block that the output has not taken
   static bool shake128;
-  static ap_uint<8> words_left;
+  static ap_uint<10> words_left;
 
   const ap_uint<5> rate = shake128 ? kRate128 : kRate256;
   const bool final_block = words_left <= rate;
@@ -104,9 +105,10 @@ void zq_xof(hls::stream<zq::XofCommand> &commands, hls::stream<zq::Bytes> &seeds
   }
 
   if (start || permute) {
-    KeccakState next = keccak_round(state, round);
+    KeccakState next = keccak_round(state, theta, round);
     if (start) next = input.padded();
     state = next;
+    theta = theta_of(next);
   }
   if (permute) {
     block_done = round == kKeccakRounds - 1;

@@ -13,7 +13,7 @@ struct XofCommand {
   bool has_nonce;
   ap_uint<16> nonce;
   ap_uint<4> seed_words;  // 1 to 8
-  ap_uint<8> words;       // of output, at least 1
+  ap_uint<10> words;      // of output, at least 1
 };
 
 }  // namespace zq

@@ -1,6 +1,6 @@
 #include "ntt/mac.hpp"
 
-#include "common/reg.hpp"
+#include "common/after.hpp"
 #include "common/zero.hpp"
 #include "ntt/modular.hpp"
 
@@ -16,10 +16,7 @@ ap_uint<46> multiply(const Coefficient &a, const Coefficient &b) {
   return reg(ap_uint<46>((ap_uint<46>(upper) << 17) | ap_uint<17>(low)));
 }
 
-template <class T>
-T beside_product(const T &value) {
-  return reg(reg(reg(reg(reg(reg(value))))));
-}
+constexpr int kTermStages = 6;
 
 }  // namespace
 }  // namespace zq
@@ -41,10 +38,10 @@ void zq_mac(hls::stream<zq::MacCommand> &commands, hls::stream<zq::Word> &a,
   for (auto &lane : right.lane) lane = command.factor;
   if (!command.scalar) right = b.read();
 
-  const bool first = beside_product(command.first);
+  const bool first = after<kTermStages>(command.first);
   auto beat = zero<WordBeat>();
-  beat.write = reg(reg(beside_product(command.last)));
-  beat.last = reg(reg(beside_product(step == kSteps - 1)));
+  beat.write = after<kTermStages + 2>(command.last);
+  beat.last = after<kTermStages + 2>(step == kSteps - 1);
   ++step;
 
   for (int i = 0; i < kLanes; ++i) {

@@ -4,8 +4,11 @@
 #include <hls_stream.h>
 
 #include "common/ring.hpp"
+#include "ntt/schedule.hpp"
 
 namespace zq {
+
+using NttSchedule = Schedule<kQ, 1753, kIndexBits, kLaneBits>;
 
 struct NttCommand {
   bool inverse;

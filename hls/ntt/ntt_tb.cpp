@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "common/ring_model.hpp"
-#include "ntt/schedule.hpp"
 
 namespace zq::tb {
 namespace {
@@ -43,7 +42,7 @@ Poly schoolbook(const Poly &a, const Poly &b) {
 
 void submit(const Poly &poly, bool inverse) {
   commands.put({inverse});
-  const Layout layout = input_layout(inverse);
+  const auto layout = NttSchedule::input_layout(inverse);
   put_poly(in, poly_of([&](int i) { return poly[layout.index(i % kLanes, i / kLanes)]; }));
 }
 

@@ -9,6 +9,20 @@ namespace {
 enum Phase : uint8_t { kIdle, kSigns, kShuffle, kEmit, kDiscard };
 
 constexpr int kMaxWeight = 64;
+constexpr int kOne = 1;
+constexpr int kMinusOne = 3;
+
+// c[word * kLanes + lane], as a tree of multiplexers on the low Bits of `word`.
+template <int Bits>
+ap_uint<2> pick(const ap_uint<2> (&c)[kN], const Step &word, int lane) {
+  if constexpr (Bits == 0) {
+    return c[lane];
+  } else {
+    const ap_uint<2> lower = pick<Bits - 1>(c, word, lane);
+    const ap_uint<2> upper = pick<Bits - 1>(c, word, lane + (kLanes << (Bits - 1)));
+    return word[Bits - 1] ? upper : lower;
+  }
+}
 
 // What one cycle does to the polynomial.
 struct Action {
@@ -92,41 +106,32 @@ void zq_ball(hls::stream<zq::BallCommand> &commands, hls::stream<zq::StringBeat>
              hls::stream<zq::SampleBeat> &out) {
 #pragma HLS PIPELINE II = 1
   using namespace zq;
-  using Bits = ap_uint<kN>;
-  static Bits nonzero;
-  static Bits negative;
+  // Two bits each, and no mask over all of them: a write is then just an enable.
+  static ap_uint<2> c[kN];
 
   const Action action = reg(plan(commands, in));
 
   // One multiplexer reads a word, for the shuffle and for the output.
   Step word_number = action.position >> kLaneBits;
   if (action.emit) word_number = action.step;
-  const ap_uint<kLanes> word_nonzero = nonzero >> (word_number.to_uint() * kLanes);
-  const ap_uint<kLanes> word_negative = negative >> (word_number.to_uint() * kLanes);
+  ap_uint<2> word[kLanes];
+  for (int i = 0; i < kLanes; ++i) word[i] = pick<kStepBits>(c, word_number, i);
 
-  // c[top] is still zero, so setting bits is enough there.
-  const unsigned lane = action.position.to_uint() % kLanes;
-  const Bits at_top = Bits(ap_uint<kMaxWeight>(action.place) << action.top.to_uint())
-                      << (kN - kMaxWeight);
-  const Bits at_position = Bits(action.place) << action.position.to_uint();
-  Bits next_nonzero = nonzero | at_position;
-  Bits next_negative = negative;
-  if (ap_uint<1>(word_nonzero >> lane) == 1) next_nonzero |= at_top;
-  if (ap_uint<1>(word_negative >> lane) == 1) next_negative |= at_top;
-  next_negative &= ~at_position;
-  if (action.negative) next_negative |= at_position;
-  nonzero = next_nonzero;
-  negative = next_negative;
-  if (action.clear) {
-    nonzero = 0;
-    negative = 0;
+  const ap_uint<2> displaced = word[action.position.to_uint() % kLanes];
+  const ap_uint<2> placed = action.negative ? kMinusOne : kOne;
+  for (int i = 0; i < kN; ++i) {
+    const bool at_position = action.position == i;
+    const bool at_top = i >= kN - kMaxWeight && action.top == i % kMaxWeight;
+    ap_uint<2> next = placed;
+    if (i >= kN - kMaxWeight && !at_position) next = displaced;
+    if (action.place && (at_position || at_top)) c[i] = next;
+    if (action.clear) c[i] = 0;
   }
 
-  const ap_uint<kLanes> out_nonzero = reg(word_nonzero);
-  const ap_uint<kLanes> out_negative = reg(word_negative);
   auto beat = zero<SampleBeat>();
   for (int i = 0; i < kLanes; ++i) {
-    if (out_nonzero[i]) beat.word.lane[i] = out_negative[i] ? kQ - 1 : 1;
+    const ap_uint<2> value = reg(word[i]);
+    if (value[0]) beat.word.lane[i] = value[1] ? kQ - 1 : 1;
   }
   beat.last = reg(action.step == kSteps - 1);
   beat.starved = reg(action.starved && action.step == kSteps - 1);

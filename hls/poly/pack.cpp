@@ -12,8 +12,12 @@ constexpr int kGroupBits = kGroup / 2;
 constexpr int kSpan = 24 * kGroup;
 constexpr int kWordLength = 64 / kGroup;  // lengths here count kGroup bits
 
-constexpr bool in_halves(int format) { return kLanes * field_width(format) > kSpan; }
-constexpr int lanes_at_once(int format) { return in_halves(format) ? kGroup : kLanes; }
+constexpr bool in_halves(int format) {
+  return kLanes * field_width(format) > kSpan;
+}
+constexpr int lanes_at_once(int format) {
+  return in_halves(format) ? kGroup : kLanes;
+}
 constexpr int length_at_once(int format) {
   return lanes_at_once(format) * field_width(format) / kGroup;
 }

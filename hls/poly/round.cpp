@@ -1,6 +1,6 @@
 #include "poly/round.hpp"
 
-#include "common/reg.hpp"
+#include "common/after.hpp"
 #include "common/zero.hpp"
 
 namespace zq {
@@ -46,15 +46,6 @@ struct Parts {
   ap_uint<10> high;
   ap_int<24> low;
 };
-
-template <int Stages, class T>
-T after(const T &value) {
-  if constexpr (Stages == 0) {
-    return value;
-  } else {
-    return reg(after<Stages - 1>(value));
-  }
-}
 
 constexpr int kSplitStages = 4;
 
@@ -132,12 +123,10 @@ Outcome round_one(const Coefficient &a, const Coefficient &b, const RoundCommand
   auto outcome = zero<Outcome>();
   outcome.too_large = judging.bound != 0 && reaches(judging.bound, sign);
   // The high part changes if x > gamma2, or x <= -gamma2; when it is 0, only if x < -gamma2.
-  const ap_uint<19> gamma2 = judging.split == ZQ_SPLIT_BY44
-                                      ? split_alpha(ZQ_SPLIT_BY44) / 2
-                                      : split_alpha(ZQ_SPLIT_BY16) / 2;
+  const ap_uint<19> gamma2 = judging.split == ZQ_SPLIT_BY44 ? split_alpha(ZQ_SPLIT_BY44) / 2
+                                                            : split_alpha(ZQ_SPLIT_BY16) / 2;
   const bool at_edge = sign && magnitude == gamma2 - 1 && reg(high != 0);
-  outcome.hint =
-      judging.result == ZQ_RESULT_MAKE_HINT && (at_edge || reaches(gamma2 + 1, sign));
+  outcome.hint = judging.result == ZQ_RESULT_MAKE_HINT && (at_edge || reaches(gamma2 + 1, sign));
 
   ap_int<24> value = 0;
   if (testing.result == ZQ_RESULT_SUM) value = x;

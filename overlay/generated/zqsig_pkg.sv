@@ -13,6 +13,9 @@ package zqsig_pkg;
   localparam logic [4:0] OP_REPORT = 5'ha;
   localparam logic [4:0] OP_WIPE = 5'hb;
   localparam logic [4:0] OP_FINISH = 5'hc;
+  localparam logic [4:0] OP_NTT512 = 5'hd;
+  localparam logic [4:0] OP_SPARSE = 5'he;
+  localparam logic [4:0] OP_COMBINE = 5'hf;
 
   localparam logic [3:0] UNIT_LOAD = 4'h0;
   localparam logic [3:0] UNIT_STORE = 4'h1;
@@ -23,7 +26,9 @@ package zqsig_pkg;
   localparam logic [3:0] UNIT_NTT = 4'h6;
   localparam logic [3:0] UNIT_MAC = 4'h7;
   localparam logic [3:0] UNIT_ROUND = 4'h8;
-  localparam logic [3:0] UNIT_WIPE = 4'h9;
+  localparam logic [3:0] UNIT_NTT512 = 4'h9;
+  localparam logic [3:0] UNIT_COMBINE = 4'ha;
+  localparam logic [3:0] UNIT_WIPE = 4'hb;
 
   localparam logic [3:0] FORMAT_NONE = 4'h0;
   localparam logic [3:0] FORMAT_U1 = 4'h1;
@@ -39,6 +44,7 @@ package zqsig_pkg;
   localparam logic [3:0] FORMAT_ETA2 = 4'hb;
   localparam logic [3:0] FORMAT_ETA4 = 4'hc;
   localparam logic [3:0] FORMAT_BALL = 4'hd;
+  localparam logic [3:0] FORMAT_GAUSS = 4'he;
 
   localparam logic [2:0] SPLIT_NONE = 3'h0;
   localparam logic [2:0] SPLIT_CENTRE = 3'h1;
@@ -55,6 +61,17 @@ package zqsig_pkg;
   localparam logic [1:0] RESULT_SUM = 2'h1;
   localparam logic [1:0] RESULT_MAKE_HINT = 2'h2;
   localparam logic [1:0] RESULT_USE_HINT = 2'h3;
+
+  localparam logic [1:0] TERM_CLEAR = 2'h0;
+  localparam logic [1:0] TERM_ADD = 2'h1;
+  localparam logic [1:0] TERM_MEASURE = 2'h2;
+  localparam logic [1:0] TERM_GREEDY = 2'h3;
+
+  localparam logic [2:0] FORMULA_COMMIT = 3'h0;
+  localparam logic [2:0] FORMULA_RESPOND = 3'h1;
+  localparam logic [2:0] FORMULA_HINT = 3'h2;
+  localparam logic [2:0] FORMULA_RECOVER = 3'h3;
+  localparam logic [2:0] FORMULA_SUMS = 3'h4;
 
   localparam logic [1:0] EVENT_KIND_NONE = 2'h0;
   localparam logic [1:0] EVENT_KIND_REPORT = 2'h1;
@@ -83,7 +100,8 @@ package zqsig_pkg;
 
   localparam logic [11:0] REG_CONFIG = 12'h8;
   typedef struct packed {
-    logic [7:0] reserved_24;
+    logic [6:0] reserved_25;
+    logic ring512;
     logic [7:0] banks;
     logic [7:0] samplers;
     logic [7:0] lanes;
@@ -137,13 +155,13 @@ package zqsig_pkg;
   } cycles_reg_t;
 
   localparam logic [11:0] REG_BUSY = 12'h40;
-  localparam int REG_BUSY_ENTRIES = 10;
+  localparam int REG_BUSY_ENTRIES = 12;
   typedef struct packed {
     logic [31:0] count;
   } busy_reg_t;
 
   localparam logic [11:0] REG_STALL = 12'h80;
-  localparam int REG_STALL_ENTRIES = 10;
+  localparam int REG_STALL_ENTRIES = 12;
   typedef struct packed {
     logic [31:0] count;
   } stall_reg_t;
@@ -162,7 +180,9 @@ package zqsig_pkg;
     logic [11:0] words;
     logic [11:0] address;
     logic [15:0] offset;
-    logic [10:0] reserved_5;
+    logic [7:0] tag;
+    logic [1:0] reserved_6;
+    logic notify;
     logic [4:0] op;
   } store_cmd_t;
 
@@ -251,6 +271,40 @@ package zqsig_pkg;
     logic [2:0] split;
     logic [4:0] op;
   } round_cmd_t;
+
+  typedef struct packed {
+    logic [31:0] reserved_32;
+    logic [7:0] b;
+    logic [7:0] a;
+    logic [7:0] target;
+    logic reserved_7;
+    logic product;
+    logic inverse;
+    logic [4:0] op;
+  } ntt512_cmd_t;
+
+  typedef struct packed {
+    logic [10:0] reserved_53;
+    logic [8:0] index;
+    logic [11:0] address;
+    logic [7:0] reserved_24;
+    logic [7:0] a;
+    logic [8:0] reserved_7;
+    logic [1:0] term;
+    logic [4:0] op;
+  } sparse_cmd_t;
+
+  typedef struct packed {
+    logic [13:0] bound;
+    logic [3:0] dropped;
+    logic [1:0] part;
+    logic [11:0] address;
+    logic [7:0] b;
+    logic [7:0] a;
+    logic [7:0] target;
+    logic [2:0] formula;
+    logic [4:0] op;
+  } combine_cmd_t;
 
   typedef struct packed {
     logic [47:0] reserved_16;

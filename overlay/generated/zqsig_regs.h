@@ -16,6 +16,9 @@
 #define ZQ_OP_REPORT 10
 #define ZQ_OP_WIPE 11
 #define ZQ_OP_FINISH 12
+#define ZQ_OP_NTT512 13
+#define ZQ_OP_SPARSE 14
+#define ZQ_OP_COMBINE 15
 
 /* Enum unit */
 #define ZQ_UNIT_LOAD 0
@@ -27,7 +30,9 @@
 #define ZQ_UNIT_NTT 6
 #define ZQ_UNIT_MAC 7
 #define ZQ_UNIT_ROUND 8
-#define ZQ_UNIT_WIPE 9
+#define ZQ_UNIT_NTT512 9
+#define ZQ_UNIT_COMBINE 10
+#define ZQ_UNIT_WIPE 11
 
 /* Enum format */
 #define ZQ_FORMAT_NONE 0
@@ -44,6 +49,7 @@
 #define ZQ_FORMAT_ETA2 11
 #define ZQ_FORMAT_ETA4 12
 #define ZQ_FORMAT_BALL 13
+#define ZQ_FORMAT_GAUSS 14
 
 /* Enum split */
 #define ZQ_SPLIT_NONE 0
@@ -63,6 +69,19 @@
 #define ZQ_RESULT_SUM 1
 #define ZQ_RESULT_MAKE_HINT 2
 #define ZQ_RESULT_USE_HINT 3
+
+/* Enum term */
+#define ZQ_TERM_CLEAR 0
+#define ZQ_TERM_ADD 1
+#define ZQ_TERM_MEASURE 2
+#define ZQ_TERM_GREEDY 3
+
+/* Enum formula */
+#define ZQ_FORMULA_COMMIT 0
+#define ZQ_FORMULA_RESPOND 1
+#define ZQ_FORMULA_HINT 2
+#define ZQ_FORMULA_RECOVER 3
+#define ZQ_FORMULA_SUMS 4
 
 /* Enum event_kind */
 #define ZQ_EVENT_KIND_NONE 0
@@ -100,6 +119,8 @@
 #define ZQ_CONFIG_SAMPLERS_MASK 0xFFu
 #define ZQ_CONFIG_BANKS_SHIFT 16
 #define ZQ_CONFIG_BANKS_MASK 0xFFu
+#define ZQ_CONFIG_RING512_SHIFT 24
+#define ZQ_CONFIG_RING512_MASK 0x1u
 
 /* Register control */
 #define ZQ_REG_CONTROL 0x0Cu
@@ -154,13 +175,13 @@
 
 /* Register busy */
 #define ZQ_REG_BUSY 0x40u
-#define ZQ_REG_BUSY_ENTRIES 10
+#define ZQ_REG_BUSY_ENTRIES 12
 #define ZQ_BUSY_COUNT_SHIFT 0
 #define ZQ_BUSY_COUNT_MASK 0xFFFFFFFFu
 
 /* Register stall */
 #define ZQ_REG_STALL 0x80u
-#define ZQ_REG_STALL_ENTRIES 10
+#define ZQ_REG_STALL_ENTRIES 12
 #define ZQ_STALL_COUNT_SHIFT 0
 #define ZQ_STALL_COUNT_MASK 0xFFFFFFFFu
 
@@ -177,6 +198,10 @@
 /* Command store */
 #define ZQ_STORE_OP_SHIFT 0
 #define ZQ_STORE_OP_MASK 0x1Fu
+#define ZQ_STORE_NOTIFY_SHIFT 5
+#define ZQ_STORE_NOTIFY_MASK 0x1u
+#define ZQ_STORE_TAG_SHIFT 8
+#define ZQ_STORE_TAG_MASK 0xFFu
 #define ZQ_STORE_OFFSET_SHIFT 16
 #define ZQ_STORE_OFFSET_MASK 0xFFFFu
 #define ZQ_STORE_ADDRESS_SHIFT 32
@@ -297,6 +322,52 @@
 #define ZQ_ROUND_BOUND_MASK 0x7FFFFu
 #define ZQ_ROUND_SUBTRACT_SHIFT 63
 #define ZQ_ROUND_SUBTRACT_MASK 0x1u
+
+/* Command ntt512 */
+#define ZQ_NTT512_OP_SHIFT 0
+#define ZQ_NTT512_OP_MASK 0x1Fu
+#define ZQ_NTT512_INVERSE_SHIFT 5
+#define ZQ_NTT512_INVERSE_MASK 0x1u
+#define ZQ_NTT512_PRODUCT_SHIFT 6
+#define ZQ_NTT512_PRODUCT_MASK 0x1u
+#define ZQ_NTT512_TARGET_SHIFT 8
+#define ZQ_NTT512_TARGET_MASK 0xFFu
+#define ZQ_NTT512_A_SHIFT 16
+#define ZQ_NTT512_A_MASK 0xFFu
+#define ZQ_NTT512_B_SHIFT 24
+#define ZQ_NTT512_B_MASK 0xFFu
+
+/* Command sparse */
+#define ZQ_SPARSE_OP_SHIFT 0
+#define ZQ_SPARSE_OP_MASK 0x1Fu
+#define ZQ_SPARSE_TERM_SHIFT 5
+#define ZQ_SPARSE_TERM_MASK 0x3u
+#define ZQ_SPARSE_A_SHIFT 16
+#define ZQ_SPARSE_A_MASK 0xFFu
+#define ZQ_SPARSE_ADDRESS_SHIFT 32
+#define ZQ_SPARSE_ADDRESS_MASK 0xFFFu
+#define ZQ_SPARSE_INDEX_SHIFT 44
+#define ZQ_SPARSE_INDEX_MASK 0x1FFu
+
+/* Command combine */
+#define ZQ_COMBINE_OP_SHIFT 0
+#define ZQ_COMBINE_OP_MASK 0x1Fu
+#define ZQ_COMBINE_FORMULA_SHIFT 5
+#define ZQ_COMBINE_FORMULA_MASK 0x7u
+#define ZQ_COMBINE_TARGET_SHIFT 8
+#define ZQ_COMBINE_TARGET_MASK 0xFFu
+#define ZQ_COMBINE_A_SHIFT 16
+#define ZQ_COMBINE_A_MASK 0xFFu
+#define ZQ_COMBINE_B_SHIFT 24
+#define ZQ_COMBINE_B_MASK 0xFFu
+#define ZQ_COMBINE_ADDRESS_SHIFT 32
+#define ZQ_COMBINE_ADDRESS_MASK 0xFFFu
+#define ZQ_COMBINE_PART_SHIFT 44
+#define ZQ_COMBINE_PART_MASK 0x3u
+#define ZQ_COMBINE_DROPPED_SHIFT 46
+#define ZQ_COMBINE_DROPPED_MASK 0xFu
+#define ZQ_COMBINE_BOUND_SHIFT 50
+#define ZQ_COMBINE_BOUND_MASK 0x3FFFu
 
 /* Command report */
 #define ZQ_REPORT_OP_SHIFT 0

@@ -32,8 +32,12 @@ module command_decoder
   sample_cmd_t sample;
   mac_cmd_t mac;
   round_cmd_t round;
-  assign {transfer, absorb, sample, mac, round} = {5{held}};
-  wire unused_fields = ^{transfer, absorb, sample, mac, round, last_word[4:0]};
+  ntt512_cmd_t ntt512;
+  sparse_cmd_t sparse;
+  combine_cmd_t combine;
+  assign {transfer, absorb, sample, mac, round, ntt512, sparse, combine} = {8{held}};
+  wire unused_fields = ^{transfer, absorb, sample, mac, round, ntt512, sparse, combine};
+  wire unused_word = ^last_word[4:0];
 
   function automatic logic [4:0] field_width(logic [3:0] format);
     case (format)
@@ -52,6 +56,14 @@ module command_decoder
   wire decodable = sample.format != FORMAT_NONE && sample.format <= FORMAT_ETA4;
   wire ball = sample.format == FORMAT_BALL && !sample.sampler && sample.nonce != 0 &&
       sample.nonce <= 64;
+  wire gauss = sample.format == FORMAT_GAUSS && zqsig_config_pkg::RING512 != 0;
+  wire with_vector = combine.formula == FORMULA_RESPOND || combine.formula == FORMULA_HINT;
+  wire rounds = combine.formula != FORMULA_RESPOND && combine.formula != FORMULA_SUMS;
+
+  function automatic logic is_block(logic [7:0] page, logic two_pages);
+    return (page & (two_pages ? 8'h81 : 8'h83)) == 0;
+  endfunction
+
   wire decomposes = round.split == SPLIT_BY44 || round.split == SPLIT_BY16;
 
   always_comb begin
@@ -75,8 +87,10 @@ module command_decoder
         next.unit = sample.sampler ? UNIT_SAMPLE1 : UNIT_SAMPLE0;
         next.operands = '{pages: 1'b1, target: 1'b1, default: 1'b0};
         words = 12'(sample.seed_words);
-        legal = (decodable || ball) && sample.words != 0 && sample.seed_words <= 8 &&
-            (zqsig_config_pkg::SAMPLERS > 1 || !sample.sampler);
+        next.in_blocks = gauss;
+        next.short_target = 1'b1;
+        legal = sample.seed_words <= 8 &&
+            (gauss ? sample.words <= 2 : (decodable || ball) && sample.words != 0);
       end
       OP_UNPACK: begin
         next.unit = UNIT_UNPACK;
@@ -102,10 +116,40 @@ module command_decoder
             (round.result != RESULT_MAKE_HINT || decomposes) &&
             (round.result != RESULT_USE_HINT || (decomposes && round.addend == ADDEND_WHOLE));
       end
+      OP_NTT512: begin
+        next.unit = UNIT_NTT512;
+        next.in_blocks = 1'b1;
+        next.operands = '{a: 1'b1, b: ntt512.product && !ntt512.inverse, pages: 1'b0, target: 1'b1};
+        legal = !next.operands.b || ntt512.b != ntt512.target;
+      end
+      OP_SPARSE: begin
+        next.unit = UNIT_COMBINE;
+        next.in_blocks = 1'b1;
+        next.operands.pages = sparse.term == TERM_CLEAR;
+        next.operands.a = !next.operands.pages;
+        words = 1;
+      end
+      OP_COMBINE: begin
+        next.unit = UNIT_COMBINE;
+        next.in_blocks = 1'b1;
+        next.operands = '{a: 1'b1, b: rounds, pages: 1'b0, target: 1'b1};
+        if (combine.formula == FORMULA_SUMS) next.operands = '{pages: 1'b1, default: 1'b0};
+        next.writes_pages = 1'b1;
+        words = 2;
+        legal = combine.formula <= FORMULA_SUMS && combine.part <= (with_vector ? 2 : 0) &&
+            (!rounds || (combine.dropped >= 8 && combine.dropped <= 10)) &&
+            (combine.formula != FORMULA_HINT || combine.b != combine.target);
+      end
       OP_REPORT: next.unit = UNIT_ROUND;
       OP_WIPE, OP_FINISH: next.barrier = 1'b1;
       default: legal = 1'b0;
     endcase
+    if (!is_present(next.unit)) legal = 1'b0;
+    if (next.in_blocks) begin
+      if (next.operands.a && !is_block(mac.a, 1'b0)) legal = 1'b0;
+      if (next.operands.b && !is_block(mac.b, 1'b0)) legal = 1'b0;
+      if (next.operands.target && !is_block(mac.target, next.short_target)) legal = 1'b0;
+    end
     last_word = 13'(transfer.address) + 13'(words) - 1'b1;
     next.last_page = last_word[11:5];
   end

@@ -40,14 +40,15 @@ module datapath
     input logic                     wipe_bytes,
     input logic [BYTE_ROW_BITS-1:0] byte_row
 );
-  localparam int SAMPLERS = zqsig_config_pkg::SAMPLERS;
+  localparam int SAMPLERS = zqsig_config_pkg::SAMPLERS, RING512 = zqsig_config_pkg::RING512;
 
   // Ports in falling priority. The samplers come first among the byte readers and the decoders.
   localparam int NTT_READ = 0, MAC_READ = 1, ROUND_READ = 3, POLY_READERS = 5;
   localparam int UNPACK_WRITE = SAMPLERS, DECODERS = SAMPLERS + 1;
   localparam int HASH_READ = SAMPLERS, UNPACK_READ = SAMPLERS + 1, STORE_READ = SAMPLERS + 2;
-  localparam int BYTE_READERS = SAMPLERS + 3;
-  localparam int HASH_WRITE = 0, LOAD_WRITE = 1, ROUND_WRITE = 2, BYTE_WRITERS = 3;
+  localparam int RING512_READ = SAMPLERS + 3, BYTE_READERS = RING512_READ + RING512;
+  localparam int HASH_WRITE = 0, LOAD_WRITE = 1, ROUND_WRITE = 2, RING512_WRITE = 3;
+  localparam int BYTE_WRITERS = RING512_WRITE + RING512;
 
   poly_read_t poly_reads[POLY_READERS], mac_reads[2], round_reads[2];
   poly_reply_t poly_replies[POLY_READERS], mac_replies[2], round_replies[2];
@@ -59,6 +60,14 @@ module datapath
   byte_write_t byte_writes[BYTE_WRITERS];
   logic [BYTE_WRITERS-1:0] byte_grants;
 
+  logic [1:0] gauss_push, gauss_room, gauss_done, gauss_valid, gauss_ready;
+  string_beat_t gauss_beats[2];
+  logic notice_valid, verdict_valid;
+  logic [7:0] notice_tag;
+  report_t verdict;
+
+  assign report_valid = verdict_valid || notice_valid;
+  assign report = notice_valid ? '{tag: notice_tag, default: '0} : verdict;
   assign starving = starved != '0 && !rst;
 
   for (genvar i = 0; i < 2; i++) begin : g_operand
@@ -110,9 +119,11 @@ module datapath
       .*
   );
 
-  assign unit_done[UNIT_STORE] = store_done;
   store_unit store (
       `COMMANDS_OF(UNIT_STORE),
+      .done          (unit_done[UNIT_STORE]),
+      .written       (store_done),
+      .notice_ready  (report_ready),
       .request_valid (store_request_valid),
       .request_ready (store_request_ready),
       .request_offset(store_offset),
@@ -148,11 +159,19 @@ module datapath
           .reply  (byte_replies[i]),
           .write  (decoder_writes[i]),
           .granted(decoder_grants[i]),
+          .gauss_push(gauss_push[i]),
+          .gauss_room(gauss_room[i]),
+          .gauss_done(gauss_done[i]),
+          .gauss_valid(gauss_valid[i]),
+          .gauss_ready(gauss_ready[i]),
+          .string_beat(gauss_beats[i]),
           .*
       );
     end else begin : g_absent
-      wire unused_command = ^{unit_valid[UNIT], unit_command[UNIT]};
-      assign {unit_ready[UNIT], unit_done[UNIT]} = '0;
+      wire unused_command = ^{unit_valid[UNIT], unit_command[UNIT], gauss_room[i]};
+      wire unused_gauss = gauss_done[i] ^ gauss_ready[i];
+      assign {unit_ready[UNIT], unit_done[UNIT], gauss_push[i], gauss_valid[i]} = '0;
+      assign gauss_beats[i] = '0;
     end
   end
 
@@ -193,8 +212,33 @@ module datapath
       .replies(round_replies),
       .write  (byte_writes[ROUND_WRITE]),
       .granted(byte_grants[ROUND_WRITE]),
+      .report_valid(verdict_valid),
+      .report_ready(report_ready && !notice_valid),
+      .report(verdict),
       .*
   );
+
+  if (RING512 != 0) begin : g_ring512
+    ring512_units units (
+        .unit_valid     (unit_valid[UNIT_COMBINE:UNIT_NTT512]),
+        .unit_ready     (unit_ready[UNIT_COMBINE:UNIT_NTT512]),
+        .unit_done      (unit_done[UNIT_COMBINE:UNIT_NTT512]),
+        .ntt_command    (unit_command[UNIT_NTT512]),
+        .combine_command(unit_command[UNIT_COMBINE]),
+        .sample_commands({unit_command[UNIT_SAMPLE1], unit_command[UNIT_SAMPLE0]}),
+        .read           (byte_reads[RING512_READ]),
+        .reply          (byte_replies[RING512_READ]),
+        .write          (byte_writes[RING512_WRITE]),
+        .granted        (byte_grants[RING512_WRITE]),
+        .*
+    );
+  end else begin : g_no_ring512
+    wire unused_ports = ^{unit_valid[UNIT_COMBINE:UNIT_NTT512], gauss_push, gauss_valid,
+                          gauss_beats[0], gauss_beats[1]};
+    assign unit_ready[UNIT_COMBINE:UNIT_NTT512] = '0;
+    assign unit_done[UNIT_COMBINE:UNIT_NTT512] = '0;
+    assign {gauss_room, gauss_done, gauss_ready} = 6'b110000;
+  end
 
   `undef COMMANDS_OF
 endmodule

@@ -25,6 +25,10 @@ package memory_pkg;
 
   typedef logic [BYTE_ADDRESS_BITS-1:0] byte_address_t;
 
+  function automatic byte_address_t page_address(logic [6:0] page);
+    return {page, PAGE_BITS'(0)};
+  endfunction
+
   // A request is granted in the same cycle, or not at all. Read data follow a cycle later.
   typedef struct packed {
     logic valid;

@@ -35,6 +35,8 @@ module registers
   assign control = write_data;
   assign written_base = write_data;
   wire unused_fields = ^{control, written_base};
+  wire [3:0] read_unit = read_address[5:2];
+  wire [11:0] read_array = read_address & ~12'h03C;
   assign event_read = read && read_address == REG_EVENT;
 
   always_comb begin
@@ -46,6 +48,7 @@ module registers
           lanes: 8'(zqsig_config_pkg::LANES),
           samplers: 8'(zqsig_config_pkg::SAMPLERS),
           banks: 8'(zqsig_config_pkg::BANKS),
+          ring512: zqsig_config_pkg::RING512 != 0,
           default: '0
       };
       REG_EVENT: value = next_event;
@@ -54,9 +57,9 @@ module registers
       REG_CYCLES: value = cycles;
       default: value = '0;
     endcase
-    for (int unit = 0; unit < COUNTED; unit++) begin
-      value |= read_address == REG_BUSY + 12'(4 * unit) ? busy_cycles[unit] : '0;
-      value |= read_address == REG_STALL + 12'(4 * unit) ? stall_cycles[unit] : '0;
+    if (32'(read_unit) < COUNTED) begin
+      if (read_array == REG_BUSY) value = busy_cycles[read_unit];
+      if (read_array == REG_STALL) value = stall_cycles[read_unit];
     end
   end
 
@@ -86,6 +89,7 @@ module registers
     if (rst) begin
       {wipe_written, submit_written, base, window} <= '0;
       clear_counters <= 1'b1;
+      {was_working, was_busy, was_stalled} <= '0;
     end
   end
 endmodule

@@ -27,9 +27,9 @@ module round_unit
   round_cmd_t fields;
   report_cmd_t report_fields;
   logic reader_room, kernel_room, writer_room, order_valid, order_ready, beat_valid, beat_ready;
-  logic rounded_valid, rounded_ready, values_valid, values_ready;
+  logic values_valid, values_ready;
   logic [ORDER_BITS-1:0] order;
-  logic [VALUES_BITS-1:0] rounded, values;
+  logic [VALUES_BITS-1:0] values;
   logic [1:0] word_valid, word_ready;
   word_t words[2];
   bytes_beat_t beat;
@@ -81,25 +81,12 @@ module round_unit
       .b           (words[1]),
       .b_vld       (word_valid[1]),
       .b_rdy       (word_ready[1]),
-      .out         (rounded),
-      .out_vld     (rounded_valid),
-      .out_rdy     (rounded_ready),
+      .out         (values),
+      .out_vld     (values_valid),
+      .out_rdy     (values_ready),
       .reports     (report),
       .reports_vld (report_valid),
       .reports_rdy (report_ready)
-  );
-
-  fifo #(
-      .WIDTH(VALUES_BITS),
-      .DEPTH(DATA_FIFO_DEPTH)
-  ) between (
-      .in_valid (rounded_valid),
-      .in_ready (rounded_ready),
-      .in_data  (rounded),
-      .out_valid(values_valid),
-      .out_ready(values_ready),
-      .out_data (values),
-      .*
   );
 
   zq_pack pack (

@@ -35,6 +35,7 @@ module scoreboard
   logic dealing;
   decoded_t current;
   logic [6:0] page;
+  logic [1:0] block_page;
   zqsig_pkg::mac_cmd_t slots;
   zqsig_pkg::load_cmd_t incoming;
   operands_t operand, remaining;
@@ -44,14 +45,19 @@ module scoreboard
   assign incoming = decoded.command;
   wire unused_fields = ^{slots, incoming};
 
+  wire in_block = zqsig_config_pkg::RING512 != 0 && current.in_blocks && !operand.pages;
+  wire block_ends = operand.target && current.short_target ? block_page[0] : &block_page;
+
+  assign operand = current.operands & -current.operands;
+
   always_comb begin
-    operand = current.operands & -current.operands;
-    remaining = current.operands & ~operand;
-    remaining.pages |= operand.pages && page != current.last_page;
+    remaining = current.operands;
+    if (operand.pages ? page == current.last_page : !in_block || block_ends) remaining &= ~operand;
     if (current.operands.a) place = {1'b0, slots.a};
     else if (current.operands.b) place = {1'b0, slots.b};
     else if (current.operands.pages) place = {2'b10, page};
     else place = {1'b0, slots.target};
+    if (in_block) place |= {1'b1, 6'd0, block_page};
   end
 
   wire visit = dealing && !current.barrier && room;
@@ -85,9 +91,11 @@ module scoreboard
       dealing <= decoded_valid;
       current <= decoded;
       page <= incoming.address[11:memory_pkg::PAGE_BITS];
+      block_page <= '0;
     end else if (visit) begin
       current.operands <= remaining;
       if (operand.pages) page <= page + 1'b1;
+      if (in_block) block_page <= block_ends ? '0 : block_page + 1'b1;
     end
 
     if (visit && operand != '0) users[place] <= '{unit: current.unit, ticket: ticket, wrote: writes};

@@ -70,7 +70,7 @@ module sequencer
   );
 
   for (genvar unit = 0; unit < UNITS; unit++) begin : g_unit
-    if (unit == int'(UNIT_SAMPLE1) && zqsig_config_pkg::SAMPLERS < 2) begin : g_absent
+    if (!is_present(unit_t'(unit))) begin : g_absent
       wire unused_port = ^{push[unit], unit_ready[unit], unit_done[unit], issued[unit]};
       assign {unit_valid[unit], unit_command[unit], all_finished[unit]} = '0;
       assign {rooms[unit], unit_idle[unit], unit_busy[unit], unit_stalled[unit]} = 4'b1100;

@@ -1,8 +1,16 @@
 // What passes between the decoder, the scoreboard and the units' queues.
 package sequencer_pkg;
-  localparam int UNITS = 9;  // those with a queue; the wipe is counted as one more
+  localparam int UNITS = 11;  // those with a queue; the wipe is counted as one more
 
   typedef logic [3:0] unit_t;
+
+  function automatic logic is_present(unit_t unit);
+    if (unit == zqsig_pkg::UNIT_SAMPLE1) return zqsig_config_pkg::SAMPLERS > 1;
+    if (unit == zqsig_pkg::UNIT_NTT512 || unit == zqsig_pkg::UNIT_COMBINE) begin
+      return zqsig_config_pkg::RING512 != 0;
+    end
+    return 1'b1;
+  endfunction
 
   // Each unit numbers its commands, and finishes them in order.
   typedef logic [11:0] ticket_t;
@@ -26,6 +34,8 @@ package sequencer_pkg;
     logic barrier;  // wipe or finish, which go to no queue
     unit_t unit;
     operands_t operands;
+    logic in_blocks;  // a, b and target name four pages each, not a slot
+    logic short_target;  // or the target only two
     logic writes_pages;
     logic [6:0] last_page;
   } decoded_t;

@@ -4,5 +4,6 @@ package zqsig_config_pkg;
   localparam int LANES = 2;
   localparam int SAMPLERS = 1;
   localparam int BANKS = 4;
+  localparam int RING512 = 0;
   /* verilator lint_on UNUSEDPARAM */
 endpackage

@@ -3,6 +3,7 @@ package zqsig_config_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam int LANES = 8;
   localparam int SAMPLERS = 2;
-  localparam int BANKS = 8;
+  localparam int BANKS = 4;
+  localparam int RING512 = 1;
   /* verilator lint_on UNUSEDPARAM */
 endpackage

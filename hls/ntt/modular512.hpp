@@ -1,0 +1,22 @@
+// Arithmetic modulo q = 12289. Congruence and the bound at 2^31 are proved in overlay/formal.
+#pragma once
+
+#include "common/reg.hpp"
+#include "common/ring512.hpp"
+
+namespace zq {
+
+constexpr int kMontgomery512Bits = 18;
+
+// product / 2^18 mod q, of size at most |product| / 2^18 + q / 2. Three stages, in one DSP.
+inline ap_int<15> montgomery512(const ap_int<33> &product) {
+  // product / q mod 2^18. As 1/q = 1 - 3 * 2^12, only the top six bits need an adder.
+  const ap_uint<6> bottom = product;
+  const ap_uint<6> top = ap_uint<6>(product >> 12) - ap_uint<6>(bottom + (bottom << 1));
+  ap_int<18> quotient = product;
+  quotient.range(17, 12) = top;
+  const ap_int<33> multiple = reg(ap_int<33>(reg(quotient) * ap_int<15>(-ring512::kQ)));
+  return reg(ap_int<33>(reg(reg(product)) + multiple)) >> kMontgomery512Bits;
+}
+
+}  // namespace zq
