@@ -8,7 +8,7 @@ enum {
   /* No event takes a tenth of this at 100 MHz. */
   TIMEOUT_US = 5000,
   /* An interrupt line that is stuck high must not keep a wait alive. */
-  MAX_EMPTY_INTERRUPTS = 10000,
+  MAX_EMPTY_INTERRUPTS = 4000,
   COEFFICIENTS = 256
 };
 
@@ -123,6 +123,7 @@ zqsig_status zqsig_driver_open(zqsig_driver *driver, const zqsig_port *port) {
   }
   state->identified = true;
   state->accel.samplers = samplers > 1 ? 2 : 1;
+  state->accel.has_ring512 = ZQ_GET(CONFIG_RING512, config) != 0;
   state->accel.steps = COEFFICIENTS / lanes;
   return reset(&state->accel);
 }

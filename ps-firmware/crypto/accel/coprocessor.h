@@ -33,7 +33,8 @@ struct zqsig_accel {
   unsigned offload;
   unsigned samplers;
   unsigned steps; /* cycles that a polynomial takes through a unit */
-  bool ready;     /* the logic is quiet and free of errors */
+  bool has_ring512;
+  bool ready; /* the logic is quiet and free of errors */
   uint8_t last_tag;
 
   /* The prepared key that stays in the logic: the address and value of its residency. */

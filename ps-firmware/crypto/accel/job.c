@@ -30,8 +30,8 @@ zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel) {
   return accel->ready ? ZQSIG_OK : accel->calls->reset(accel);
 }
 
-uint8_t *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset) {
-  uint8_t *room = (uint8_t *)job->next;
+void *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset) {
+  void *room = job->next;
   *offset = (unsigned)(job->next - input_window(job));
   if (bytes > 0) {
     job->next += zq_words((unsigned)bytes);
@@ -55,6 +55,10 @@ void zq_job_add_report(zq_job *job) {
   zq_job_add(job, ZQ_OP_REPORT | ZQ_SET(REPORT_TAG, ++job->sent_tag));
 }
 
+void zq_job_add_notifying(zq_job *job, zq_command store) {
+  zq_job_add(job, store | ZQ_SET(STORE_NOTIFY, 1) | ZQ_SET(STORE_TAG, ++job->sent_tag));
+}
+
 void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages) {
   if (slots > 0 || pages > 0) {
     const unsigned last_group = slots > 0 ? (slots - 1) / SLOTS_IN_GROUP : 0;
@@ -74,7 +78,8 @@ void zq_job_submit(zq_job *job, bool cancel) {
   if (cancel) job->taken_tag = (uint8_t)(job->sent_tag - 1);
   /* The next list starts on a line of its own. When the window is used up, its start is long done.
    */
-  restart_at(job, end + ZQ_LIST_BYTES <= ZQ_INPUT_BYTES ? end : 0);
+  restart_at(job,
+             end + ZQ_LIST_BYTES <= ZQ_INPUT_BYTES ? end : whole_lines(job->secret_input_bytes));
 }
 
 zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event) {
@@ -94,13 +99,16 @@ void zq_job_spoil_output(zq_job *job, const uint8_t *unwanted, size_t bytes) {
   job->accel->calls->publish(job->accel, ZQ_INPUT_BYTES, whole_lines(bytes));
 }
 
+const void *zq_job_output(zq_job *job, size_t offset, size_t bytes) {
+  if (bytes > 0)
+    job->accel->calls->collect(job->accel, ZQ_INPUT_BYTES + offset, whole_lines(bytes));
+  return job->accel->memory + ZQ_INPUT_BYTES + offset;
+}
+
 zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output) {
   uint32_t event = 0;
   const zqsig_status status = zq_job_wait(job, ZQ_EVENT_KIND_FINISHED, &event);
-  if (status == ZQSIG_OK && bytes > 0) {
-    job->accel->calls->collect(job->accel, ZQ_INPUT_BYTES, whole_lines(bytes));
-  }
-  *output = job->accel->memory + ZQ_INPUT_BYTES;
+  if (status == ZQSIG_OK && output != NULL) *output = zq_job_output(job, 0, bytes);
   return status;
 }
 
@@ -111,11 +119,16 @@ static void wipe_range(zqsig_accel *accel, size_t offset, size_t bytes) {
   accel->calls->publish(accel, offset, whole_lines(bytes));
 }
 
+void zq_job_wipe_input(zq_job *job) {
+  wipe_range(job->accel, 0, job->secret_input_bytes);
+  job->secret_input_bytes = 0;
+}
+
 zqsig_status zq_job_end(zq_job *job, zqsig_status status) {
   zqsig_accel *accel = job->accel;
   accel->last_tag = job->sent_tag;
   if (status == ZQSIG_OK) {
-    wipe_range(accel, 0, job->secret_input_bytes);
+    zq_job_wipe_input(job);
     wipe_range(accel, ZQ_INPUT_BYTES, job->secret_output_bytes);
   } else if (accel->ready) {
     /* The first failure is the one to tell. If this fails too, the next job tries again. */

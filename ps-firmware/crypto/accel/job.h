@@ -30,7 +30,7 @@ typedef struct {
 zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel);
 
 /* Room for input, padded with zeros to whole words. *offset is what a load takes. */
-uint8_t *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset);
+void *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset);
 unsigned zq_job_input(zq_job *job, const void *data, size_t bytes);
 
 /* Marks all input so far as secret. */
@@ -41,6 +41,9 @@ static inline void zq_job_add(zq_job *job, zq_command command) {
 }
 
 void zq_job_add_report(zq_job *job);
+
+/* A store that gives a report event. */
+void zq_job_add_notifying(zq_job *job, zq_command store);
 
 /* Wipes that many slots and pages, unless both are 0, and asks for the finished event. */
 void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages);
@@ -57,7 +60,13 @@ zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event);
  * never arrives cannot equal it. */
 void zq_job_spoil_output(zq_job *job, const uint8_t *unwanted, size_t bytes);
 
-/* Waits for the finished event, and then gives the first `bytes` of the output window. */
+/* Output that an event has announced. `offset` is a whole number of lines. */
+const void *zq_job_output(zq_job *job, size_t offset, size_t bytes);
+
+/* Wipes the secret input now, while the logic works. It must have been loaded. */
+void zq_job_wipe_input(zq_job *job);
+
+/* Waits for the finished event, and gives the first `bytes` of the output, if asked. */
 zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output);
 
 /* Wipes the job's secrets from the DMA memory, and after a failure the logic too. Returns `status`.

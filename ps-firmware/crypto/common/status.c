@@ -36,6 +36,8 @@ const char *zqsig_status_text(zqsig_status status) {
       return "the logic met a bus error";
     case ZQSIG_ACCEL_RESET:
       return "the logic was reset in mid-job";
+    case ZQSIG_ACCEL_UNSUPPORTED:
+      return "this overlay does not serve that scheme";
     case ZQSIG_ACCEL_FAULT:
       return "the logic answered out of turn";
   }

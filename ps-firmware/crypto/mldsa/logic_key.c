@@ -86,8 +86,7 @@ static zqsig_status load_resident(zq_mldsa_plan *plan, void *arguments) {
   }
   zq_job_add_finish(&plan->job, params->k, ZQ_PRIVATE_KEY_PAGES);
   zq_job_submit(&plan->job, false);
-  const uint8_t *no_output = NULL;
-  return zq_job_collect(&plan->job, 0, &no_output);
+  return zq_job_collect(&plan->job, 0, NULL);
 }
 
 static bool is_resident(const zqsig_accel *accel, const uint64_t *residency) {

@@ -249,6 +249,7 @@ static zqsig_status release(const signer *s, unsigned n, uint8_t *signature) {
   zq_job_add(job, zq_store(ZQ_OUTPUT + zq_words(hints), zq_page(HINTS_PAGE), zq_words(hint_bytes)));
   zq_job_add_finish(job, s->slots, SECRET_PAGES);
   zq_job_submit(job, false);
+  zq_job_wipe_input(job);
 
   const uint8_t *output = NULL;
   const zqsig_status status = zq_job_collect(job, hints + hint_bytes, &output);
@@ -259,10 +260,9 @@ static zqsig_status release(const signer *s, unsigned n, uint8_t *signature) {
 }
 
 static zqsig_status abandon(const signer *s) {
-  const uint8_t *no_output = NULL;
   zq_job_add_finish(&s->plan->job, s->slots, ALL_PAGES);
   zq_job_submit(&s->plan->job, true);
-  return zq_job_collect(&s->plan->job, 0, &no_output);
+  return zq_job_collect(&s->plan->job, 0, NULL);
 }
 
 static zqsig_status sign_job(zq_mldsa_plan *plan, void *arguments) {

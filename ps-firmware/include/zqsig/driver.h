@@ -39,10 +39,12 @@ typedef struct {
   uint64_t opaque[32];
 } zqsig_driver;
 
-/* Checks the logic's ID and version before any write, then wipes it. Starts in ZQSIG_OFFLOAD_FULL. */
+/* Checks the logic's ID and version before any write, then wipes it. Starts in ZQSIG_OFFLOAD_FULL.
+ */
 zqsig_status zqsig_driver_open(zqsig_driver *driver, const zqsig_port *port);
 
-/* Chooses what goes to the logic from now on (ZQSIG_OFFLOAD_*), and returns what the schemes take. */
+/* Chooses what goes to the logic from now on (ZQSIG_OFFLOAD_*), and returns what the schemes take.
+ */
 zqsig_accel *zqsig_driver_accel(zqsig_driver *driver, unsigned offload);
 
 /* Stops any work, and clears every RAM, FIFO and sponge of the logic, and the DMA memory. */

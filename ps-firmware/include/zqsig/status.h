@@ -28,8 +28,9 @@ typedef enum {
   ZQSIG_ACCEL_BAD_COMMAND = 0x32,
   ZQSIG_ACCEL_BAD_ADDRESS = 0x33, /* outside the job's buffers */
   ZQSIG_ACCEL_BUS_ERROR = 0x34,
-  ZQSIG_ACCEL_RESET = 0x35, /* the logic was reset in mid-job */
-  ZQSIG_ACCEL_FAULT = 0x36  /* the logic answered out of turn */
+  ZQSIG_ACCEL_RESET = 0x35,      /* the logic was reset in mid-job */
+  ZQSIG_ACCEL_FAULT = 0x36,      /* the logic answered out of turn */
+  ZQSIG_ACCEL_UNSUPPORTED = 0x37 /* this overlay lacks the units for the scheme */
 } zqsig_status;
 
 /* One line of English, without a full stop. Never NULL. */

@@ -1,0 +1,246 @@
+/* BLISS signing in the logic, with the oracle's indices and the decisions here.
+ *
+ * Masks are drawn and multiplied by A two attempts ahead. The key is unpacked while the first are
+ * drawn. An attempt's list answers its challenge, and then commits to the next attempt. */
+#include <string.h>
+
+#include "bliss/logic_plan.h"
+#include "bliss/steps.h"
+#include "common/secret.h"
+#include "common/try.h"
+
+enum {
+  INPUT_PAGE = 0,     /* two: f, g, the randomness and the settings */
+  MASK_SEED_PAGE = 2, /* a copy for each sampler, and one for the coins */
+  COINS_SEED_PAGE = 4,
+  NONCE_PAGE = 5,
+  VERDICT_PAGE = 6,
+  TABLE_PAGE = 8,
+  Y_PAGE = 12,       /* y1 and y2, for two attempts */
+  PRODUCT_PAGE = 28, /* for two attempts */
+  W_PAGE = 36,
+  Z1_PAGE = 40,
+  Z2_PAGE = 44,
+  SECRET_PAGES = 48
+};
+
+/* At VERDICT_PAGE, and at the start of the output. */
+typedef struct {
+  zq_sums z1;
+  zq_sums z2;
+  uint64_t coins;
+  uint64_t unused;
+  zq_sums rounded_z2;
+} verdict;
+
+_Static_assert(sizeof(verdict) == ZQ_BLISS_ORACLE_OUTPUT, "the oracle's output follows it");
+#define VERDICT_WORD(field) ((unsigned)(offsetof(verdict, field) / ZQ_WORD_BYTES))
+
+typedef struct {
+  zq_bliss_plan plan;
+  const zq_bliss_key *key;
+  const uint8_t *random;
+  int16_t *workspace;
+  unsigned attempt;
+  uint16_t indices[ZQ_BLISS_MAX_KAPPA];
+} signer;
+
+static unsigned y1_of(unsigned attempt) {
+  return Y_PAGE + attempt % 2 * 2 * ZQ_BLOCK_PAGES;
+}
+static unsigned y2_of(unsigned attempt) {
+  return y1_of(attempt) + ZQ_BLOCK_PAGES;
+}
+static unsigned product_of(unsigned attempt) {
+  return PRODUCT_PAGE + attempt % 2 * ZQ_BLOCK_PAGES;
+}
+
+static void add_masks(signer *s, unsigned attempt) {
+  for (unsigned part = 0; part < ZQ_BLISS_MASK_PARTS; part++) {
+    zq_job_add(&s->plan.job, zq_gauss(y1_of(attempt) + part * ZQ_GAUSS_PAGES, s->plan.params->level,
+                                      MASK_SEED_PAGE, attempt * ZQ_BLISS_MASK_PARTS, part));
+  }
+}
+
+static void add_product(signer *s, unsigned attempt) {
+  zq_job_add_product512(&s->plan.job, product_of(attempt), y1_of(attempt), ZQ_BLISS_A_PAGE);
+}
+
+static unsigned put_nonce(signer *s, unsigned attempt) {
+  const uint16_t nonce = (uint16_t)(ZQ_BLISS_COINS_NONCE + attempt);
+  return zq_job_input(&s->plan.job, &nonce, sizeof nonce);
+}
+
+/* w and the oracle, which notifies; and the coins, whose first bit is the sign of v. */
+static void add_commitment(signer *s, unsigned attempt, unsigned nonce) {
+  zq_job *job = &s->plan.job;
+  const unsigned coins = zq_page(VERDICT_PAGE) + VERDICT_WORD(coins);
+  zq_job_add(job, zq_combine(ZQ_FORMULA_COMMIT, W_PAGE, product_of(attempt)) |
+                      ZQ_SET(COMBINE_B, y2_of(attempt)) | zq_bliss_rounding(s->plan.params));
+  zq_job_add(job, zq_load(zq_page(NONCE_PAGE), nonce, 1));
+  zq_job_add(job, zq_shake_in(zq_page(COINS_SEED_PAGE), ZQ_BLISS_MASK_SEED_BYTES, true, false));
+  zq_job_add(job, zq_shake_in(zq_page(NONCE_PAGE), sizeof(uint16_t), false, true));
+  zq_job_add(job, zq_shake_out(coins, sizeof(uint64_t)));
+  zq_job_add_notifying(job, zq_bliss_add_oracle(&s->plan, W_PAGE));
+  zq_job_add(job, zq_sparse_clear(coins));
+}
+
+static void submit_masks(signer *s) {
+  zq_job *job = &s->plan.job;
+  const zq_bliss_message *message = s->plan.message;
+  const size_t secret_bytes = zq_bliss_secret_bytes(s->plan.params);
+  const uint64_t settings = zq_bliss_settings(s->plan.params, message->hash, 0);
+  const unsigned input = zq_job_input(job, s->key->f, secret_bytes);
+  (void)zq_job_input(job, s->key->g, secret_bytes);
+  (void)zq_job_input(job, s->random, ZQSIG_BLISS_RANDOM_BYTES);
+  const unsigned words = zq_job_input(job, &settings, sizeof settings) + 1 - input;
+  zq_job_keep_secret(job);
+
+  zq_bliss_add_digest(&s->plan, zq_bliss_put_message(&s->plan));
+  zq_job_add(job, zq_load(zq_page(INPUT_PAGE), input, words));
+  zq_job_add(job, zq_shake_in(zq_page(INPUT_PAGE), words * ZQ_WORD_BYTES, true, false));
+  zq_job_add(job, zq_shake_in(zq_page(ZQ_BLISS_DIGEST_PAGE), (unsigned)message->digest_bytes, false,
+                              true));
+  for (unsigned page = MASK_SEED_PAGE; page <= COINS_SEED_PAGE; page++) {
+    zq_job_add(job, zq_shake_out(zq_page(page), ZQ_BLISS_MASK_SEED_BYTES));
+  }
+  add_masks(s, s->attempt);
+  add_masks(s, s->attempt + 1);
+  zq_job_submit(job, false);
+}
+
+static zqsig_status submit_first_commitment(signer *s) {
+  unsigned a = 0;
+  if (!zq_bliss_put_public(&s->plan, s->key->a, &a)) return ZQSIG_BAD_KEY;
+  const unsigned nonce = put_nonce(s, s->attempt);
+  zq_job_add(&s->plan.job, zq_load(zq_page(ZQ_BLISS_A_PAGE), a, ZQ_BLOCK_WORDS));
+  add_product(s, s->attempt);
+  add_commitment(s, s->attempt, nonce);
+  add_product(s, s->attempt + 1);
+  zq_job_submit(&s->plan.job, false);
+  return ZQSIG_OK;
+}
+
+/* What the sparse command reads: -s and then s, with s1 and s2 in the halves of each byte. */
+static void submit_table(signer *s) {
+  zq_job *job = &s->plan.job;
+  int16_t *s1 = s->workspace;
+  int16_t *s2 = s1 + ZQ_BLISS_N;
+  unsigned offset = 0;
+  uint8_t *table = zq_job_reserve(job, ZQ_BLOCK_BYTES, &offset);
+  zq_job_keep_secret(job);
+  zq_bliss_unpack_secret(s->plan.params, s1, s2, s->key->f, s->key->g);
+  for (unsigned i = 0; i < ZQ_BLISS_N; i++) {
+    const unsigned low = (unsigned)s1[i];
+    const unsigned high = (unsigned)s2[i] << 4;
+    table[i] = (uint8_t)(((0U - low) & 0xFU) - high);
+    table[ZQ_BLISS_N + i] = (uint8_t)((low & 0xFU) + high);
+  }
+  zq_wipe(s1, (size_t)2 * ZQ_BLOCK_BYTES);
+  zq_job_add(job, zq_load(zq_page(TABLE_PAGE), offset, ZQ_BLOCK_WORDS));
+  zq_job_submit(job, false);
+}
+
+/* Notifies three times: the inner product, the last norm, and the next attempt's oracle. */
+static void submit_response(signer *s) {
+  zq_job *job = &s->plan.job;
+  const zq_bliss_params *params = s->plan.params;
+  const unsigned attempt = s->attempt;
+  const unsigned sums = zq_page(VERDICT_PAGE);
+  const unsigned nonce = put_nonce(s, attempt + 1);
+  for (unsigned i = 0; i < params->kappa; i++) {
+    if (params->greedy) zq_job_add(job, zq_sparse(ZQ_TERM_MEASURE, TABLE_PAGE, s->indices[i]));
+    zq_job_add(job,
+               zq_sparse(params->greedy ? ZQ_TERM_GREEDY : ZQ_TERM_ADD, TABLE_PAGE, s->indices[i]));
+  }
+  zq_job_add(job, zq_combine(ZQ_FORMULA_RESPOND, Z1_PAGE, y1_of(attempt)) |
+                      ZQ_SET(COMBINE_PART, 1) | ZQ_SET(COMBINE_BOUND, params->infinity_bound));
+  zq_job_add(job, zq_take_sums(sums + VERDICT_WORD(z1)));
+  zq_job_add(job,
+             zq_combine(ZQ_FORMULA_RESPOND, Z2_PAGE, y2_of(attempt)) | ZQ_SET(COMBINE_PART, 2));
+  zq_job_add(job, zq_take_sums(sums + VERDICT_WORD(z2)));
+  zq_job_add_notifying(job, zq_store(ZQ_OUTPUT, sums, VERDICT_WORD(unused)));
+  zq_job_add(job, zq_combine(ZQ_FORMULA_HINT, Z2_PAGE, product_of(attempt)) |
+                      ZQ_SET(COMBINE_B, W_PAGE) | ZQ_SET(COMBINE_PART, 2) |
+                      zq_bliss_rounding(params));
+  zq_job_add(job, zq_take_sums(sums + VERDICT_WORD(rounded_z2)));
+  zq_job_add_notifying(job, zq_store(ZQ_OUTPUT + VERDICT_WORD(rounded_z2),
+                                     sums + VERDICT_WORD(rounded_z2), ZQ_SUMS_WORDS));
+  add_commitment(s, attempt + 1, nonce);
+  add_masks(s, attempt + 2);
+  add_product(s, attempt + 2);
+  zq_job_submit(job, false);
+}
+
+static zqsig_status await_notice(signer *s) {
+  uint32_t event = 0;
+  return zq_job_wait(&s->plan.job, ZQ_EVENT_KIND_REPORT, &event);
+}
+
+static zqsig_status run_attempt(signer *s, bool *accepted) {
+  zq_job *job = &s->plan.job;
+  const zq_bliss_params *params = s->plan.params;
+  ZQ_TRY(await_notice(s));
+  if (!zq_bliss_finish_oracle(&s->plan, s->indices)) return ZQSIG_LOOP_LIMIT;
+  submit_response(s);
+
+  ZQ_TRY(await_notice(s));
+  const verdict *found = zq_job_output(job, 0, sizeof *found);
+  const int32_t inner = (int32_t)((uint32_t)found->z1.zv + (uint32_t)found->z2.zv);
+  *accepted = zq_bliss_accepts(params, found->z1.vv + found->z2.vv, inner, found->coins);
+
+  ZQ_TRY(await_notice(s));
+  found = zq_job_output(job, 0, sizeof *found);
+  *accepted = *accepted && zq_bliss_sums_are_short(params, &found->z1, &found->rounded_z2);
+  return ZQSIG_OK;
+}
+
+/* *signature_bytes is 0 if the encoding is too long. */
+static zqsig_status release(signer *s, uint8_t *signature, size_t *signature_bytes) {
+  zq_job *job = &s->plan.job;
+  zq_job_add_notifying(
+      job, zq_store(ZQ_OUTPUT + zq_words(ZQ_BLISS_Z_OUTPUT), zq_page(Z1_PAGE), 2 * ZQ_BLOCK_WORDS));
+  zq_job_submit(job, true);
+  zq_job_add_finish(job, 0, SECRET_PAGES);
+  zq_job_submit(job, false);
+  zq_job_wipe_input(job);
+
+  ZQ_TRY(await_notice(s));
+  const int16_t *z1 = zq_job_output(job, ZQ_BLISS_Z_OUTPUT, (size_t)2 * ZQ_BLOCK_BYTES);
+  *signature_bytes = zq_bliss_encode(s->plan.params, signature, z1, z1 + ZQ_BLISS_N, s->indices);
+  job->secret_output_bytes = ZQ_BLISS_Z_OUTPUT + (*signature_bytes == 0 ? 2 * ZQ_BLOCK_BYTES : 0);
+  return zq_job_collect(job, 0, NULL);
+}
+
+static zqsig_status sign_job(signer *s, uint8_t *signature, size_t *signature_bytes) {
+  submit_masks(s);
+  ZQ_TRY(submit_first_commitment(s));
+  submit_table(s);
+  while (s->attempt < ZQ_BLISS_MAX_ATTEMPTS) {
+    bool accepted = false;
+    ZQ_TRY(run_attempt(s, &accepted));
+    s->attempt++;
+    if (accepted) return release(s, signature, signature_bytes);
+  }
+  return ZQSIG_LOOP_LIMIT;
+}
+
+zqsig_status zq_bliss_logic_sign(zqsig_accel *accel, const zq_bliss_params *params, void *workspace,
+                                 uint8_t *signature, size_t *signature_bytes,
+                                 const zq_bliss_key *key, const zq_bliss_message *message,
+                                 const uint8_t *random, uint32_t *attempts) {
+  signer s = {.plan = {.params = params, .message = message},
+              .key = key,
+              .random = random,
+              .workspace = workspace};
+  zqsig_status status = ZQSIG_OK;
+  *signature_bytes = 0;
+  /* A second job takes up where an encoding did not fit, which practically never happens. */
+  while (status == ZQSIG_OK && *signature_bytes == 0) {
+    status = zq_job_begin512(&s.plan.job, accel);
+    if (status == ZQSIG_OK) status = sign_job(&s, signature, signature_bytes);
+    status = zq_job_end(&s.plan.job, status);
+  }
+  *attempts = s.attempt;
+  return status;
+}

@@ -1,0 +1,77 @@
+/* BLISS verification as one command list. Nothing here is secret. */
+#include <string.h>
+
+#include "bliss/logic_plan.h"
+#include "bliss/steps.h"
+
+enum { Z1_PAGE = 0, Z2_PAGE = 4, PRODUCT_PAGE = 8, W_PAGE = 12, SPARE_PAGE = 16, SUMS_PAGE = 20 };
+
+/* How the recover formula learns c. */
+enum { CHALLENGE_MARK = 0x100 };
+
+static void add_commands(zq_bliss_plan *plan, unsigned a, unsigned z, unsigned message) {
+  zq_job *job = &plan->job;
+  const unsigned sums = zq_page(SUMS_PAGE);
+  zq_job_add(job, zq_load(zq_page(Z1_PAGE), z, ZQ_BLOCK_WORDS));
+  zq_job_add(job, zq_load(zq_page(ZQ_BLISS_A_PAGE), a, ZQ_BLOCK_WORDS));
+  zq_job_add_product512(job, PRODUCT_PAGE, Z1_PAGE, ZQ_BLISS_A_PAGE);
+  zq_job_add(job, zq_load(zq_page(Z2_PAGE), z + ZQ_BLOCK_WORDS, ZQ_BLOCK_WORDS));
+  zq_bliss_add_digest(plan, message);
+  zq_job_add(job, zq_combine(ZQ_FORMULA_RESPOND, SPARE_PAGE, Z1_PAGE) |
+                      ZQ_SET(COMBINE_BOUND, plan->params->infinity_bound));
+  zq_job_add(job, zq_take_sums(sums));
+  zq_job_add(job, zq_combine(ZQ_FORMULA_RECOVER, W_PAGE, PRODUCT_PAGE) |
+                      ZQ_SET(COMBINE_B, Z2_PAGE) | zq_bliss_rounding(plan->params));
+  zq_job_add(job, zq_take_sums(sums + ZQ_SUMS_WORDS));
+  zq_job_add(job, zq_store(ZQ_OUTPUT, sums, 2 * ZQ_SUMS_WORDS));
+  zq_job_add(job, zq_bliss_add_oracle(plan, W_PAGE));
+  zq_job_add_finish(job, 0, 0);
+}
+
+/* A status other than ZQSIG_OK means that the job itself failed. */
+static zqsig_status verify(zq_bliss_plan *plan, const uint8_t *signature, size_t signature_bytes,
+                           const uint8_t *packed_a, zqsig_status *verdict) {
+  const zq_bliss_params *params = plan->params;
+  zq_job *job = &plan->job;
+  unsigned a = 0;
+  unsigned z = 0;
+  *verdict = ZQSIG_BAD_KEY;
+  if (!zq_bliss_put_public(plan, packed_a, &a)) return ZQSIG_OK;
+
+  *verdict = ZQSIG_INVALID_SIGNATURE;
+  uint16_t claimed[ZQ_BLISS_MAX_KAPPA];
+  int16_t *z1 = zq_job_reserve(job, (size_t)2 * ZQ_BLOCK_BYTES, &z);
+  int16_t *z2 = z1 + ZQ_BLISS_N;
+  if (!zq_bliss_decode(params, z1, z2, claimed, signature, signature_bytes)) return ZQSIG_OK;
+  for (unsigned i = 0; i < params->kappa; i++) z2[claimed[i]] ^= CHALLENGE_MARK;
+
+  add_commands(plan, a, z, zq_bliss_put_message(plan));
+  /* Sums that never arrive read as too large. */
+  static const uint8_t SMALLEST[2 * sizeof(zq_sums)] = {0};
+  zq_job_spoil_output(job, SMALLEST, sizeof SMALLEST);
+  zq_job_submit(job, false);
+  const zqsig_status status = zq_job_collect(job, 0, NULL);
+  if (status != ZQSIG_OK) return status;
+
+  const zq_sums *sums = zq_job_output(job, 0, 2 * sizeof(zq_sums));
+  uint16_t indices[ZQ_BLISS_MAX_KAPPA];
+  if (zq_bliss_sums_are_short(params, &sums[0], &sums[1]) &&
+      zq_bliss_finish_oracle(plan, indices) &&
+      memcmp(indices, claimed, params->kappa * sizeof *indices) == 0) {
+    *verdict = ZQSIG_OK;
+  }
+  return ZQSIG_OK;
+}
+
+zqsig_status zq_bliss_logic_verify(zqsig_accel *accel, const zq_bliss_params *params,
+                                   void *workspace, const uint8_t *signature,
+                                   size_t signature_bytes, const zq_bliss_key *key,
+                                   const zq_bliss_message *message) {
+  (void)workspace;
+  zq_bliss_plan plan = {.params = params, .message = message};
+  zqsig_status verdict = ZQSIG_INVALID_SIGNATURE;
+  zqsig_status status = zq_job_begin512(&plan.job, accel);
+  if (status == ZQSIG_OK) status = verify(&plan, signature, signature_bytes, key->a, &verdict);
+  status = zq_job_end(&plan.job, status);
+  return status == ZQSIG_OK ? verdict : status;
+}
