@@ -42,6 +42,7 @@ proc zq_build {folder kernels} {
         set_directive_interface -mode ap_ctrl_none zq_$kernel
         csim_design
         csynth_design
+        cosim_design
         export_design -format ip_catalog
         close_project
     }

@@ -1,0 +1,115 @@
+/* BLISS in the logic against portable C. */
+#include <string.h>
+
+#include "bliss/logic_plan.h"
+#include "rig.h"
+#include "zqsig/bliss.h"
+
+enum { KEY_BYTES = 1310, SIGNATURE_BYTES = 1068 };
+
+typedef struct {
+  zqsig_bliss bliss;
+  zqsig_bliss_message message;
+  uint8_t public_key[KEY_BYTES];
+  uint8_t private_key[KEY_BYTES];
+  uint8_t random[ZQSIG_BLISS_RANDOM_BYTES];
+  uint8_t signature[SIGNATURE_BYTES];
+  size_t signature_bytes;
+  uint32_t attempts;
+} signed_message;
+
+static zqsig_status sign_bliss(signed_message *s) {
+  return zqsig_bliss_sign(&s->bliss, s->signature, SIGNATURE_BYTES, &s->signature_bytes,
+                          s->private_key, ZQSIG_BLISS_PRIVATE_KEY_BYTES(s->bliss.set), &s->message,
+                          s->random, &s->attempts);
+}
+
+static zqsig_status verify_bliss(const signed_message *s) {
+  return zqsig_bliss_verify(&s->bliss, s->signature, s->signature_bytes, s->public_key,
+                            ZQSIG_BLISS_PUBLIC_KEY_BYTES(s->bliss.set), &s->message);
+}
+
+static signed_message in_software(zqsig_bliss_set set, zqsig_hash_id hash, size_t message_bytes) {
+  uint8_t *data = allocate(message_bytes + 1);
+  uint8_t seed[ZQSIG_BLISS_SEED_BYTES];
+  signed_message s = {.bliss = {.set = set,
+                                .variant = ZQSIG_BLISS_PORTABLE,
+                                .workspace = allocate(ZQSIG_BLISS_WORKSPACE_BYTES(set)),
+                                .workspace_bytes = ZQSIG_BLISS_WORKSPACE_BYTES(set)},
+                      .message = {.hash = hash, .data = data, .data_bytes = message_bytes}};
+  fill_random(data, message_bytes);
+  fill_random(seed, sizeof seed);
+  fill_random(s.random, sizeof s.random);
+  CHECK(zqsig_bliss_keygen(&s.bliss, s.public_key, ZQSIG_BLISS_PUBLIC_KEY_BYTES(set), s.private_key,
+                           ZQSIG_BLISS_PRIVATE_KEY_BYTES(set), seed) == ZQSIG_OK);
+  CHECK(sign_bliss(&s) == ZQSIG_OK);
+  return s;
+}
+
+static void check_same(rig *r, const signed_message *expected, unsigned offload) {
+  signed_message s = *expected;
+  s.bliss.accel = zqsig_driver_accel(&r->driver, offload);
+  memset(s.signature, 0, SIGNATURE_BYTES);
+  if (!r->accel->has_ring512) {
+    CHECK(sign_bliss(&s) == ZQSIG_ACCEL_UNSUPPORTED);
+    return;
+  }
+  CHECK(sign_bliss(&s) == ZQSIG_OK && s.attempts == expected->attempts);
+  CHECK(s.signature_bytes == expected->signature_bytes);
+  CHECK(same(s.signature, expected->signature, s.signature_bytes) && verify_bliss(&s) == ZQSIG_OK);
+  s.signature[1] ^= 0x80; /* the lowest bit of z1[0] */
+  CHECK(verify_bliss(&s) == ZQSIG_INVALID_SIGNATURE);
+}
+
+TEST(every_bliss_set_gives_the_same_bytes) {
+  const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I,   ZQSIG_BLISS_III,   ZQSIG_BLISS_IV,
+                                  ZQSIG_BLISS_B_I, ZQSIG_BLISS_B_III, ZQSIG_BLISS_B_IV};
+  const size_t lengths[] = {0, 59, 136, 1024, 1025, 1};
+  rig *r = open_rig(1);
+  uint32_t most_attempts = 0;
+  for (size_t i = 0; i < 2 * COUNT(sets); i++) {
+    const zqsig_hash_id other = i % 4 == 1 ? ZQSIG_SHA512 : ZQSIG_SHA3_256;
+    const signed_message s =
+        in_software(sets[i / 2], i % 2 ? other : ZQSIG_SHAKE256, lengths[i / 2]);
+    set_faults(r, (zq_overlay_faults){.stall_percent = i % 3 == 0 ? 40 : 0});
+    check_same(r, &s, ZQSIG_OFFLOAD_FULL);
+    if (s.attempts > most_attempts) most_attempts = s.attempts;
+  }
+  CHECK(most_attempts >= 3);
+}
+
+TEST(each_bliss_offload_works_alone) {
+  rig *r = open_rig(2);
+  const signed_message s = in_software(ZQSIG_BLISS_B_I, ZQSIG_SHAKE256, 59);
+  check_same(r, &s, ZQSIG_OFFLOAD_NTT);
+  check_same(r, &s, ZQSIG_OFFLOAD_GAUSS);
+  if (r->accel->has_ring512) check_same(r, &s, ZQSIG_OFFLOAD_KECCAK);
+}
+
+static unsigned lists_that_store_z;
+
+static void count_stores_of_z(rig *r, zq_command *commands, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (ZQ_GET(STORE_OP, commands[i]) == ZQ_OP_STORE && ZQ_GET(STORE_WORDS, commands[i]) > 17) {
+      lists_that_store_z++;
+      CHECK(r->cancels == 1);
+    }
+  }
+}
+
+TEST(no_bliss_secret_remains_and_z_leaves_last) {
+  rig *r = open_rig(3);
+  signed_message s = in_software(ZQSIG_BLISS_IV, ZQSIG_SHAKE256, 59);
+  s.bliss.accel = r->accel;
+  r->on_list = count_stores_of_z;
+  CHECK(sign_bliss(&s) == (r->accel->has_ring512 ? ZQSIG_OK : ZQSIG_ACCEL_UNSUPPORTED));
+  CHECK(lists_that_store_z == r->accel->has_ring512);
+  r->on_list = NULL;
+
+  /* The key and the table lie first in the input, and the sums and coins in the output. */
+  CHECK(all_zero(r->board->ddr, 2048) && all_zero(r->board->ddr + ZQ_INPUT_BYTES, 64));
+  CHECK(all_zero(s.bliss.workspace, s.bliss.workspace_bytes));
+  uint8_t *pages = allocate((size_t)ZQ_BLISS_A_PAGE * PAGE_BYTES);
+  read_pages(r, pages, ZQ_BLISS_A_PAGE);
+  CHECK(all_zero(pages, (size_t)ZQ_BLISS_A_PAGE * PAGE_BYTES));
+}

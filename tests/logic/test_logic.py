@@ -1,0 +1,54 @@
+"""The library and the driver, run natively against the RTL."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from scripts.overlays import OVERLAYS
+from tests.logic import cases
+
+COMPARISON = "random_keys_and_messages_give_the_same_bytes"
+
+
+def run(program, case, **environment):
+    command = [program, case]
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=900, env=os.environ | environment
+    )
+
+
+def test_the_cases_are_found():
+    assert len(cases.NAMES) == 23
+
+
+@pytest.mark.parametrize("case", cases.NAMES)
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_case(overlay, case):
+    result = run(cases.build(overlay), case)
+    assert result.returncode == 0, result.stderr
+    assert case != COMPARISON or result.stdout.startswith("9 agreed")
+
+
+def test_every_kernel_does_the_work(tmp_path, subtests):
+    """One model, in which the kernel that ZQ_SPOIL names flips a bit of all that it gives."""
+    overlay = tmp_path / "overlay"
+    shutil.copytree(cases.HERE.parents[1] / "overlay", overlay)
+    kernels = sorted((overlay / "generated" / "fast").glob("*.v"))
+    for number, path in enumerate(kernels):
+        spoiled, count = re.subn(r"(assign out0? = \{.*\});", r"\1 ^ spoil;", path.read_text())
+        switch = f'reg spoil; initial spoil = $c32("atoi(getenv(\\"ZQ_SPOIL\\"))") == {number};'
+        path.write_text(spoiled.replace("\n);\n", f"\n);\n{switch}\n", 1))
+        assert count == 1
+    program = cases.build("fast", overlay)
+
+    bliss = "every_bliss_set_gives_the_same_bytes"
+    assert run(program, COMPARISON, ZQ_SPOIL="-1", ZQ_COUNT="1").returncode == 0
+    assert len(kernels) == 12
+    for number, path in enumerate(kernels):
+        with subtests.test(path.stem):
+            case = bliss if path.stem in ("gauss", "ntt512", "sparse", "combine") else COMPARISON
+            result = run(program, case, ZQ_SPOIL=str(number), ZQ_COUNT="1")
+            assert result.returncode == 1 and "failed" in result.stderr
