@@ -89,4 +89,8 @@ def table_bytes() -> dict[str, int]:
 
 def headers() -> dict[str, str]:
     """Text by file name."""
-    return {"gauss_tables.hpp": _gauss(), "guided_cdt_tables.hpp": _guided_cdt(), "bernoulli_tables.hpp": _bernoulli()}
+    return {
+        "gauss_tables.hpp": _gauss(),
+        "guided_cdt_tables.hpp": _guided_cdt(),
+        "bernoulli_tables.hpp": _bernoulli(),
+    }
