@@ -64,6 +64,7 @@ def clang_tidy() -> Iterator[Command]:
 def compiler_flags(name: str) -> list[str]:
     if name.startswith(KERNEL_FOLDERS):
         includes = ["-Ihls", "-Ioverlay/generated", f"-isystem{xilinx.headers()}"]
+        includes += ["-Ips-firmware/crypto", "-Ips-firmware/include"]  # the samplers' models
         return ["-std=c++17", *includes, "-DZQ_LANES=8", "-Wno-unknown-pragmas"]
     flags = [
         f"-I{folder}" for folder in (*library_includes(), "ps-firmware/service", "drivers/sim")

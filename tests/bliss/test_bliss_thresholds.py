@@ -71,7 +71,7 @@ def test_bernoulli(library, chosen):
     bliss, k = Bliss(library, chosen, "bernoulli"), chosen.level.k
     powers = samplers.powers(chosen.level)[: samplers.bernoulli_rows(chosen.level)]
     met = set()
-    for x, y in ((x, y) for x in range(12) for y in (1, 2, 77, 100, 171, k - 1)):
+    for x, y in ((x, y) for x in range(12) for y in (1, 2, 8, 77, 100, 171, k - 1)):
         start = [*((1, 1 + 2 * i) for i in range(x)), (0, 1), (y, (k - 1).bit_length())]
         rows = [row for row in reversed(range(len(powers))) if y * (y + 2 * k * x) >> row & 1]
         below = [field for row in rows for field in digits(powers[row] - 1, powers[row])]
@@ -80,7 +80,7 @@ def test_bernoulli(library, chosen):
             assert bliss.sample_from(fields(*start, *digits(powers[row], powers[row]))) == 0
             start += digits(powers[row] - 1, powers[row])
         met.update(rows)
-    assert met == set(range(len(powers))) - {1}  # the exponent is a square mod 4
+    assert met >= set(range(len(powers))) - {1}  # for an even k, the exponent is a square mod 4
 
 
 @each_level
