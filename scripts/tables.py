@@ -139,7 +139,7 @@ def sha2_tables() -> str:
     return header(
         "ZQ_SHA2_TABLES_H",
         words(
-            "Fractions of the primes' cube roots. SHA-256 takes the high halves of the first 64.",
+            "Fractions of the primes' cube roots.",
             "zq_sha2_round_constants",
             root_fractions(3, 80),
         ),
@@ -149,6 +149,23 @@ def sha2_tables() -> str:
             root_fractions(2, 16),
         ),
     )
+
+
+def sha256_tables() -> str:
+    def halves(comment: str, name: str, fractions: Sequence[int]) -> str:
+        return array(comment, "uint32_t", name, [f"0x{value >> 32:08X}U" for value in fractions], 6)
+
+    return header(
+        "ZQ_SHA256_TABLES_H",
+        halves("Of the primes' cube roots.", "zq_sha256_round_constants", root_fractions(3, 64)),
+        halves("Of their square roots.", "zq_sha256_initial_value", root_fractions(2, 8)),
+    )
+
+
+def falcon_tables() -> str:
+    roots = [pow(7, int(f"{i:010b}"[::-1], 2), 12289) for i in range(1024)]
+    comment = "7^bitreverse(i) mod 12289. The first half serves n = 512."
+    return header("ZQ_FALCON_TABLES_H", array(comment, "int16_t", "zq_falcon_roots", roots, 12))
 
 
 def generated() -> dict[Path, str]:
@@ -161,6 +178,8 @@ def generated() -> dict[Path, str]:
             keccak_round_constants(), keccak_rotations(), keccak_places()
         ),
         CRYPTO / "hash" / "sha2_tables.h": sha2_tables(),
+        CRYPTO / "hash" / "sha256_tables.h": sha256_tables(),
+        CRYPTO / "stream" / "falcon_tables.h": falcon_tables(),
     }
 
 

@@ -1,5 +1,5 @@
-/* Little-endian words at any alignment. Compilers make each a single access where the core allows.
- */
+/* Words at any alignment, little-endian unless named big. Compilers make each a single access where
+ * the core allows. */
 #ifndef ZQ_BYTES_H
 #define ZQ_BYTES_H
 
@@ -27,6 +27,17 @@ static inline void zq_store32(uint8_t *out, uint32_t value) {
 static inline void zq_store64(uint8_t *out, uint64_t value) {
   zq_store32(out, (uint32_t)value);
   zq_store32(out + 4, (uint32_t)(value >> 32));
+}
+
+static inline uint32_t zq_load_big32(const uint8_t *in) {
+  return (uint32_t)in[0] << 24 | (uint32_t)in[1] << 16 | (uint32_t)in[2] << 8 | (uint32_t)in[3];
+}
+
+static inline void zq_store_big32(uint8_t *out, uint32_t value) {
+  out[0] = (uint8_t)(value >> 24);
+  out[1] = (uint8_t)(value >> 16);
+  out[2] = (uint8_t)(value >> 8);
+  out[3] = (uint8_t)value;
 }
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "common/bytes.h"
+#include "hash/sha256.h"
 #include "hash/sha2_tables.h"
 
 static bool is_narrow(zqsig_hash_id id) {
@@ -14,43 +16,18 @@ static size_t block_bytes(zqsig_hash_id id) {
   return is_narrow(id) ? 64 : 128;
 }
 
-static uint32_t load_big32(const uint8_t *in) {
-  return (uint32_t)in[0] << 24 | (uint32_t)in[1] << 16 | (uint32_t)in[2] << 8 | (uint32_t)in[3];
-}
-
-static uint32_t rotate32(uint32_t word, unsigned bits) {
-  return word >> bits | word << (32 - bits);
-}
-
 static uint64_t rotate64(uint64_t word, unsigned bits) {
   return word >> bits | word << (64 - bits);
 }
 
 static void compress256(uint64_t chain[8], const uint8_t *block) {
-  uint32_t w[16]; /* the last 16 words of the schedule */
-  uint32_t v[8];  /* the working variables, a to h */
+  uint32_t narrow[8];
   for (size_t i = 0; i < 8; i++) {
-    v[i] = (uint32_t)chain[i];
+    narrow[i] = (uint32_t)chain[i];
   }
-  for (size_t t = 0; t < 64; t++) {
-    if (t < 16) {
-      w[t] = load_big32(block + 4 * t);
-    } else {
-      const uint32_t far = w[(t - 15) % 16];
-      const uint32_t near = w[(t - 2) % 16];
-      w[t % 16] += w[(t - 7) % 16] + (rotate32(far, 7) ^ rotate32(far, 18) ^ far >> 3) +
-                   (rotate32(near, 17) ^ rotate32(near, 19) ^ near >> 10);
-    }
-    const uint32_t t1 = v[7] + (rotate32(v[4], 6) ^ rotate32(v[4], 11) ^ rotate32(v[4], 25)) +
-                        ((v[4] & v[5]) ^ (~v[4] & v[6])) +
-                        (uint32_t)(zq_sha2_round_constants[t] >> 32) + w[t % 16];
-    const uint32_t t2 = (rotate32(v[0], 2) ^ rotate32(v[0], 13) ^ rotate32(v[0], 22)) +
-                        ((v[0] & v[1]) | (v[2] & (v[0] | v[1])));
-    v[7] = v[6], v[6] = v[5], v[5] = v[4], v[4] = v[3] + t1;
-    v[3] = v[2], v[2] = v[1], v[1] = v[0], v[0] = t1 + t2;
-  }
+  zq_sha256_compress(narrow, block, 1);
   for (size_t i = 0; i < 8; i++) {
-    chain[i] = (uint32_t)(chain[i] + v[i]);
+    chain[i] = narrow[i];
   }
 }
 
@@ -62,7 +39,7 @@ static void compress512(uint64_t chain[8], const uint8_t *block) {
   }
   for (size_t t = 0; t < 80; t++) {
     if (t < 16) {
-      w[t] = (uint64_t)load_big32(block + 8 * t) << 32 | load_big32(block + 8 * t + 4);
+      w[t] = (uint64_t)zq_load_big32(block + 8 * t) << 32 | zq_load_big32(block + 8 * t + 4);
     } else {
       const uint64_t far = w[(t - 15) % 16];
       const uint64_t near = w[(t - 2) % 16];

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 // clang-format off
-/* Fractions of the primes' cube roots. SHA-256 takes the high halves of the first 64. */
+/* Fractions of the primes' cube roots. */
 static const uint64_t zq_sha2_round_constants[80] = {
     0x428A2F98D728AE22U, 0x7137449123EF65CDU, 0xB5C0FBCFEC4D3B2FU, 0xE9B5DBA58189DBBCU,
     0x3956C25BF348B538U, 0x59F111F1B605D019U, 0x923F82A4AF194F9BU, 0xAB1C5ED5DA6D8118U,
