@@ -6,6 +6,12 @@ const char *zqsig_status_text(zqsig_status status) {
       return "success";
     case ZQSIG_INVALID_SIGNATURE:
       return "the signature is not valid";
+    case ZQSIG_WRONG_KEY:
+      return "the key does not have the trusted hash";
+    case ZQSIG_STREAM_SHORT:
+      return "the stream ended while more was wanted";
+    case ZQSIG_STREAM_SURPLUS:
+      return "the stream went on after its end";
     case ZQSIG_BAD_ARGUMENT:
       return "an argument is missing, of the wrong length or out of place";
     case ZQSIG_BAD_KEY:

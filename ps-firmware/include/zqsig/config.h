@@ -24,4 +24,9 @@
 #define ZQSIG_WITH_SMALL 1
 #endif
 
+/* The streaming verifiers of Rainbow and GeMSS, which are broken. Define it as 1 to have them. */
+#ifndef ZQSIG_WITH_BROKEN
+#define ZQSIG_WITH_BROKEN 0
+#endif
+
 #endif

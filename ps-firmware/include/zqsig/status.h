@@ -12,6 +12,9 @@ typedef enum {
   ZQSIG_OK = 0x5A,
 
   ZQSIG_INVALID_SIGNATURE = 0x10,
+  ZQSIG_WRONG_KEY = 0x11, /* a streamed key does not have the trusted hash */
+  ZQSIG_STREAM_SHORT = 0x12,
+  ZQSIG_STREAM_SURPLUS = 0x13,
 
   ZQSIG_BAD_ARGUMENT = 0x20,
   ZQSIG_BAD_KEY = 0x21,
