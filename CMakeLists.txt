@@ -16,6 +16,8 @@ set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFI
 target_include_directories(zqsig_host
   PRIVATE ps-firmware/service $<TARGET_PROPERTY:zqsig,INCLUDE_DIRECTORIES>)
 target_compile_options(zqsig_host PRIVATE -Wall -Wextra)
+# The package compares the broken schemes with the rest, and warns whoever picks one.
+target_compile_definitions(zqsig_host PRIVATE ZQSIG_WITH_BROKEN=1)
 zqsig_assemble_as_c(${library_sources})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^armv7" AND NOT CMAKE_CROSSCOMPILING AND EXISTS /proc/cpuinfo)
   # A PYNQ board's compiler leaves NEON off unless it is asked.

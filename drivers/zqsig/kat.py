@@ -15,7 +15,9 @@ class Outcome(NamedTuple):
     failure: str | None
 
 
-def run_case(device: Device, line: bytes, folder: Path = Path()) -> Outcome:
+def run_case(
+    device: Device, line: bytes, folder: Path = Path(), *, stream: bool = False
+) -> Outcome:
     """A case that cannot be run has failed. Only a fault of the device raises."""
     try:
         fields = json.loads(line)
@@ -26,8 +28,10 @@ def run_case(device: Device, line: bytes, folder: Path = Path()) -> Outcome:
     name, case = str(fields["id"]) if "id" in fields else None, Case(fields, folder)
     try:
         if case.has("digest"):
+            if stream:
+                raise ValueError("streaming does not apply to a hash")
             return Outcome(name, _digest(device, case))
-        scheme = scheme_named(case.get("set", str))
+        scheme = scheme_named(case.get("set", str), streamed=stream)
         scheme.check(device.settings)
         warn(scheme.notice)
         return Outcome(name, scheme.run_case(device, case))

@@ -38,10 +38,12 @@ class PublicKey:
         return self._scheme.name
 
     def public_bytes(self, encoding: Literal["pem", "der", "raw"] = "pem") -> bytes:
+        if encoding == "raw":  # which a scheme without key files has too
+            return self._encoded
         return _encode(self._scheme.key_file(KeyFields(self._scheme, self._encoded)), encoding)
 
     def key_hash(self) -> bytes:
-        """The hash of the raw key: FIPS 204's tr for ML-DSA, and otherwise SHA-256."""
+        """The hash of the raw key: tr for ML-DSA and Dilithium, and otherwise SHA-256."""
         return self._scheme.key_hash(self._encoded)
 
     def mu(
@@ -59,20 +61,33 @@ class PublicKey:
         context: Bytes | None = None,
         *,
         hash: str | None = None,
+        stream: bool = False,
         device: Device | None = None,
     ) -> None:
-        """Raise InvalidSignature unless the signature is valid. See `PrivateKey.sign`."""
-        self._verify(signature, pieces_of(data), framing_for(self._scheme, context, hash), device)
+        """Raise InvalidSignature unless the signature is valid. See `PrivateKey.sign`.
 
-    def verify_mu(self, signature: Bytes, mu: Bytes, *, device: Device | None = None) -> None:
-        self._verify(signature, [as_bytes("mu", mu)], Framing(Form.MU), device)
+        With `stream` the device holds only the key's hash, and takes the rest in pieces.
+        """
+        framing = framing_for(self._scheme, context, hash)
+        self._verify(signature, pieces_of(data), framing, stream, device)
+
+    def verify_mu(
+        self, signature: Bytes, mu: Bytes, *, stream: bool = False, device: Device | None = None
+    ) -> None:
+        self._verify(signature, [as_bytes("mu", mu)], Framing(Form.MU), stream, device)
 
     def _verify(
-        self, signature: Bytes, pieces: Iterable[bytes], framing: Framing, device: Device | None
+        self,
+        signature: Bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        stream: bool,
+        device: Device | None,
     ) -> None:
+        scheme = scheme_named(self.scheme, streamed=True) if stream else self._scheme
         signature = as_bytes("the signature", signature)
         with _or_host(device) as used:
-            if used.verify(self._scheme, self._encoded, pieces, framing, signature):
+            if used.verify(scheme, self._encoded, pieces, framing, signature):
                 return
         expected = self._scheme.signature_bytes
         if self._scheme.fixed_signature_length and len(signature) != expected:
@@ -81,7 +96,7 @@ class PublicKey:
         raise InvalidSignature("it does not match this key, message, context and hash")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, PublicKey) and self._encoded == other._encoded
+        return isinstance(other, PublicKey) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
         return hash(self._encoded)

@@ -11,6 +11,7 @@ zq_outcome zq_serve_hash(zq_exchange *exchange);
 zq_outcome zq_serve_mldsa(zq_exchange *exchange);
 zq_outcome zq_serve_online(zq_exchange *exchange);
 zq_outcome zq_serve_bliss(zq_exchange *exchange);
+zq_outcome zq_serve_stream(zq_exchange *exchange);
 
 /* Sets `status` to the result of a call into the library, which the board may measure. */
 #define ZQ_LIBRARY_CALL(status, exchange, call) \

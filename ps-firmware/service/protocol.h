@@ -40,6 +40,11 @@ typedef enum {
   ZQ_REQUEST_BLISS_VERIFY = 0x32,
   ZQ_REQUEST_BLISS_PUBLIC_KEY = 0x33,
   ZQ_REQUEST_BLISS_PRIMITIVE = 0x34,
+
+  ZQ_REQUEST_STREAM_START = 0x40,
+  ZQ_REQUEST_STREAM_TAKE = 0x41,
+  ZQ_REQUEST_STREAM_END_MESSAGE = 0x42,
+  ZQ_REQUEST_STREAM_FINISH = 0x43,
 } zq_request;
 
 /* A reply opens with a zqsig_status, or with one of these if the library was never reached. */

@@ -22,7 +22,7 @@ static zq_outcome serve_session(zq_exchange *exchange) {
 }
 
 static zq_outcome (*const servers[])(zq_exchange *exchange) = {
-    serve_session, zq_serve_hash, zq_serve_mldsa, zq_serve_online, zq_serve_bliss,
+    serve_session, zq_serve_hash, zq_serve_mldsa, zq_serve_online, zq_serve_bliss, zq_serve_stream,
 };
 
 zq_outcome zq_dispatch(zq_exchange *exchange) {

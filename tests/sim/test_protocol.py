@@ -45,6 +45,9 @@ BLISS_PUBLIC, BLISS_PRIVATE = (BLISS_SETTING + string(key) for key in BLISS_KEYS
 BLISS_SIGNATURE = HOST.sign(
     BLISS, BLISS_KEYS.private_key, [b"message"], BLISS.framing(None, None), bytes(32)
 )
+TR = string(hashlib.shake_256(KEYS.public_key).digest(64))
+STREAM_SETUP = bytes([0]) + string(b"ml-dsa-44") + TR + bytes([0, 0]) + string(b"")
+OF_NOTHING = HOST.sign(mldsa.SETS[0], KEYS.private_key, [], Framing(), bytes(32)).signature
 CONVERSATION = {
     Request.HELLO: b"",
     Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
@@ -72,6 +75,11 @@ CONVERSATION = {
     Request.BLISS_VERIFY: BLISS_PUBLIC + BLISS_MESSAGE + string(BLISS_SIGNATURE.signature),
     Request.BLISS_PUBLIC_KEY: BLISS_PRIVATE,
     Request.BLISS_PRIMITIVE: BLISS_SETTING + bytes([0]) + string(bytes(32)),
+    Request.STREAM_START: STREAM_SETUP + number(2**64 - 1, 8) + number(2420, 4),
+    Request.STREAM_END_MESSAGE: b"",
+    Request.STREAM_TAKE: number(64, 2)
+    + string(OF_NOTHING[:32] + KEYS.public_key + OF_NOTHING[32:]),
+    Request.STREAM_FINISH: b"",
 }
 
 
@@ -136,7 +144,11 @@ def test_a_short_or_long_payload_is_refused_and_changes_nothing(link):
 
 @pytest.mark.parametrize(
     "kind",
-    [kind for kind in Request if re.search("UPDATE|SQUEEZE|FINISH|_PREPARED|ONLINE", kind.name)],
+    [
+        kind
+        for kind in Request
+        if re.search("UPDATE|SQUEEZE|FINISH|_PREPARED|ONLINE|TAKE|_END", kind.name)
+    ],
 )
 def test_a_step_without_its_start_is_refused(link, kind):
     assert link.request(kind, CONVERSATION[kind]).status == Refusal.OUT_OF_ORDER

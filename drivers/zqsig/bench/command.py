@@ -14,13 +14,13 @@ from zqsig.cli.options import (
     HashOption,
     OnOption,
     OverlayOption,
+    StreamOption,
     VariantOption,
 )
 from zqsig.errors import warn
 from zqsig.schemes import scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
-_RUNS = 100
 _MESSAGE_BYTES = 59
 
 
@@ -30,9 +30,12 @@ def bench(
         str | None, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)
     ] = None,
     hash_name: HashOption = None,
+    stream: StreamOption = False,
     runs: Annotated[
         int | None,
-        typer.Option("--runs", metavar="N", min=1, help=f"Keys and messages; {_RUNS} by default."),
+        typer.Option(
+            "--runs", metavar="N", min=1, help="Keys and messages: 100, or fewer for a stream."
+        ),
     ] = None,
     message_bytes: Annotated[
         int | None,
@@ -80,6 +83,7 @@ def bench(
     length = _MESSAGE_BYTES if message_bytes is None else message_bytes
     for_one_setting: dict[str, object] = {"accel": accel, "variant": variant, "timeline": timeline}
     for_one_setting |= {"primitives": primitives or None, "profile": profile or None}
+    for_one_setting |= {"stream": stream or None}
     if ablation:
         from zqsig.ablation.command import ablate
         from zqsig.ablation.plan import Plan
@@ -104,11 +108,12 @@ def bench(
         if scheme is None:
             raise ValueError("say what to measure: --scheme NAME, --area or --ablation")
         settings = Settings.parse(on, accel, variant, overlay).for_command("bench")
-        workload = scheme_named(scheme).workload(settings, hash_name, length)
+        workload = scheme_named(scheme, streamed=stream).workload(settings, hash_name, length)
         workload = replace(workload, primitives=primitives)
         warn(workload.scheme.notice)
         warn(settings.notice)
-        records = report.speed_records(settings, workload, runs or _RUNS, timeline, profile)
+        runs = runs or workload.usual_runs
+        records = report.speed_records(settings, workload, runs, timeline, profile)
         show = partial(tables.print_speed, report.describe(settings, workload))
     if as_json:
         print(json.dumps(records, indent=2))

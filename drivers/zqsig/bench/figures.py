@@ -81,6 +81,7 @@ def measure(
         for name in spent:
             own = [step for step in steps if step.operation == name]
             figures = {metric: figure for step in own for metric, figure in step.figures.items()}
+            figures |= workload.derived(spent[name] | {m: f.value for m, f in figures.items()})
             costs.setdefault(name, []).append(
                 spent[name] | {m: f.value for m, f in figures.items()}
             )

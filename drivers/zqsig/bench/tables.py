@@ -32,6 +32,9 @@ def print_speed(title: str, records: Sequence[Record]) -> None:
         console.print(
             "\nNothing here ran on a board. Cycles are the manual's, with no wait states."
         )
+    if any(record["metric"] == "streamed_bytes" for record in records):
+        clock = ", at 100 MHz" if any("wait_states" in record for record in records) else ""
+        console.print(f"A total is the link's time for the payload, plus the device's{clock}.")
     if any("assumptions" in record for record in records):
         console.print("\nNothing here ran on a board. The virtual Zynq assumes:")
         for value, meaning in facts.assumptions().values():
@@ -100,7 +103,11 @@ def _table(first: str, *numeric: str) -> Table:
 
 def _number(metric: str, value: float | None) -> str:
     decimals = (
-        2 if metric.endswith(("_ns", "_per_sample")) else 1 if metric in ("us", "bram36") else 0
+        2
+        if metric.endswith(("_ns", "_per_sample", "bit_ms"))
+        else 1
+        if metric in ("us", "bram36")
+        else 0
     )
     return "" if value is None else f"{value:,.{decimals}f}"
 

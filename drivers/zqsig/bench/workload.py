@@ -104,6 +104,14 @@ class Workload(ABC):
         if _results(steps) != expected or any(result is False for result in expected):
             raise DeviceError(f"run {run} of the benchmark gave a wrong result")
 
+    def derived(self, costs: Mapping[str, float]) -> dict[str, Figure]:
+        """Figures that follow from an operation's costs in one run."""
+        return {}
+
+    @property
+    def usual_runs(self) -> int:
+        return 100
+
     @property
     def reference_variant(self) -> str | None:
         return "portable"

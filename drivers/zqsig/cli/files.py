@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from zqsig.cli.console import progress
 from zqsig.errors import InvalidKey
+from zqsig.keys import PublicKey
 from zqsig.loading import MAX_KEY_FILE_BYTES, holds_private_key
+from zqsig.schemes import scheme_named
 
 # Small enough that the progress bar moves on a virtual board too.
 PIECE_BYTES = 1 << 16
@@ -27,6 +29,26 @@ def read_key(path: Path, load: Callable[[bytes], _Key]) -> _Key:
         return load(read_at_most(path, MAX_KEY_FILE_BYTES))
     except InvalidKey as error:
         raise InvalidKey(f"{path}: {error}") from None
+
+
+def read_public_key(
+    path: Path, scheme: str | None, load: Callable[[bytes], PublicKey]
+) -> PublicKey:
+    """A raw key needs its scheme. A key file names its own, which must then agree."""
+    if scheme is None:
+        return read_key(path, load)
+    chosen = scheme_named(scheme)
+
+    def load_either(data: bytes) -> PublicKey:
+        if len(data) != chosen.public_key_bytes:
+            with suppress(InvalidKey):
+                return load(data)
+        return PublicKey.from_public_bytes(chosen.name, data)
+
+    key = read_key(path, load_either)
+    if key.scheme != chosen.name:
+        raise InvalidKey(f"{path}: the key is of {key.scheme}, not of {chosen.name}")
+    return key
 
 
 @contextmanager

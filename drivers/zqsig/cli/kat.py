@@ -8,7 +8,7 @@ import typer
 
 from zqsig.cli import Exit
 from zqsig.cli.console import progress
-from zqsig.cli.options import AccelOption, OnOption, OverlayOption, VariantOption
+from zqsig.cli.options import AccelOption, OnOption, OverlayOption, StreamOption, VariantOption
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
 from zqsig.kat import run_case
@@ -17,6 +17,7 @@ from zqsig.settings import DEFAULT_DEVICE, Settings
 
 def kat(
     files: Annotated[list[Path], typer.Argument(help="Files with one JSON test case a line.")],
+    stream: StreamOption = False,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
@@ -29,7 +30,7 @@ def kat(
     with open_with(settings) as device, progress("Testing", len(cases)) as advance:
         for place, line, folder in cases:
             try:
-                name, failure = run_case(device, line, folder)
+                name, failure = run_case(device, line, folder, stream=stream)
             except DeviceError as error:
                 raise DeviceError(f"{place}: {error}") from None
             if failure is not None:

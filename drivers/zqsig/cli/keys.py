@@ -10,7 +10,14 @@ import typer
 
 from zqsig.algorithms import SEED_BYTES
 from zqsig.cli import files
-from zqsig.cli.options import AccelOption, OnOption, OverlayOption, SchemeOption, VariantOption
+from zqsig.cli.options import (
+    AccelOption,
+    OnOption,
+    OverlayOption,
+    RawSchemeOption,
+    SchemeOption,
+    VariantOption,
+)
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
 from zqsig.keys import PrivateKey, PublicKey
@@ -63,9 +70,10 @@ def pubkey(
         Literal["pem", "der", "raw", "c", "hash"],
         typer.Option(help="c is an array of the raw key; hash is its hash, in hex."),
     ] = "pem",
+    scheme: RawSchemeOption = None,
 ) -> None:
     """Write out a public key."""
-    public = files.read_key(key, load_any_public_key)
+    public = files.read_public_key(key, scheme, load_any_public_key)
     data = _FORMATS[format](public)
     if output is not None:
         files.check_output(output, key)

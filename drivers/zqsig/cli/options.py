@@ -50,12 +50,24 @@ _NOTICES = dict.fromkeys(scheme.notice for scheme in SCHEMES.values() if scheme.
 SCHEME_HELP = ". ".join([", ".join(SCHEMES), *_NOTICES]) + "."
 
 SchemeOption = Annotated[str, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)]
+RawSchemeOption = Annotated[
+    str | None,
+    typer.Option("--scheme", metavar="NAME", help=f"That of a raw public key: {SCHEME_HELP}"),
+]
+StreamOption = Annotated[
+    bool,
+    typer.Option(
+        "--stream",
+        help="Verify in 8 kB of RAM: the device holds only the key's hash, and the rest is "
+        "streamed. The schemes that zqsig only verifies always are.",
+    ),
+]
 HashOption = Annotated[
     str | None,
     typer.Option(
         "--hash",
         metavar="NAME",
-        help=f"For ML-DSA, pre-hash with one of {', '.join(HASHES)}. "
+        help=f"For ML-DSA and SLH-DSA, pre-hash with one of {', '.join(HASHES)}. "
         f"For BLISS, one of {', '.join(bliss.HASHES)}; the first is the default.",
     ),
 ]
@@ -64,7 +76,8 @@ ContextOption = Annotated[
     typer.Option(
         "--context",
         metavar="TEXT",
-        help=f"What an ML-DSA signature is for: up to {MAX_CONTEXT_BYTES} bytes, as UTF-8.",
+        help=f"What an ML-DSA or SLH-DSA signature is for: "
+        f"up to {MAX_CONTEXT_BYTES} bytes, as UTF-8.",
         show_default=False,
     ),
 ]

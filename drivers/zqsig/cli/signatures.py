@@ -13,6 +13,8 @@ from zqsig.cli.options import (
     HashOption,
     OnOption,
     OverlayOption,
+    RawSchemeOption,
+    StreamOption,
     VariantOption,
 )
 from zqsig.device import open_with
@@ -58,13 +60,18 @@ def sign(
 def verify(
     file: FileArgument,
     key: Annotated[
-        Path, typer.Option("-k", "--key", help="The public key or a certificate, in PEM or DER.")
+        Path,
+        typer.Option(
+            "-k", "--key", help="The public key or a certificate: PEM, DER, or raw with --scheme."
+        ),
     ],
     sig: Annotated[
         Path | None, typer.Option(help="The raw signature. The default is FILE.sig.")
     ] = None,
     context: ContextOption = None,
     hash: HashOption = None,
+    scheme: RawSchemeOption = None,
+    stream: StreamOption = False,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
@@ -72,13 +79,13 @@ def verify(
 ) -> None:
     """Check a file's signature. The exit status is 0 only if it is valid."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("verify")
-    public = files.read_key(key, load_public_key)
-    context_bytes = _checked_context(public.scheme, settings, context, hash)
+    public = files.read_public_key(key, scheme, load_public_key)
+    context_bytes = _checked_context(public.scheme, settings, context, hash, stream)
     with files.read_in_pieces(file, "Verifying") as pieces:
         length = scheme_named(public.scheme).signature_bytes
         signature = files.read_at_most(sig or _beside(file), length)
         with open_with(settings) as device:
-            public.verify(signature, pieces, context_bytes, hash=hash, device=device)
+            public.verify(signature, pieces, context_bytes, hash=hash, stream=stream, device=device)
     print(f"The {public.scheme} signature is valid")
 
 
@@ -87,10 +94,11 @@ def _beside(file: Path) -> Path:
 
 
 def _checked_context(
-    scheme: str, settings: Settings, text: str | None, hash: str | None
+    scheme: str, settings: Settings, text: str | None, hash: str | None, stream: bool = False
 ) -> bytes | None:
     """Judge all the options now, as opening a device can take a while."""
     context = None if text is None else text.encode("utf-8", "surrogateescape")
-    scheme_named(scheme).check(settings)
-    scheme_named(scheme).framing(context, hash)
+    chosen = scheme_named(scheme, streamed=stream)
+    chosen.check(settings)
+    chosen.framing(context, hash)
     return context

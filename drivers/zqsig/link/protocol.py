@@ -35,6 +35,10 @@ class Request(IntEnum):
     BLISS_VERIFY = 0x32
     BLISS_PUBLIC_KEY = 0x33
     BLISS_PRIMITIVE = 0x34
+    STREAM_START = 0x40
+    STREAM_TAKE = 0x41
+    STREAM_END_MESSAGE = 0x42
+    STREAM_FINISH = 0x43
 
 
 class Refusal(IntEnum):

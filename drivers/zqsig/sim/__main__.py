@@ -11,7 +11,7 @@ from zqsig.sim.zynq import build_board
 
 try:
     for core in CORES.values():
-        print(build_firmware(core=core))
+        print(build_firmware(core=core, with_broken=True))
     print(emulator.build("stm32"))
     for overlay in sys.argv[1:] or OVERLAYS:
         print(build_board(overlay))

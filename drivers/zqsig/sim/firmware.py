@@ -10,8 +10,13 @@ from zqsig.sim.model import library_includes
 from zqsig.sim.toolchain import Compilation
 
 
-def build_firmware(application: Sequence[Path] | None = None, core: Core = A9) -> Path:
-    """The ELF file. `application` takes the place of the service, the library and the driver."""
+def build_firmware(
+    application: Sequence[Path] | None = None, core: Core = A9, *, with_broken: bool = False
+) -> Path:
+    """The ELF file. `application` takes the place of the service, the library and the driver.
+
+    The service offers Rainbow and GeMSS only `with_broken`, as on the virtual boards.
+    """
     toolchain.require(COMPILER)
     board, kernel = core.board_folder, freertos.kernel()
     system = [board, board.parent, *freertos.includes(core.name)]
@@ -25,7 +30,7 @@ def build_firmware(application: Sequence[Path] | None = None, core: Core = A9) -
     compilations = [
         Compilation(COMPILER, core.flags, [*system, service, *library_includes()], sources),
         Compilation(COMPILER, core.flags, system, kernel_sources),
-        *([core.library()] if application is None else []),
+        *([core.library([f"-DZQSIG_WITH_BROKEN={with_broken:d}"])] if application is None else []),
     ]
     options: list[str | Path] = [*core.link_flags]
     for script in core.scripts:

@@ -29,7 +29,7 @@ class VirtualStm32(LinkedDevice):
     def __init__(self, settings: Settings, *, elf: Path | None = None) -> None:
         toolchain.require("g++", COMPILER)
         self.core = CORES[settings.on.removeprefix("sim-")]
-        elf = elf or build_firmware(core=self.core)
+        elf = elf or build_firmware(core=self.core, with_broken=True)
         self.process = BoardProcess(emulator.build("stm32"), elf, self.core.name)
         super().__init__(settings, Link(self.process, TIMEOUT_SECONDS))
 

@@ -54,7 +54,7 @@ class VirtualZynq(LinkedDevice):
         seed: int = 1,
     ) -> None:
         toolchain.require("verilator", "g++", "ar", COMPILER)
-        elf = elf or firmware.build_firmware()
+        elf = elf or firmware.build_firmware(with_broken=True)
         program = build_board(settings.overlay or OVERLAYS[0], verilog)
         self.process = BoardProcess(program, elf, str(seed))
         super().__init__(settings, Link(self.process, TIMEOUT_SECONDS))

@@ -1,0 +1,121 @@
+/* One streaming verification at a time. Only the reply to its last request is a verdict. */
+#include "handlers.h"
+#include "zqsig/stream.h"
+
+typedef struct {
+  zqsig_stream stream;
+  _Alignas(ZQSIG_STREAM_ALIGNMENT) uint8_t workspace[];
+} verification;
+
+/* The session wipes its memory, and nothing is held elsewhere. */
+static zqsig_status release(void *held) {
+  (void)held;
+  return ZQSIG_OK;
+}
+
+static uint64_t take_long(zq_cursor *cursor) {
+  const uint32_t low = zq_take_number(cursor, 4);
+  return (uint64_t)zq_take_number(cursor, 4) << 32 | low;
+}
+
+static void put_long(zq_cursor *cursor, uint64_t value) {
+  zq_put_number(cursor, 4, (uint32_t)value);
+  zq_put_number(cursor, 4, (uint32_t)(value >> 32));
+}
+
+static zq_outcome put_want(zq_exchange *exchange, const zqsig_stream *stream) {
+  zqsig_stream_want want;
+  const bool wants = zqsig_stream_wants(stream, &want);
+  zq_put_number(&exchange->reply, 1, wants ? want.part : 0);
+  put_long(&exchange->reply, want.offset);
+  put_long(&exchange->reply, want.bytes);
+  return ZQSIG_OK;
+}
+
+static zq_outcome start(zq_exchange *exchange) {
+  zq_cursor *const request = &exchange->request;
+  zqsig_stream_setup setup = {.scheme = NULL};
+  const unsigned offload = zq_take_number(request, 1);
+  const zq_string name = zq_take_string(request);
+  const zq_string key_hash = zq_take_string(request);
+  const unsigned form = zq_take_number(request, 1);
+  const unsigned hash = zq_take_number(request, 1);
+  const zq_string context = zq_take_string(request);
+  setup.message_bytes = take_long(request);
+  setup.signature_bytes = zq_take_number(request, 4);
+  const zq_outcome outcome = zq_accept(exchange, offload, &setup.accel);
+  if (outcome != ZQSIG_OK) return outcome;
+  setup.scheme = zqsig_stream_scheme_named((const char *)name.data, name.bytes);
+  if (setup.scheme == NULL) return ZQSIG_NOT_BUILT;
+
+  void *held = NULL;
+  setup.workspace_bytes = setup.scheme->workspace_bytes;
+  const zqsig_status status =
+      zq_hold(exchange->session, release, sizeof(verification) + setup.workspace_bytes, &held);
+  if (status != ZQSIG_OK) return status;
+  verification *const open = held;
+  setup.workspace = open->workspace;
+  setup.key_hash = key_hash.data;
+  setup.key_hash_bytes = key_hash.bytes;
+  setup.form = (zqsig_mldsa_form)form;
+  setup.hash = (zqsig_hash_id)hash;
+  setup.context = context.data;
+  setup.context_bytes = context.bytes;
+
+  zq_board_call_begins(exchange->kind);
+  zqsig_stream_start(&open->stream, &setup);
+  zq_board_call_ends();
+  return put_want(exchange, &open->stream);
+}
+
+/* The library gets the data in chunks of the size asked for, as from a device's small buffer. */
+static zq_outcome take(zq_exchange *exchange, verification *open) {
+  const size_t chunk_bytes = zq_take_number(&exchange->request, 2);
+  const zq_string data = zq_take_string(&exchange->request);
+  if (!zq_took_all(&exchange->request) || chunk_bytes == 0) return ZQ_REFUSED_MALFORMED;
+  if (open == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
+
+  zq_board_call_begins(exchange->kind);
+  for (size_t done = 0; done < data.bytes; done += chunk_bytes) {
+    const size_t left = data.bytes - done;
+    zqsig_stream_take(&open->stream, data.data + done, left < chunk_bytes ? left : chunk_bytes);
+  }
+  zq_board_call_ends();
+  return put_want(exchange, &open->stream);
+}
+
+static zq_outcome end_message(zq_exchange *exchange, verification *open) {
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (open == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
+
+  zq_board_call_begins(exchange->kind);
+  zqsig_stream_end_message(&open->stream);
+  zq_board_call_ends();
+  return put_want(exchange, &open->stream);
+}
+
+static zq_outcome finish(zq_exchange *exchange, verification *open) {
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (open == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
+
+  zqsig_status verdict;
+  ZQ_LIBRARY_CALL(verdict, exchange, zqsig_stream_finish(&open->stream));
+  (void)zq_release(exchange->session);
+  return verdict;
+}
+
+zq_outcome zq_serve_stream(zq_exchange *exchange) {
+  verification *const open = zq_held(exchange->session, release);
+  switch (exchange->kind) {
+    case ZQ_REQUEST_STREAM_START:
+      return start(exchange);
+    case ZQ_REQUEST_STREAM_TAKE:
+      return take(exchange, open);
+    case ZQ_REQUEST_STREAM_END_MESSAGE:
+      return end_message(exchange, open);
+    case ZQ_REQUEST_STREAM_FINISH:
+      return finish(exchange, open);
+    default:
+      return ZQ_REFUSED_UNKNOWN;
+  }
+}
