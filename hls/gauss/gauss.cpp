@@ -2,7 +2,7 @@
 //
 // Eight 79-bit comparisons would be too large. So the binary search runs on 13-bit floating-point
 // keys, which keep the order of the values and differ between entries. At most the entry that it
-// ends on has the same key as r, and one comparison of the remaining bits settles that.
+// ends on has the same key as r, and one full comparison settles that.
 #include "gauss/gauss.hpp"
 
 #include "common/reg.hpp"
@@ -12,10 +12,7 @@
 namespace zq {
 namespace {
 
-constexpr int kRestBits = 40;
-
 using Key = ap_uint<13>;
-using Rest = ap_uint<kRestBits>;
 using Sample = ap_int<13>;
 
 // What travels with a draw.
@@ -95,85 +92,67 @@ Draw cut(const Feed &feed0, const Feed &feed1, bool stream) {
   return draw;
 }
 
-// r in floating point. No entry has a bit beyond `rest`, so dropping those of r changes no order.
-struct Float {
-  Key key;  // the place of the top non-zero nibble of 2r, that nibble, and the next
-  Rest rest;
-};
-
-// Four stages.
-Float normalised(const ap_uint<79> &r) {
-  constexpr int kBelow = kRestBits + 4;
-  const ap_uint<80 + kBelow> padded = ap_uint<80 + kBelow>(r) << (kBelow + 1);
+// The place of the top non-zero nibble of 2r, that nibble, and the next. Two stages.
+Key key_of(const ap_uint<79> &r) {
+  const ap_uint<84> padded = ap_uint<84>(r) << 5;
+  ap_uint<20> coarse = padded;
   ap_uint<3> group = 0;
   for (int i = 1; i < 5; ++i) {
-    if (ap_uint<16>(padded >> (16 * i + kBelow)) != 0) group = i;
-  }
-  ap_uint<16 + kBelow> coarse = 0;
-  for (int i = 0; i < 5; ++i) {
-    if (reg(group) == i) coarse = reg(padded) >> (16 * i);
+    if (ap_uint<16>(padded >> (16 * i + 4)) != 0) {
+      coarse = padded >> (16 * i);
+      group = i;
+    }
   }
   coarse = reg(coarse);
+  ap_uint<8> leading = coarse;
+  leading[0] = true;  // so that r = 0 stays above the unused places
   ap_uint<2> nibble = 0;
-  for (int i = 1; i < 4; ++i) {
-    if (ap_uint<4>(coarse >> (4 * i + kBelow)) != 0) nibble = i;
+  for (int i = 0; i < 4; ++i) {
+    if (ap_uint<4>(coarse >> (4 * i + 4)) != 0) {
+      leading = coarse >> (4 * i);
+      nibble = i;
+    }
   }
-  const ap_uint<8 + kRestBits> fine = reg(coarse) >> (ap_uint<4>(reg(nibble)) << 2);
-  ap_uint<8> leading = fine >> kRestBits;
-  leading[0] = leading[0] || ap_uint<4>(leading >> 4) == 0;  // r = 0 stays above the unused places
-  return reg(Float{(reg(reg(reg(group))), reg(nibble), leading), fine});
+  const Key key = (reg(group), nibble, leading);
+  return reg(key);
 }
 
 struct Search {
-  Float r;
+  Draw draw;
+  Key key;
   ap_uint<8> index;  // the last whose key is not below r's
-  bool tied;
-  bool negative;
-  Tag tag;
 };
 
-// Decides one bit of the index in each stage, from `Bit` down.
+// Decides the bits of the index, from `Bit` down.
 template <int Bit>
 Search narrow(Search search) {
-  constexpr int kProbes = 128 >> Bit;
-  Key probes[4 * kProbes];
-  for (int i = 0; i < 4 * kProbes; ++i) {
-    probes[i] = i < 3 * kProbes ? kGaussKeys[(2 * i + 1) << Bit] : 0;
+  ap_uint<10> place = (search.draw.tag.set, search.index);
+  place[Bit] = true;
+  Key probe = kGaussKeys[place.to_uint()];
+  if constexpr (Bit < 4) {  // enough keys for a block RAM, whose slow output gets a stage to itself
+    probe = reg(reg(probe));
+    search = reg(reg(search));
   }
-  const ap_uint<9 - Bit> place = ap_uint<10>((search.tag.set, search.index)) >> (Bit + 1);
-  const Key probe = probes[place.to_uint()];
-  search.index[Bit] = search.r.key <= probe;
-  search.tied |= search.r.key == probe;
+  search.index[Bit] = search.key <= probe;
   if constexpr (Bit > 0) return narrow<Bit - 1>(reg(search));
   return reg(search);
 }
 
-// Looked up whole, this table would become block RAM.
-Rest rest_at(const ap_uint<10> &place) {
-  constexpr int kPage = 64;
-  const ap_uint<6> row = place;
-  Rest rest = 0;
-  for (int page = 0; page < 3 * 256 / kPage; ++page) {
-    Rest rows[kPage];
-    for (int i = 0; i < kPage; ++i) rows[i] = kGaussRests[page * kPage + i];
-    rest |= place >> 6 == page ? rows[row.to_uint()] : Rest(0);
-  }
-  return rest;
-}
-
 // The signed value of a draw. `tag` comes out in the same stage.
 ap_int<9> value_of(const Draw &draw, Tag &tag) {
-  const Draw late = reg(reg(reg(reg(draw))));
-  Search search = narrow<7>({normalised(draw.r), 0, false, late.negative, late.tag});
-  const Rest rest = reg(rest_at((search.tag.set, search.index)));
-  search = reg(search);
-  const bool overshot = reg(search.tied && search.r.rest >= rest);
+  Search search = narrow<7>({reg(reg(draw)), key_of(draw.r), 0});
+  const ap_uint<10> place = (search.draw.tag.set, search.index);
+  const ap_uint<63> high = reg(reg(ap_uint<63>(kGaussHigh[place.to_uint()])));
+  const ap_uint<16> low = reg(reg(ap_uint<16>(kGaussLow[place.to_uint()])));
+  search = reg(reg(search));
+  const bool overshot = reg(search.draw.r >= ap_uint<79>((high, low)) && search.index != 0);
   search = reg(search);
 
   // -(index - overshot) = ~(index - overshot - 1), so one adder serves both signs.
-  const ap_int<9> sum = search.index - (ap_uint<2>(overshot) + ap_uint<2>(search.negative));
-  tag = reg(search.tag);
-  return reg(search.negative ? ap_int<9>(~sum) : sum);
+  const bool negative = search.draw.negative;
+  const ap_int<9> sum = search.index - (ap_uint<2>(overshot) + ap_uint<2>(negative));
+  tag = reg(search.draw.tag);
+  return reg(negative ? ap_int<9>(~sum) : sum);
 }
 
 // Gathers one stream's samples into words.

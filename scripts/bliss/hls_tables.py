@@ -9,16 +9,12 @@ from .sets import LEVELS
 
 ROWS = 256
 KEY_BITS = 13
-REST_BITS = 40
 
 
-def floating(entry: int) -> tuple[int, int]:
-    """The key and the rest of gauss.cpp's `Float`."""
+def search_key(entry: int) -> int:
+    """gauss.cpp's `key_of`: where the top non-zero nibble is, that nibble, and the next."""
     nibbles = ((2 * entry).bit_length() + 3) // 4
-    mantissa, lost = divmod(2 * entry << 8 + REST_BITS, 16**nibbles)
-    if lost:
-        raise ArithmeticError("an entry has too many significant bits")
-    return (nibbles - 1) << 8 | mantissa >> REST_BITS, mantissa % 2**REST_BITS
+    return (nibbles - 1) << 8 | (2 * entry) << 8 >> 4 * nibbles if entry else 0
 
 
 def _table(comment: str, name: str, values: Sequence[int], bits: int) -> str:
@@ -38,15 +34,16 @@ def _header(*parts: str) -> str:
 def _gauss() -> str:
     entries = []
     for level in LEVELS:
-        table = [floating(entry) for entry in samplers.constant_time(level)]
-        if len(dict(table)) != len(table):
+        table = samplers.constant_time(level)
+        if len(set(map(search_key, table))) != len(table):
             raise ArithmeticError(f"two entries of set {level.name} have one key")
-        entries += [(0, 0), *table, *[(0, 0)] * (ROWS - 1 - len(table))]
-    keys, rests = zip(*entries, strict=True)
+        entries += [0, *table, *[0] * (ROWS - 1 - len(table))]
+    keys = [search_key(entry) for entry in entries]
     return _header(
         _table("k, by set", "kGaussMultipliers", [level.multiplier for level in LEVELS], 8),
         _table("The key of R[i], at 256 * set + i. Unused places are 0", "kGaussKeys", keys, 16),
-        _table("The bits that follow the key", "kGaussRests", rests, 64),
+        _table("Bits 78 to 16 of R[i]", "kGaussHigh", [entry >> 16 for entry in entries], 64),
+        _table("Bits 15 to 0", "kGaussLow", [entry & 0xFFFF for entry in entries], 16),
     )
 
 
@@ -81,7 +78,7 @@ def table_bytes() -> dict[str, int]:
     data, groups = samplers.guided_storage(LEVELS[0])
     entries = sum(len(samplers.constant_time(level)) for level in LEVELS)
     return {
-        "gauss": entries * (KEY_BITS + REST_BITS) // 8,
+        "gauss": entries * (KEY_BITS + samplers.DRAW_BITS) // 8,
         "guided_cdt": len(data) + 2 * len(samplers.guide(LEVELS[0])) + 3 * len(groups),
         "bernoulli": 16 * samplers.bernoulli_rows(LEVELS[0]),
     }
