@@ -40,8 +40,8 @@ static zqsig_status begin_run(zqsig_accel *accel, size_t blocks) {
 
 static void permute(const zqsig_accel *accel, uint64_t state[25]) {
   real_permute(state);
-  if (accel->dead_keccak) {
-    memset(state, 0, 25 * sizeof *state);
+  if (accel->dead_keccak || accel->stuck_keccak) {
+    memset(state, accel->dead_keccak ? 0 : 0xFF, 25 * sizeof *state);
   }
 }
 

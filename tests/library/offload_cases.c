@@ -109,6 +109,17 @@ TEST(a_dead_keccak_core_does_not_accept_a_zero_challenge) {
   CHECK(verify(&e) == ZQSIG_INVALID_SIGNATURE && accel.permutations > 80);
 }
 
+TEST(a_stuck_keccak_core_ends_every_sampler_in_an_error) {
+  zqsig_status (*const operations[])(example *) = {keygen, derive_public_key, sign, verify};
+  const example made = make_example(ZQSIG_MLDSA_44, 0);
+  for (size_t i = 0; i < COUNT(operations); i++) {
+    zqsig_accel accel = {.offload = ZQSIG_OFFLOAD_KECCAK, .stuck_keccak = true};
+    example e = snapshot(&made);
+    e.mldsa.accel = &accel;
+    CHECK(operations[i](&e) == ZQSIG_LOOP_LIMIT && accel.permutations >= 8);
+  }
+}
+
 static uint64_t first_mask(example *e) {
   zqsig_accel accel = {.offload = ZQSIG_OFFLOAD_KECCAK};
   example watched = *e;

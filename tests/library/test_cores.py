@@ -8,26 +8,38 @@ import pytest
 from zqsig.sim import bare
 
 HERE = Path(__file__).parent
-FILES = [HERE / f"{name}.c" for name in ("step_cases", "variant_cases", "online_cases", "residue")]
 # Their subject is C that every processor shares, and they are slow to emulate.
 LONG = {
     "every_variant_rejects_the_same_attempts",
     "a_verifier_bounds_z_exactly_and_wants_canonical_hints",
+    "a_prepared_key_is_the_same_in_every_variant_and_works_from_a_copy",
 }
 
 
-@pytest.mark.parametrize("core", ["m4", "m3", "a9"])
-def test_tuned_code_agrees_with_portable_c(core, full):
-    files = [*FILES, HERE / "bliss_neon.c"] if core == "a9" else FILES
+def run_tests(core, stems, *, skipped=(), library_flags=()):
+    """Returns how many passed."""
+    files = [HERE / f"{stem}.c" for stem in stems]
     names = [name for path in files for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
-    names = [name for name in names if full or name not in LONG]
+    names = [name for name in names if name not in skipped]
     program = bare.build(
         core,
         [*files, HERE / "harness.c", HERE / "bare_main.c"],
         ram_bytes=7 << 20,
         flags=["-DON_BARE_CORE", "-DTESTS=" + " ".join(f"RUN({name})" for name in names)],
+        library_flags=library_flags,
     )
     result = program.run()
     assert result.output.decode().splitlines() == names
     assert result.status == 0
-    assert len(names) >= 17
+    return len(names)
+
+
+@pytest.mark.parametrize("core", ["m4", "m3", "a9"])
+def test_tuned_code_agrees_with_portable_c(core, full):
+    stems = ["step_cases", "variant_cases", "online_cases", "residue"]
+    stems += ["bliss_neon"] if core == "a9" else []
+    assert run_tests(core, stems, skipped=() if full else LONG) >= 16
+
+
+def test_a_build_for_size_leaves_no_secret_on_the_stack():
+    assert run_tests("m3", ["residue"], library_flags=["-Os"]) == 1

@@ -32,6 +32,7 @@ IN_EVERY_VARIANT = [
     "every_setting_gives_the_same_bytes_and_offloads_just_what_it_names",
     "a_failure_of_any_call_stops_the_work_and_reaches_the_caller",
     "a_dead_keccak_core_does_not_accept_a_zero_challenge",
+    "a_stuck_keccak_core_ends_every_sampler_in_an_error",
     "a_key_prepared_under_any_setting_serves_every_other",
 ]
 

@@ -10,8 +10,10 @@ enum { STACK_WIPE_BYTES = 3072 };
 
 /* The same for the small variant. Only the Cortex-M's is short of RAM enough to be measured. */
 #ifndef ZQSIG_SMALL_STACK_BYTES
-#if ZQ_ARMV7M && defined(__OPTIMIZE__)
-#define ZQSIG_SMALL_STACK_BYTES 352
+#if ZQ_ARMV7M && defined(__OPTIMIZE__) && !defined(__clang__)
+#define ZQSIG_SMALL_STACK_BYTES 384
+#elif ZQ_ARMV7M
+#define ZQSIG_SMALL_STACK_BYTES 1024
 #else
 #define ZQSIG_SMALL_STACK_BYTES STACK_WIPE_BYTES
 #endif
