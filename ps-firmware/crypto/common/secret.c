@@ -6,7 +6,7 @@
 #include "common/neon.h"
 
 /* More than the deepest chain of calls below a public function, in an optimised build. */
-enum { STACK_WIPE_BYTES = 3072 };
+enum { STACK_WIPE_BYTES = 3584 };
 
 /* The same for the small variant. Only the Cortex-M's is short of RAM enough to be measured. */
 #ifndef ZQSIG_SMALL_STACK_BYTES
