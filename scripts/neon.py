@@ -34,7 +34,7 @@ def theta() -> Iterator[str]:
 
 
 def rho_and_pi(rotations: Sequence[int], places: Sequence[int]) -> Iterator[str]:
-    """Pi is one cycle of 24 lanes. Each is rotated into the register that its successor has left."""
+    """Pi is one cycle of 24 lanes. Each is rotated into the register that the next has left."""
     cycle = [1]
     while len(cycle) < 24:
         cycle.append(places.index(cycle[-1]))

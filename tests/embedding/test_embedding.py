@@ -67,7 +67,9 @@ def link_documented_sources(folder, off):
 @pytest.mark.parametrize("build", BUILDS)
 def test_cmake_compiles_just_the_documented_files(tmp_path, build):
     switches = [f"-DZQSIG_WITH_{name}=OFF" for name in BUILDS[build]]
-    cmake("-S", ROOT / "ps-firmware", "-B", tmp_path, "-DCMAKE_EXPORT_COMPILE_COMMANDS=1", *switches)
+    cmake(
+        "-S", ROOT / "ps-firmware", "-B", tmp_path, "-DCMAKE_EXPORT_COMPILE_COMMANDS=1", *switches
+    )
     commands = json.loads((tmp_path / "compile_commands.json").read_text())
     assert {Path(each["file"]) for each in commands} == documented_sources(BUILDS[build])
     options = re.findall(r"^(ZQSIG_WITH_\w+):BOOL", (tmp_path / "CMakeCache.txt").read_text(), re.M)

@@ -77,7 +77,9 @@ def test_secrets_reach_no_branch_or_address_and_leave_no_trace(tmp_path, compile
     assert run(*valgrind, "planted_leak").returncode == 99
 
 
-@pytest.mark.parametrize("target", ["cortex-a9 -O2 -mfpu=neon -mfloat-abi=hard", "cortex-m4 -Os", "cortex-m3 -O0"])
+@pytest.mark.parametrize(
+    "target", ["cortex-a9 -O2 -mfpu=neon -mfloat-abi=hard", "cortex-m4 -Os", "cortex-m3 -O0"]
+)
 def test_arm_code_has_no_divide_no_heap_and_no_warning(tmp_path, target):
     core, *options = target.split()
     strict = ("-Wpedantic", "-Wconversion", "-Wshadow", "-Wvla", "-Wcast-qual")
