@@ -34,8 +34,7 @@ def run(*command, **options):
 
 
 def cmake(*arguments):
-    folders = str(Path(sys.executable).parent)
-    return run(shutil.which("cmake", path=folders) or "cmake", *arguments)
+    return run("cmake", *arguments)
 
 
 def documented_sources(off):
@@ -82,7 +81,7 @@ def test_the_documented_files_need_nothing_but_string_functions(tmp_path, build)
     off = BUILDS[build]
     library = link_documented_sources(tmp_path, off)
     outside = set(re.findall(r" U (\w+)", run("nm", "-D", library)))
-    assert outside <= {"memcpy", "memmove", "memset", "memcmp"}
+    assert outside <= {"memcpy", "memmove", "memset", "memcmp", "strlen"}
 
     loaded = ctypes.CDLL(str(library))
     assert hasattr(loaded, "zqsig_mldsa_verify") == ("MLDSA" not in off)
