@@ -2,7 +2,13 @@
 PYTHON := .venv/bin/python
 PYTEST := $(PYTHON) -m pytest --numprocesses $(or $(WORKERS),2) --dist loadfile
 
-.PHONY: help setup demo test test-full lint generate synth route sweep tools
+BOARD = pynq-z2
+OVERLAY = fast
+CLOCK_MHZ = 100
+require = command -v $(1) >/dev/null || { \
+  echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
+
+.PHONY: help setup demo test test-full lint generate synth route sweep bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -39,6 +45,18 @@ route: tools ## route each kernel on an ECP5, and record its longest path
 
 sweep: tools ## run the ablation, with other counts of butterflies and Keccak cores added
 	$(PYTHON) -m scripts.sweep $(SWEEP)
+
+bitstream: ## build for a board with Vivado; takes BOARD, BOARD_FILES, OVERLAY and CLOCK_MHZ
+	@$(call require,vivado,Vivado)
+	@mkdir -p build/vivado
+	cd build/vivado && vivado -mode batch -source ../../overlay/vivado/build.tcl -tclargs \
+	  ../bitstream '$(BOARD)' '$(OVERLAY)' '$(CLOCK_MHZ)' '$(BOARD_FILES)'
+
+vitis: ## take each kernel through Vitis HLS; takes OVERLAY
+	@$(call require,vitis_hls,Vitis HLS)
+	@mkdir -p build/vitis
+	cd build/vitis && for script in ../../hls/*/run_vitis.tcl; do \
+	  ZQ_OVERLAY='$(OVERLAY)' vitis_hls -f $$script || exit; done
 
 tools:
 	@scripts/setup.sh all

@@ -1,0 +1,66 @@
+# Stands in for `vivado` or `vitis_hls`: it runs the script, and records each of the tool's commands
+# in the file $RECORD, as a line of words between tabs. Any other command is an error, as it would be.
+
+set record [open $env(RECORD) a]
+fconfigure $record -buffering line
+
+proc setting {name default} {
+    return [expr {[info exists ::env($name)] ? $::env($name) : $default}]
+}
+
+proc recorded {names {body {}}} {
+    foreach name $names {
+        proc $name args "puts \$::record \[join \[list $name {*}\$args\] \\t\]\n$body"
+    }
+}
+
+proc touch {path} {
+    file mkdir [file dirname $path]
+    close [open $path w]
+}
+
+if {[lindex $argv 0] eq "-f"} {
+    recorded {
+        open_project close_project set_top open_solution set_part create_clock config_rtl
+        set_directive_interface csim_design csynth_design export_design add_files
+    }
+    recorded cosim_design {if {[setting COSIM pass] ne "pass"} {error "co-simulation failed"}}
+    source [lindex $argv 1]
+    exit
+}
+
+recorded {
+    set_param set_property add_files update_compile_order create_bd_design apply_bd_automation
+    connect_bd_net connect_bd_intf_net assign_bd_address validate_bd_design save_bd_design
+    wait_on_run open_run report_timing_summary report_utilization
+}
+recorded create_bd_cell {lindex $args end}
+recorded create_project {set ::name [lindex $args end]}
+recorded make_wrapper {return ${::name}_wrapper.v}
+recorded write_hw_platform {touch [lindex $args end]}
+recorded launch_runs {
+    touch $::name/$::name.runs/impl_1/${::name}_wrapper.bit
+    touch $::name/$::name.gen/sources_1/bd/$::name/hw_handoff/$::name.hwh
+}
+
+foreach query {get_bd_pins get_bd_intf_pins get_bd_addr_spaces get_bd_addr_segs get_files get_runs} {
+    proc $query {name} {return $name}
+}
+proc current_project {} {return project}
+proc current_fileset {} {return sources_1}
+proc version {_} {return 2024.1}
+proc get_board_parts {args} {
+    set boards {tul.com.tw:pynq-z2:part0:1.0 www.digilentinc.com:pynq-z1:part0:1.0}
+    return [lsearch -all -inline $boards [lindex $args end]]
+}
+proc get_property {name _} {
+    set usual {
+        PART_NAME xc7z020clg400-1 PROGRESS 100% STATUS failed
+        STATS.WNS 0.5 STATS.WHS 0.02 STATS.TPWS 0
+    }
+    return [setting [string map {STATS. {}} $name] [dict get $usual $name]]
+}
+
+set script [lindex $argv [lsearch $argv -source]+1]
+set argv [lrange $argv [lsearch $argv -tclargs]+1 end]
+source $script
