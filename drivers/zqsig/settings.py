@@ -26,6 +26,8 @@ class DeviceKind:
 DEVICES = {
     "host": DeviceKind("zqsig.host", has_logic=False),
     "sim-zynq": DeviceKind("zqsig.sim", has_logic=True),
+    "pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
+    "sim-pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
     "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False),
     "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False),
 }

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from scripts.overlays import OVERLAYS
-from scripts.regmap import c_header, manual, model, systemverilog
+from scripts.regmap import c_header, json_file, manual, model, systemverilog
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -14,6 +14,7 @@ def outputs() -> dict[str, str]:
     files = {
         "overlay/generated/zqsig_pkg.sv": systemverilog.package(description),
         "overlay/generated/zqsig_regs.h": c_header.header(description),
+        "drivers/zqsig/overlay/description.json": json_file.document(description),
         "docs/commands.md": manual.page(description),
     }
     for name, parameters in OVERLAYS.items():

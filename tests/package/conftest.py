@@ -16,6 +16,7 @@ ZYNQ = [
 CORTEX_M = [
     {"on": on, **choice} for on in ("sim-m4", "sim-m3") for choice in ({}, {"variant": "small"})
 ]
+PYNQ = [{"on": "sim-pynq"}]
 
 
 def is_call_by_call(options):
@@ -35,6 +36,7 @@ def pytest_generate_tests(metafunc):
         chosen = (
             HOST
             + CORTEX_M
+            + PYNQ
             + [options for options in ZYNQ if not (spared and is_call_by_call(options))]
         )
         names = ["-".join(options.values()) or "host" for options in chosen]

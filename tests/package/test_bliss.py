@@ -27,6 +27,7 @@ ACCELS = ("none", "ntt", "keccak", "gauss", "ntt,keccak,gauss", "full")
 DEVICES = [
     {},
     {"variant": "portable"},
+    {"on": "sim-pynq"},
     {"on": "sim-m4"},
     {"on": "sim-m3"},
     *({"on": "sim-zynq", "accel": accel} for accel in ACCELS),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from zqsig.bench.figures import Bench, Record, Series, measure
 from zqsig.bench.host import HostBench
+from zqsig.bench.pynq import PynqBench
 from zqsig.bench.profile import profile_records
 from zqsig.bench.stm32 import Stm32Bench
 from zqsig.bench.workload import Workload
@@ -18,6 +19,8 @@ from zqsig.settings import Settings
 _BENCHES: dict[str, Callable[[Settings, Workload], Bench]] = {
     "host": HostBench,
     "sim-zynq": ZynqBench,
+    "pynq": PynqBench,
+    "sim-pynq": PynqBench,
     "sim-m4": Stm32Bench,
     "sim-m3": Stm32Bench,
 }
