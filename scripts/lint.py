@@ -1,5 +1,6 @@
 """Check format, lint and types. Name checks to run only those: python -m scripts.lint [CHECK...]"""
 
+import functools
 import os
 import subprocess
 import sys
@@ -30,6 +31,11 @@ CXX_ANALYSIS = ",clang-analyzer-core.*,clang-analyzer-cplusplus.*,clang-analyzer
 ANALYSIS_BOUND = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 # Kernels get no path analysis: it reports on the inside of Xilinx's ap_int.h.
 KERNEL_FOLDERS = ("hls/", "tests/hls/", "overlay/")
+# C that is empty or wrong on the host, by a part of its path.
+ARM_ONLY = (
+    (("stm32", "_armv7m.c", "tests/cores/"), M4),
+    (("boards/zynq/", "service/main.c", "_neon.c"), A9),
+)
 
 
 def our_files(*patterns: str) -> list[str]:
@@ -73,15 +79,16 @@ def compiler_flags(name: str) -> list[str]:
         unicorn = find_spec("unicorn")
         assert unicorn is not None and unicorn.origin is not None
         return ["-std=c++20", *flags, f"-isystem{Path(unicorn.origin).with_name('include')}"]
-    if name.startswith(("ps-firmware/boards/", "ps-firmware/service/main.c")) or "stm32" in name:
-        core = M4 if "stm32" in name else A9
+    flags.append("-Idrivers/sim/bare/runtime")
+    if core := next((core for marks, core in ARM_ONLY if any(m in name for m in marks)), None):
         ours = [f"-I{folder}" for folder in (core.board_folder, core.board_folder.parent)]
         system = (*freertos.includes(core.name), newlib_headers())
         flags += [f"-isystem{folder}" for folder in system]
         return ["-std=gnu11", "--target=arm-none-eabi", *core.target, *ours, *flags]
-    return ["-std=gnu11", "-Idrivers/sim/bare/runtime", *flags]
+    return ["-std=gnu11", *flags]
 
 
+@functools.cache
 def newlib_headers() -> Path:
     command = ["arm-none-eabi-gcc", "-M", "-xc", "-"]
     used = subprocess.check_output(command, input="#include <string.h>", text=True).split()
