@@ -1,11 +1,13 @@
 // A RAM whose low address bits pick a bank. Each bank serves one read and one write a cycle, and
-// the lowest-numbered port wins.
+// the lowest-numbered port wins. The readers in OWN_COPY read a second copy of the data, and so meet
+// only each other.
 module banked_ram #(
     parameter int WIDTH = 1,
     parameter int ADDRESS_BITS = 2,
     parameter int BANKS = 2,
     parameter int READERS = 1,
     parameter int WRITERS = 1,
+    parameter logic [READERS-1:0] OWN_COPY = '0,
     localparam int BANK_BITS = $clog2(BANKS),
     localparam int ROW_BITS = ADDRESS_BITS - BANK_BITS
 ) (
@@ -26,21 +28,23 @@ module banked_ram #(
     input logic                wipe,
     input logic [ROW_BITS-1:0] wipe_row
 );
-  logic [WIDTH-1:0] bank_data[BANKS];
+  localparam int COPIES = OWN_COPY != '0 ? 2 : 1;
+
+  logic [WIDTH-1:0] bank_data[COPIES][BANKS];
 
   for (genvar port = 0; port < READERS; port++) begin : g_reader
     logic [BANK_BITS-1:0] bank_read;
     always_comb begin
       read_granted[port] = read_valid[port];
       for (int other = 0; other < port; other++) begin
-        if (read_valid[other] &&
+        if (read_valid[other] && OWN_COPY[other] == OWN_COPY[port] &&
             read_address[other][BANK_BITS-1:0] == read_address[port][BANK_BITS-1:0]) begin
           read_granted[port] = 1'b0;
         end
       end
     end
     always_ff @(posedge clk) bank_read <= read_address[port][BANK_BITS-1:0];
-    assign read_data[port] = bank_data[bank_read];
+    assign read_data[port] = bank_data[OWN_COPY[port]][bank_read];
   end
 
   for (genvar port = 0; port < WRITERS; port++) begin : g_writer
@@ -56,19 +60,11 @@ module banked_ram #(
   end
 
   for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
-    // The scoreboard keeps a word from being used in the cycle in which it is written.
-    (* ram_style = "block", no_rw_check *) logic [WIDTH-1:0] rows[2**ROW_BITS];
-    logic [ROW_BITS-1:0] read_row, write_row;
+    logic [ROW_BITS-1:0] write_row;
     logic write;
     logic [$clog2(WRITERS+1)-1:0] writer;
 
     always_comb begin
-      read_row = '0;
-      for (int port = READERS - 1; port >= 0; port--) begin
-        if (read_valid[port] && read_address[port][BANK_BITS-1:0] == BANK_BITS'(bank)) begin
-          read_row = read_address[port][ADDRESS_BITS-1:BANK_BITS];
-        end
-      end
       write = wipe;
       write_row = wipe_row;
       writer = '0;
@@ -81,9 +77,27 @@ module banked_ram #(
       end
     end
 
-    always_ff @(posedge clk) begin
-      if (write) rows[write_row] <= wipe ? '0 : write_data[32'(writer)];
-      bank_data[bank] <= rows[read_row];
+    wire [WIDTH-1:0] written = wipe ? '0 : write_data[32'(writer)];
+
+    for (genvar copy = 0; copy < COPIES; copy++) begin : g_copy
+      // The scoreboard keeps a word from being used in the cycle in which it is written.
+      (* ram_style = "block", no_rw_check *) logic [WIDTH-1:0] rows[2**ROW_BITS];
+      logic [ROW_BITS-1:0] read_row;
+
+      always_comb begin
+        read_row = '0;
+        for (int port = READERS - 1; port >= 0; port--) begin
+          if (read_valid[port] && OWN_COPY[port] == 1'(copy) &&
+              read_address[port][BANK_BITS-1:0] == BANK_BITS'(bank)) begin
+            read_row = read_address[port][ADDRESS_BITS-1:BANK_BITS];
+          end
+        end
+      end
+
+      always_ff @(posedge clk) begin
+        if (write) rows[write_row] <= written;
+        bank_data[copy][bank] <= rows[read_row];
+      end
     end
   end
 endmodule

@@ -1,7 +1,9 @@
 // Writes a stream to the byte RAM, from one address for each command.
 module byte_writer
   import memory_pkg::*;
-(
+#(
+    parameter bit BUFFERED = 1'b0
+) (
     input logic clk,
     input logic rst,
     input logic scrub,
@@ -35,9 +37,9 @@ module byte_writer
       .*
   );
 
-  fifo #(
-      .WIDTH($bits(bytes_beat_t)),
-      .DEPTH(DATA_FIFO_DEPTH)
+  optional_fifo #(
+      .WIDTH  ($bits(bytes_beat_t)),
+      .PRESENT(BUFFERED)
   ) beats (
       .out_valid(waiting),
       .out_ready(taken),

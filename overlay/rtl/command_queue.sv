@@ -56,9 +56,8 @@ module command_queue
       if (stored) read_index <= read_index + 1'b1;
     end
     if (head_leaves) {head_valid, head} <= {fetched_valid, fetched};
-    // A ticket is unfinished while it is one of the next 1024.
     released <= !head_leaves &&
-        (released || !at_or_after(head.wait_ticket, all_finished[head.wait_unit] + 1'b1));
+        (released || !is_ahead(head.wait_ticket, all_finished[head.wait_unit]));
 
     if (command_valid && command_ready) started <= started + 1'b1;
     if (done) finished <= finished + 1'b1;

@@ -79,7 +79,8 @@ module datapath
 
   poly_ram #(
       .READERS (POLY_READERS),
-      .DECODERS(DECODERS)
+      .DECODERS(DECODERS),
+      .OWN_COPY(zqsig_config_pkg::COPIES > 1 ? POLY_READERS'(3 << MAC_READ) : '0)
   ) poly_ram (
       .reads   (poly_reads),
       .replies (poly_replies),

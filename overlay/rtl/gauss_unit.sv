@@ -42,7 +42,9 @@ module gauss_unit
         .*
     );
 
-    byte_writer writer (
+    byte_writer #(
+        .BUFFERED(1'b1)
+    ) writer (
         .push    (push[i]),
         .room    (writer_room),
         .address (page_address(fields.target[6:0])),

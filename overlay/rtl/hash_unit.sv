@@ -80,7 +80,9 @@ module hash_unit
       .out_rdy     (beat_ready)
   );
 
-  byte_writer writer (
+  byte_writer #(
+      .BUFFERED(1'b1)
+  ) writer (
       .room    (writer_room),
       .address (squeeze.address),
       .in_valid(beat_valid),

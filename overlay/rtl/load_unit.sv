@@ -33,7 +33,9 @@ module load_unit
   assign request_words  = fields.words;
   assign command_ready  = request_ready && room;
 
-  byte_writer writer (
+  byte_writer #(
+      .BUFFERED(1'b1)
+  ) writer (
       .push   (command_valid && command_ready),
       .address(fields.address),
       // The bus is not ours to clear, so a scrub must not copy it.

@@ -3,7 +3,8 @@ module poly_ram
   import memory_pkg::*;
 #(
     parameter int READERS  = 1,
-    parameter int DECODERS = 2
+    parameter int DECODERS = 2,
+    parameter logic [READERS-1:0] OWN_COPY = '0
 ) (
     input logic clk,
 
@@ -54,7 +55,8 @@ module poly_ram
       .ADDRESS_BITS(POLY_ADDRESS_BITS),
       .BANKS(zqsig_config_pkg::BANKS),
       .READERS(READERS),
-      .WRITERS(WRITERS)
+      .WRITERS(WRITERS),
+      .OWN_COPY(OWN_COPY)
   ) ram (
       .write_granted({decoder_granted, mac_granted, unused_ntt_granted}),
       .*

@@ -2,6 +2,7 @@
 module poly_writer
   import memory_pkg::*;
 #(
+    parameter bit BUFFERED = 1'b1,
     parameter bit NATURAL = 1'b0  // words come in their natural order, not that of their places
 ) (
     input logic clk,
@@ -37,9 +38,9 @@ module poly_writer
       .*
   );
 
-  fifo #(
-      .WIDTH($bits(word_beat_t)),
-      .DEPTH(DATA_FIFO_DEPTH)
+  optional_fifo #(
+      .WIDTH  ($bits(word_beat_t)),
+      .PRESENT(BUFFERED)
   ) beats (
       .out_valid(waiting),
       .out_ready(taken),

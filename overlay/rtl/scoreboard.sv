@@ -84,7 +84,7 @@ module scoreboard
   wire conflicts = last_user.unit != unit || (last_user.wrote && !wrote);
   wire ticket_t newest = issued[last_user.unit];
   wire is_itself = issues && last_user.unit == unit && last_user.ticket == newest;
-  wire waits = known && conflicts && at_or_after(newest, last_user.ticket) && !is_itself;
+  wire waits = known && conflicts && is_recent(last_user.ticket, newest) && !is_itself;
 
   always_ff @(posedge clk) begin
     if (decoded_ready) begin

@@ -15,10 +15,14 @@ package sequencer_pkg;
   // Each unit numbers its commands, and finishes them in order.
   typedef logic [11:0] ticket_t;
 
-  // Whether `a` is `b` or comes after it. Fewer than 1024 commands are unfinished in a unit, so
-  // any other distance means a ticket from long ago.
-  function automatic logic at_or_after(ticket_t a, ticket_t b);
-    return ticket_t'(a - b) < 1024;
+  // Fewer than 1024 commands are unfinished in a unit, so any greater distance between two tickets
+  // means that one is from long ago.
+  function automatic logic is_recent(ticket_t ticket, ticket_t newest);
+    return ticket_t'(newest - ticket) < 1024;
+  endfunction
+
+  function automatic logic is_ahead(ticket_t ticket, ticket_t finished);
+    return ticket_t'(finished - ticket) >= 3072;
   endfunction
 
   // The memory that a command touches, in the order that the scoreboard visits it.

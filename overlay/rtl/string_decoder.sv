@@ -130,7 +130,8 @@ module string_decoder
   assign starved = beat_valid && beat.starved;
 
   poly_writer #(
-      .NATURAL(1'b1)
+      .BUFFERED(1'b0),
+      .NATURAL (1'b1)
   ) writer (
       .room    (writer_room),
       .slot    (target),
