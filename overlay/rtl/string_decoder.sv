@@ -2,7 +2,8 @@
 module string_decoder
   import memory_pkg::*;
 #(
-    parameter bit HAS_BALL = 1'b0
+    parameter bit HAS_BALL = 1'b0,
+    parameter bit BUFFERED = 1'b0
 ) (
     input logic clk,
     input logic rst,
@@ -130,7 +131,7 @@ module string_decoder
   assign starved = beat_valid && beat.starved;
 
   poly_writer #(
-      .BUFFERED(1'b0),
+      .BUFFERED(BUFFERED),
       .NATURAL (1'b1)
   ) writer (
       .room    (writer_room),

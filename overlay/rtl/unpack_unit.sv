@@ -36,7 +36,10 @@ module unpack_unit
       .*
   );
 
-  string_decoder decoder (
+  // Of the decoders it is refused most often, and has no cycles to spare.
+  string_decoder #(
+      .BUFFERED(1'b1)
+  ) decoder (
       .room  (decoder_room),
       .target(fields.target),
       .format(fields.format),

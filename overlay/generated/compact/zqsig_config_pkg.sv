@@ -4,6 +4,7 @@ package zqsig_config_pkg;
   localparam int LANES = 2;
   localparam int SAMPLERS = 1;
   localparam int BANKS = 4;
+  localparam int COPIES = 1;
   localparam int RING512 = 0;
   /* verilator lint_on UNUSEDPARAM */
 endpackage
