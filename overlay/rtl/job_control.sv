@@ -49,7 +49,7 @@ module job_control
   wire finishing = barrier_valid && !is_wipe && all_idle && !cancel;
   assign wipe_wanted = wiping_all || (barrier_valid && is_wipe && others_idle);
   assign wipe_extent = wiping_all ? '1 : barrier;
-  assign barrier_ready = is_wipe ? wipe_done : finishing && event_room;
+  assign barrier_ready = is_wipe ? wipe_done && others_idle : finishing && event_room;
   assign report_ready = event_room;
 
   always_comb begin

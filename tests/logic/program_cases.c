@@ -105,6 +105,18 @@ TEST(after_a_wipe_nothing_depends_on_the_data) {
   }
 }
 
+TEST(each_of_two_wipes_in_a_row_is_done) {
+  rig *r = open_rig(9);
+  fill_random(input, sizeof input);
+  const zq_command list[] = {zq_load(0, 0, zq_page(3)), ZQ_OP_WIPE,
+                             ZQ_OP_WIPE | ZQ_SET(WIPE_PAGES, 1),
+                             zq_store(ZQ_OUTPUT, 0, zq_page(3))};
+  uint8_t out[3][PAGE_BYTES];
+  CHECK(run_program(r, (program){list, COUNT(list), input, sizeof out, out, sizeof out}) ==
+        ZQSIG_OK);
+  CHECK(all_zero(out, 2 * sizeof *out) && same(out[2], input + 2 * sizeof *out, sizeof *out));
+}
+
 static void check_refused(rig *r, zq_command bad, zqsig_status expected) {
   const zq_command list[] = {zq_transform(0, 0), bad, zq_store(ZQ_OUTPUT, 0, 1)};
   const uint64_t written = zq_overlay_count(r->board->overlay).write_beats;
