@@ -77,7 +77,9 @@ def test_cmake_compiles_just_the_documented_files(tmp_path, build):
 
 
 @pytest.mark.parametrize("build", [name for name in BUILDS if name != "everything"])
-def test_the_documented_files_need_nothing_but_string_functions(tmp_path, build):
+def test_the_documented_files_need_nothing_but_string_functions(tmp_path, build, full):
+    if build == "verify only" and not full:
+        pytest.skip("runs under `make test-full`")
     off = BUILDS[build]
     library = link_documented_sources(tmp_path, off)
     outside = set(re.findall(r" U (\w+)", run("nm", "-D", library)))

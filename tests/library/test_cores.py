@@ -41,5 +41,7 @@ def test_tuned_code_agrees_with_portable_c(core, full):
     assert run_tests(core, stems, skipped=() if full else LONG) >= 16
 
 
-def test_a_build_for_size_leaves_no_secret_on_the_stack():
+def test_a_build_for_size_leaves_no_secret_on_the_stack(full):
+    if not full:
+        pytest.skip("runs under `make test-full`")
     assert run_tests("m3", ["residue"], library_flags=["-Os"]) == 1

@@ -61,7 +61,9 @@ def test_cases_under_address_and_undefined_behaviour_sanitizers(tmp_path, subtes
 
 
 @pytest.mark.parametrize("compiler", ["gcc -O2", "gcc -Os", "clang-16 -O3"])
-def test_secrets_reach_no_branch_or_address_and_leave_no_trace(tmp_path, compiler):
+def test_secrets_reach_no_branch_or_address_and_leave_no_trace(tmp_path, compiler, full):
+    if compiler == "gcc -Os" and not full:
+        pytest.skip("runs under `make test-full`")
     name, level = compiler.split()
     flags = (level, "-gdwarf-4", "-pthread", "-D_POSIX_C_SOURCE=200809L", "-Wl,-z,now")
     program = build(tmp_path, name, [HERE / "secrecy.c"], *flags, "-include", HERE / "declassify.h")
