@@ -68,17 +68,17 @@ def _huffman() -> list[str]:
     for level in LEVELS:
         words = huffman.codewords(level.name)
         codes, shorts = f"zq_codes_{level.name.lower()}", f"zq_short_codes_{level.name.lower()}"
-        rows, reach = max(words)
-        by_pair = [words[high, z2] for z2 in range(-reach, reach + 1) for high in range(rows + 1)]
-        cells = [int(word, 2) << 8 | len(word) for word in by_pair]
-        by_byte = [0] * 256
+        _, reach = max(words)
+        by_pair, by_byte = [0] * 8 * (2 * reach + 1), [0] * 256
         for (high, z2), word in words.items():
+            length = 9 + len(word)
+            by_pair[8 * (z2 + reach) + high] = high % 2 << 31 | int(word, 2) << 32 - length | length
             for byte in range(256):
                 if f"{byte:08b}".startswith(word):
-                    by_byte[byte] = z2 * 4096 + high * 256 + len(word)
-        parts.append(_words(f"Set {level.name}", codes, cells, 32))
-        parts.append(array(f"Set {level.name}", "int16_t", shorts, by_byte, 8))
-        records.append((codes, shorts, rows + 1, reach))
+                    by_byte[byte] = z2 * 2**16 + high * 256 + length
+        parts.append(_words(f"Set {level.name}", codes, by_pair, 32))
+        parts.append(array(f"Set {level.name}", "int32_t", shorts, by_byte, 8))
+        records.append((codes, shorts, reach))
     return [*parts, _records("zq_huffman_code", "zq_huffman_codes", records)]
 
 

@@ -34,7 +34,9 @@ def test_cases_under_address_and_undefined_behaviour_sanitizers(tmp_path, subtes
 
 
 @pytest.mark.parametrize("compiler", ["gcc -O2", "gcc -Os", "clang-16 -O3"])
-def test_secrets_reach_no_branch_or_address(tmp_path, compiler):
+def test_secrets_reach_no_branch_or_address(tmp_path, compiler, full):
+    if compiler == "gcc -Os" and not full:
+        pytest.skip("runs under --full")
     marks = HERE.parent / "library" / "declassify.h"
     program = build(tmp_path, *compiler.split(), "-gdwarf-4", "-include", marks)
     valgrind = ("valgrind", "--quiet", "--error-exitcode=99", "--exit-on-first-error=yes", program)
