@@ -54,7 +54,7 @@ static zqsig_status sign(void) {
 }
 
 static zqsig_status import(const uint8_t *key, size_t bytes) {
-  uint8_t derived[PUBLIC_BYTES];
+  uint8_t derived[PUBLIC_BYTES] = {1};
   const zqsig_status status = zqsig_bliss_public_key(&bliss, derived, sizeof derived, key, bytes);
   CHECK(status == ZQSIG_OK || all_zero(derived, sizeof derived));
   return status;
