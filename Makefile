@@ -8,7 +8,7 @@ CLOCK_MHZ = 100
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full lint generate synth route sweep bitstream vitis tools
+.PHONY: help setup demo test test-full campaign lint generate synth route sweep bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -26,6 +26,9 @@ test: setup ## run the tests, with a sample of the vectors on the virtual boards
 
 test-full: setup ## run the tests, with every vector everywhere
 	$(PYTEST) --full
+
+campaign: tools ## compare the logic with portable C on 10,000 keys and messages; takes OVERLAY
+	$(PYTHON) -m tests.logic.campaign --overlay $(OVERLAY)
 
 lint: tools ## check format, lint and types in every language
 	$(PYTHON) -m scripts.lint

@@ -52,7 +52,7 @@ def compare(folder: Path, runs: int) -> None:
         records = json.loads(zqsig(folder, command, capture=True))
         return {record["op"]: record["value"] for record in records if record["metric"] == "us"}
 
-    step("Time portable C on the Cortex-A9 alone, then with the logic.")
+    step("Time the tuned software on the Cortex-A9 alone, then with the logic.")
     software, logic = microseconds("none"), microseconds("full")
     table = Table("ML-DSA-44", "Software, us", "Accelerated, us", "Gain")
     for column in table.columns[1:]:

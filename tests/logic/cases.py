@@ -1,12 +1,15 @@
 """Builds the C cases of this folder against an overlay's Verilated model."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
 from zqsig.sim.model import build_native
 
 HERE = Path(__file__).parent
 HARNESS = HERE.parent / "library"
+COMPARISON = "random_keys_and_messages_give_the_same_bytes"
 NAMES = [
     name
     for path in sorted(HERE.glob("*_cases.c"))
@@ -17,3 +20,9 @@ NAMES = [
 def build(overlay, verilog=None):
     sources = [*sorted(HERE.glob("*.c")), HARNESS / "harness.c"]
     return build_native(sources, overlay, verilog=verilog, includes=[HERE, HARNESS])
+
+
+def run(program, case, **environment):
+    return subprocess.run(
+        [program, case], capture_output=True, text=True, timeout=900, env=os.environ | environment
+    )

@@ -13,6 +13,11 @@ static unsigned setting(const char *name, unsigned otherwise) {
   return text != NULL ? (unsigned)strtoul(text, NULL, 10) : otherwise;
 }
 
+/* An index into all_sets. The larger two take twice as long, so each gets one number in eight. */
+static size_t set_of(uint32_t number) {
+  return number % 8 < 6 ? 0 : number % 8 - 5;
+}
+
 /* Makes the example that of this number, whatever ran before. */
 static void renumber(example *e, uint32_t number) {
   static uint8_t bytes[2 * ZQSIG_MLDSA_SEED_BYTES + 3 + LONGEST_MESSAGE];
@@ -23,14 +28,14 @@ static void renumber(example *e, uint32_t number) {
   const uint8_t *choice = bytes + 64;
   e->message = (zqsig_mldsa_message){
       .data = choice + 3,
-      .data_bytes = (size_t)(choice[0] | choice[1] << 8) % (number % 4 ? 140 : LONGEST_MESSAGE),
+      .data_bytes = (size_t)(choice[0] | choice[1] << 8) % (number % 3 ? 140 : LONGEST_MESSAGE),
       .context = bytes,
       .context_bytes = choice[2] % 2 ? choice[2] : 0};
   e->mldsa.variant = ZQSIG_MLDSA_PORTABLE;
   CHECK(keygen(e) == ZQSIG_OK && sign(e) == ZQSIG_OK);
 }
 
-/* `make campaign` runs this on 10,000. One in four has random stalls on every channel. */
+/* `make campaign` runs this on 10,000. One in five has random stalls on every channel. */
 TEST(random_keys_and_messages_give_the_same_bytes) {
   const unsigned first = setting("ZQ_FIRST", 0);
   const unsigned count = setting("ZQ_COUNT", 9);
@@ -38,16 +43,15 @@ TEST(random_keys_and_messages_give_the_same_bytes) {
   example examples[3];
   for (size_t i = 0; i < 3; i++) examples[i] = make_example(all_sets[i], i + 1);
   unsigned agreed = 0;
-  unsigned late_rejections = 0;
   for (unsigned number = first; number < first + count; number++, agreed++) {
-    example *e = &examples[number % 3];
+    example *e = &examples[set_of(number)];
     renumber(e, number);
-    set_faults(r, (zq_overlay_faults){.stall_percent = number % 4 == 1 ? 40 : 0});
+    set_faults(r, (zq_overlay_faults){.stall_percent = number % 5 == 1 ? 40 : 0});
     r->cancels = 0;
     check_against_software(r, e);
-    late_rejections += r->cancels > 1;
+    if (r->cancels > 1) printf("%u: an attempt was rejected by its hints\n", number);
   }
-  printf("%u agreed, %u with a rejection by the hints\n", agreed, late_rejections);
+  printf("%u agreed\n", agreed);
 }
 
 /* Numbers that the campaign found. */
@@ -55,7 +59,7 @@ TEST(a_rejection_by_the_hints_restarts_the_attempts) {
   rig *r = open_rig(1);
   const uint32_t numbers[] = {0};
   for (size_t i = 0; i < COUNT(numbers); i++) {
-    example e = make_example(all_sets[numbers[i] % 3], 0);
+    example e = make_example(all_sets[set_of(numbers[i])], 0);
     renumber(&e, numbers[i]);
     r->cancels = 0;
     check_against_software(r, &e);

@@ -1,23 +1,13 @@
 """The library and the driver, run natively against the RTL."""
 
-import os
 import re
 import shutil
-import subprocess
 
 import pytest
 
 from scripts.overlays import OVERLAYS
 from tests.logic import cases
-
-COMPARISON = "random_keys_and_messages_give_the_same_bytes"
-
-
-def run(program, case, **environment):
-    command = [program, case]
-    return subprocess.run(
-        command, capture_output=True, text=True, timeout=900, env=os.environ | environment
-    )
+from tests.logic.cases import COMPARISON, run
 
 
 def test_the_cases_are_found():
@@ -29,7 +19,7 @@ def test_the_cases_are_found():
 def test_case(overlay, case):
     result = run(cases.build(overlay), case)
     assert result.returncode == 0, result.stderr
-    assert case != COMPARISON or result.stdout.startswith("9 agreed")
+    assert case != COMPARISON or result.stdout.endswith("9 agreed\n")
 
 
 def test_every_kernel_does_the_work(tmp_path, subtests):

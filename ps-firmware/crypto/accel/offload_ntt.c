@@ -1,4 +1,6 @@
 /* Transforms and pointwise products in the logic. Polynomials travel in the format mod_q. */
+#include <string.h>
+
 #include "accel/job.h"
 #include "accel/offload.h"
 #include "common/secret.h"
@@ -22,15 +24,28 @@ static uint32_t canonical(int32_t value) {
 /* Returns the offset of the first. */
 static unsigned put_polys(zq_job *job, const int32_t *polys, unsigned count) {
   unsigned offset = 0;
-  uint8_t *bytes = zq_job_reserve(job, (size_t)count * POLY_BYTES, &offset);
-  for (unsigned i = 0; i < count * N; i++, bytes += 3) {
-    const uint32_t value = canonical(polys[i]);
-    bytes[0] = (uint8_t)value;
-    bytes[1] = (uint8_t)(value >> 8);
-    bytes[2] = (uint8_t)(value >> 16);
+  uint32_t *words = zq_job_reserve(job, (size_t)count * POLY_BYTES, &offset);
+  for (const int32_t *end = polys + (size_t)count * N; polys < end; polys += 4, words += 3) {
+    const uint32_t second = canonical(polys[1]);
+    const uint32_t third = canonical(polys[2]);
+    const uint32_t packed[3] = {canonical(polys[0]) | second << 24, second >> 8 | third << 16,
+                                third >> 16 | canonical(polys[3]) << 8};
+    memcpy(words, packed, sizeof packed);
   }
   zq_job_keep_secret(job);
   return offset;
+}
+
+static void take_polys(int32_t *polys, const uint32_t *words, unsigned count) {
+  enum { FIELD = 0xFFFFFF };
+  for (const int32_t *end = polys + (size_t)count * N; polys < end; polys += 4, words += 3) {
+    uint32_t packed[3];
+    memcpy(packed, words, sizeof packed);
+    polys[0] = (int32_t)(packed[0] & FIELD);
+    polys[1] = (int32_t)((packed[0] >> 24 | packed[1] << 8) & FIELD);
+    polys[2] = (int32_t)((packed[1] >> 16 | packed[2] << 16) & FIELD);
+    polys[3] = (int32_t)(packed[2] >> 8);
+  }
 }
 
 /* Slot i passes through the byte RAM at i * POLY_WORDS. */
@@ -52,9 +67,7 @@ static zqsig_status finish(zq_job *job, unsigned slots_used, int32_t *polys, uns
   const uint8_t *bytes = NULL;
   zqsig_status status = zq_job_collect(job, job->secret_output_bytes, &bytes);
   if (status == ZQSIG_OK && job->starved) status = ZQSIG_ACCEL_FAULT;
-  for (unsigned i = 0; status == ZQSIG_OK && i < count * N; i++, bytes += 3) {
-    polys[i] = bytes[0] | bytes[1] << 8 | bytes[2] << 16;
-  }
+  if (status == ZQSIG_OK) take_polys(polys, (const void *)bytes, count);
   return zq_job_end(job, status);
 }
 
