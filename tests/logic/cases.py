@@ -18,7 +18,7 @@ NAMES = [
 
 
 def build(overlay, verilog=None):
-    sources = [*sorted(HERE.glob("*.c")), HARNESS / "harness.c"]
+    sources = [*sorted(HERE.glob("*.c")), HARNESS / "harness.c", HARNESS / "host_main.c"]
     return build_native(sources, overlay, verilog=verilog, includes=[HERE, HARNESS])
 
 
