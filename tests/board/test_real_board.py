@@ -47,7 +47,9 @@ def test_a_failure_to_open_gives_the_board_back(board, cli):
 
 
 def test_one_device_has_the_logic(board, tmp_path):
-    lock = "import fcntl, os, sys; fcntl.flock(os.open(sys.argv[1], 0), fcntl.LOCK_EX); input('\\n')"
+    lock = (
+        "import fcntl, os, sys; fcntl.flock(os.open(sys.argv[1], 0), fcntl.LOCK_EX); input('\\n')"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-u", "-c", lock, tmp_path], **pipes) as other:
         other.stdout.readline()

@@ -1,12 +1,15 @@
 """The wheel, built from the source archive and used outside the checkout."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import zipfile
 from pathlib import Path
 
+import pytest
 from scikit_build_core.build import build_sdist
 
 ROOT = Path(__file__).parents[2]
@@ -19,12 +22,19 @@ print(source_root())
 """
 
 
-def test_the_wheel_signs_and_carries_what_a_virtual_board_needs(tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    archive = tmp_path / build_sdist(str(tmp_path))
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(ROOT)
+        archive = folder / build_sdist(str(folder))
     pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-index", "--no-cache-dir"]
-    subprocess.run([*pip, "--no-deps", "--no-build-isolation", "-w", tmp_path, archive], check=True)
-    (wheel,) = tmp_path.glob("zqsig-*-py3-none-*.whl")
+    subprocess.run([*pip, "--no-deps", "--no-build-isolation", "-w", folder, archive], check=True)
+    (built,) = folder.glob("zqsig-*-py3-none-*.whl")
+    return built
+
+
+def test_the_wheel_signs_and_carries_what_a_virtual_board_needs(wheel, tmp_path):
     site = tmp_path / "site"
     zipfile.ZipFile(wheel).extractall(site)
 
@@ -40,3 +50,53 @@ def test_the_wheel_signs_and_carries_what_a_virtual_board_needs(tmp_path, monkey
     assert len(needed) > 100
     assert [file for file in needed if not (carried / file).is_file()] == []
     assert (site / "zqsig" / "bench" / "area.json").is_file()
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def install(folder, requirement, **options):
+    """Into a new virtual environment, with the pinned dependencies. Returns the tool."""
+    pins = shutil.copy(ROOT / "constraints.txt", folder)
+    pip = [folder / "venv/bin/python", "-m", "pip", "install", "--no-compile", "--constraint", pins]
+    for command in ([sys.executable, "-m", "venv", folder / "venv"], [*pip, requirement]):
+        result = run(*command, cwd=folder, **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+    return folder / "venv/bin/zqsig"
+
+
+def check_device(tool, on, **options):
+    result = run(tool, "doctor", "--on", on, cwd=tool.parent, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.stdout.splitlines()[-1].startswith("known answer  ok")
+
+
+def test_the_wheel_installs_and_runs_the_virtual_zynq(wheel, tmp_path, full):
+    tool = install(tmp_path, f"{wheel}[sim]")
+    check_device(tool, "host")
+    check_device(tool, "sim-zynq")
+    assert "with its extra, [pynq]" in run(tool, "doctor", "--on", "sim-pynq").stdout
+    if full:
+        check_device(install(tmp_path, f"{wheel}[pynq]"), "sim-pynq")
+
+
+def test_the_repository_installs_without_root_or_cross_tools(full):
+    if not full:
+        pytest.skip("it builds the library again: run with --full")
+    with tempfile.TemporaryDirectory() as name:  # another user cannot enter pytest's own
+        folder = Path(name)
+        subprocess.run(["git", "clone", "--quiet", ROOT, folder / "repository"], check=True)
+        (folder / "bin").mkdir()
+        for tool in ("git", "cc", "as", "ld", "ar", "ranlib", "strip", "uname"):
+            (folder / "bin" / tool).symlink_to(shutil.which(tool, path=os.defpath))
+        pip_settings = {key: value for key, value in os.environ.items() if key.startswith("PIP_")}
+        plain = {"env": pip_settings | {"PATH": str(folder / "bin"), "HOME": name}}
+        if os.geteuid() == 0:
+            subprocess.run(["chown", "-hR", "nobody", folder], check=True)
+            plain["user"] = "nobody"
+        tool = install(folder, f"zqsig[sim] @ git+file://{folder / 'repository'}", **plain)
+        check_device(tool, "host", **plain)
+        refused = run(tool, "doctor", "--on", "sim-zynq", cwd=folder, **plain)
+        assert refused.returncode == 3 and "apt install" in refused.stdout
+        check_device(tool, "sim-zynq")

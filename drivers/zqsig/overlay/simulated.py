@@ -56,7 +56,7 @@ class SimulatedDevice(pynq.Device):  # type: ignore[misc]
         if overlay is None:
             raise RuntimeError(f"there is no model of the design {design}")
         self._replaced.append(self._fabric)
-        self._library = _model_of(overlay)
+        self._library = model_of(overlay)
         memory = ffi.from_buffer(self.memory)
         fabric = self._library.zq_fabric_create(memory, _MEMORY.start, len(_MEMORY))
         self._fabric = ffi.gc(fabric, self._library.zq_fabric_destroy)
@@ -156,6 +156,6 @@ def build_model(overlay: str) -> Path:
 
 
 @functools.cache
-def _model_of(overlay: str) -> Any:
+def model_of(overlay: str) -> Any:
     # Verilator's thread-local objects outlive the last use, so its code must stay.
     return ffi.dlopen(str(build_model(overlay)), ffi.RTLD_NOW | ffi.RTLD_NODELETE)
