@@ -56,11 +56,11 @@ def run(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, **options)
 
 
-def install(folder, requirement, **options):
+def install(folder, requirement, python=sys.executable, **options):
     """Into a new virtual environment, with the pinned dependencies. Returns the tool."""
     pins = shutil.copy(ROOT / "constraints.txt", folder)
     pip = [folder / "venv/bin/python", "-m", "pip", "install", "--no-compile", "--constraint", pins]
-    for command in ([sys.executable, "-m", "venv", folder / "venv"], [*pip, requirement]):
+    for command in ([python, "-m", "venv", folder / "venv"], [*pip, requirement]):
         result = run(*command, cwd=folder, **options)
         assert result.returncode == 0, result.stdout + result.stderr
     return folder / "venv/bin/zqsig"
@@ -95,7 +95,8 @@ def test_the_repository_installs_without_root_or_cross_tools(full):
         if os.geteuid() == 0:
             subprocess.run(["chown", "-hR", "nobody", folder], check=True)
             plain["user"] = "nobody"
-        tool = install(folder, f"zqsig[sim] @ git+file://{folder / 'repository'}", **plain)
+        python = shutil.which("python3", path=os.defpath)  # ours may lie in root's home
+        tool = install(folder, f"zqsig[sim] @ git+file://{folder / 'repository'}", python, **plain)
         check_device(tool, "host", **plain)
         refused = run(tool, "doctor", "--on", "sim-zynq", cwd=folder, **plain)
         assert refused.returncode == 3 and "apt install" in refused.stdout
