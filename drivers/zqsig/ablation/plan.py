@@ -10,6 +10,7 @@ from zqsig.bench.figures import TRUSTED_RUNS
 from zqsig.bench.workload import Workload
 from zqsig.scheme import Scheme
 from zqsig.schemes.bliss import Bliss
+from zqsig.schemes.stream import Streamed
 from zqsig.settings import OVERLAYS, STEPS, Settings
 
 SIMULATOR = "sim-zynq"
@@ -81,6 +82,8 @@ class Plan:
     def trials(self, scheme: Scheme) -> list[Trial]:
         """The baseline comes first, and no trial has more runs."""
         overlays = [self.overlay] if self.overlay else [o for o in OVERLAYS if o in scheme.overlays]
+        if isinstance(scheme, Streamed):
+            raise ValueError(f"--ablation does not apply: zqsig only verifies {scheme.name}")
         if not overlays:
             raise ValueError(f"--ablation does not apply: {scheme.name} does not use the logic")
         has_cpu = self.on != "sim-pynq"

@@ -47,7 +47,7 @@ def footprint(core: Core, operation: str, linkage: Linkage, settings: Settings) 
     strings = toolchain.Compilation(COMPILER, core.flags, [], [core.string_functions])
     options = [*core.link_flags, f"-Wl,--entry={functions[0]}"]
     options += [f"-Wl,--require-defined={symbol}" for symbol in [*functions, "zq_lent"]]
-    compilations = [caller, strings, core.library(switches)]
+    compilations = [caller, strings, core.library([*switches, "-DZQSIG_WITH_BROKEN=1"])]
     image = toolchain.link("footprint", COMPILER, compilations, options)
     sizes = toolchain.run("arm-none-eabi-size", "--format=berkeley", image).splitlines()[1]
     code, data, zeroed = map(int, sizes.split()[:3])

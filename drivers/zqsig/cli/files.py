@@ -10,7 +10,7 @@ from zqsig.cli.console import progress
 from zqsig.errors import InvalidKey
 from zqsig.keys import PublicKey
 from zqsig.loading import MAX_KEY_FILE_BYTES, holds_private_key
-from zqsig.schemes import scheme_named
+from zqsig.schemes import STREAMED, scheme_named
 
 # Small enough that the progress bar moves on a virtual board too.
 PIECE_BYTES = 1 << 16
@@ -35,8 +35,17 @@ def read_public_key(
     path: Path, scheme: str | None, load: Callable[[bytes], PublicKey]
 ) -> PublicKey:
     """A raw key needs its scheme. A key file names its own, which must then agree."""
+
+    def load_file(data: bytes) -> PublicKey:
+        try:
+            return load(data)
+        except InvalidKey as error:
+            if any(len(data) == each.public_key_bytes for each in STREAMED.values()):
+                raise InvalidKey(f"{error}; if it is a raw key, name its --scheme") from None
+            raise
+
     if scheme is None:
-        return read_key(path, load)
+        return read_key(path, load_file)
     chosen = scheme_named(scheme)
 
     def load_either(data: bytes) -> PublicKey:

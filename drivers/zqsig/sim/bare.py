@@ -100,9 +100,10 @@ def build(
     library_flags: Sequence[str] = (),
     includes: Sequence[Path] = (),
     library: bool = True,
+    objects: Sequence[Path] = (),
 ) -> Program:
     """`ram_bytes` is all there is for data and stack. `flags` are for `sources` alone, and
-    `library_flags` for them and the library."""
+    `library_flags` for them and the library. `objects` are compiled already."""
     toolchain.require(COMPILER, "g++")
     chosen = CORES[core]
     runtime = model.simulator_root() / "bare" / "runtime"
@@ -117,7 +118,12 @@ def build(
         ),
         *([chosen.library(library_flags)] if library else []),
     ]
-    options = [*chosen.link_flags, f"-Wl,--defsym=zq_ram_bytes={ram_bytes}", "-T"]
+    options: list[str | Path] = [
+        *objects,
+        *chosen.link_flags,
+        f"-Wl,--defsym=zq_ram_bytes={ram_bytes}",
+        "-T",
+    ]
     elf = toolchain.link(f"{core}.elf", COMPILER, compilations, [*options, runtime / "bare.ld"])
     return Program(core, elf)
 

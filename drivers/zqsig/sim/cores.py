@@ -37,9 +37,6 @@ class Core:
         return self.board_folder / "string.S"
 
     def library(self, flags: Sequence[str] = ()) -> Compilation:
-        """It has the broken schemes, which only a program that names them links."""
-        if not any(flag.startswith("-DZQSIG_WITH_BROKEN") for flag in flags):
-            flags = [*flags, "-DZQSIG_WITH_BROKEN=1"]
         assembly = sorted(source_root().glob("ps-firmware/crypto/*/*.S"))
         sources = [*library_sources(), *assembly]
         return Compilation(COMPILER, [*self.flags, *flags], library_includes(), sources)

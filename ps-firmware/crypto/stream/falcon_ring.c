@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "common/ntt12289_armv7m.h"
+#include "common/ntt12289_neon.h"
 
 #if ZQ_ARMV7M
 
@@ -68,7 +69,14 @@ static void product(int16_t *a, int16_t *b, size_t n) {
 }
 
 void zq_falcon_product_512(int16_t a[512], int16_t b[512]) {
+#if ZQ_NEON
+  zq_neon12289_forward(a);
+  zq_neon12289_forward(b);
+  zq_neon12289_multiply(a, b, 512);
+  zq_neon12289_inverse(a);
+#else
   product(a, b, 512);
+#endif
 }
 
 void zq_falcon_product_1024(int16_t a[1024], int16_t b[1024]) {
