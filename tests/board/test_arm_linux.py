@@ -122,13 +122,14 @@ def test_the_driver_times_out_and_recovers(program):
         check_against_the_host(device, "ml-dsa-44")
 
 
-def test_the_librarys_own_cases(built, full, subtests):
+def test_the_librarys_own_cases(tmp_path, full, subtests):
     if not full:
         pytest.skip("slow to emulate: run with --full")
     folders = ("common", "hash", "mldsa")
     assembly = [path for name in folders for path in (library.CRYPTO / name).glob("*.S")]
-    sources = [*library.CASE_FILES, *assembly]
-    tests = library.build(built, COMPILER, sources, *FLAGS, "-Wa,--noexecstack")
+    sources = [*library.CASE_FILES, *assembly, Path(__file__).with_name("neon_count.c")]
+    options = ("-Wa,--noexecstack", "-Wl,--wrap=zq_keccak_neon_permute")
+    tests = library.build(tmp_path, COMPILER, sources, *FLAGS, *options)
     assert len(library.CASES) >= 45
     for case in library.CASES:
         with subtests.test(case):

@@ -91,12 +91,14 @@ def test_the_repository_installs_without_root_or_cross_tools(full):
         for tool in ("git", "cc", "as", "ld", "ar", "ranlib", "strip", "uname"):
             (folder / "bin" / tool).symlink_to(shutil.which(tool, path=os.defpath))
         pip_settings = {key: value for key, value in os.environ.items() if key.startswith("PIP_")}
-        plain = {"env": pip_settings | {"PATH": str(folder / "bin"), "HOME": name}}
+        plain = {"env": pip_settings | {"PATH": str(folder / "bin"), "HOME": name, "CC": "cc"}}
         if os.geteuid() == 0:
             subprocess.run(["chown", "-hR", "nobody", folder], check=True)
             plain["user"] = "nobody"
         python = shutil.which("python3", path=os.defpath)  # ours may lie in root's home
-        tool = install(folder, f"zqsig[sim] @ git+file://{folder / 'repository'}", python, **plain)
+        tool = install(
+            folder, f"zqsig[sim] @ git+file://localhost{folder / 'repository'}", python, **plain
+        )
         check_device(tool, "host", **plain)
         refused = run(tool, "doctor", "--on", "sim-zynq", cwd=folder, **plain)
         assert refused.returncode == 3 and "apt install" in refused.stdout
