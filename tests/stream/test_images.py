@@ -82,5 +82,5 @@ def test_the_largest_leaves_room_for_an_interrupt_and_the_limit_is_real(tmp_path
     framings = (Framing(), Framing(Form.PREHASH, b"c" * 255, HASHES["sha512"]))
     sendings = [honest("ml-dsa-87", b"", framing) for framing in framings]
     assert verdicts(tmp_path, sendings, RAM_BYTES - INTERRUPT_FRAME_BYTES - 4) == [True, True]
-    with pytest.raises(DeviceError, match="stack|Invalid memory write"):
+    with pytest.raises(DeviceError, match=r"stack|Invalid memory write"):
         verdicts(tmp_path, sendings, RAM_BYTES - 320)
