@@ -1,24 +1,37 @@
-/* BLISS verification as one command list. Nothing here is secret. */
+/* BLISS verification in the logic. Nothing here is secret. */
 #include <string.h>
 
 #include "bliss/logic_plan.h"
 #include "bliss/steps.h"
+#include "common/try.h"
 
 enum { Z1_PAGE = 0, Z2_PAGE = 4, PRODUCT_PAGE = 8, W_PAGE = 12, SPARE_PAGE = 16, SUMS_PAGE = 20 };
 
 /* How the recover formula learns c. */
 enum { CHALLENGE_MARK = 0x100 };
 
-static void add_commands(zq_bliss_plan *plan, unsigned a, unsigned z, unsigned message) {
+/* Each input is sent as soon as it is ready, so that the logic works while the next is prepared. */
+static zqsig_status submit_product(zq_bliss_plan *plan, unsigned z1, const uint8_t *packed_a) {
   zq_job *job = &plan->job;
-  const unsigned sums = zq_page(SUMS_PAGE);
-  zq_job_add(job, zq_load(zq_page(Z1_PAGE), z, ZQ_BLOCK_WORDS));
-  zq_job_add(job, zq_load(zq_page(ZQ_BLISS_A_PAGE), a, ZQ_BLOCK_WORDS));
-  zq_job_add_product512(job, PRODUCT_PAGE, Z1_PAGE, ZQ_BLISS_A_PAGE);
-  zq_job_add(job, zq_load(zq_page(Z2_PAGE), z + ZQ_BLOCK_WORDS, ZQ_BLOCK_WORDS));
-  zq_bliss_add_digest(plan, message);
+  zq_job_add(job, zq_load(zq_page(Z1_PAGE), z1, ZQ_BLOCK_WORDS));
   zq_job_add(job, zq_combine(ZQ_FORMULA_RESPOND, SPARE_PAGE, Z1_PAGE) |
                       ZQ_SET(COMBINE_BOUND, plan->params->infinity_bound));
+  zq_job_submit(job, false);
+
+  unsigned a = 0;
+  if (!zq_bliss_put_public(plan, packed_a, &a)) return ZQSIG_BAD_KEY;
+  zq_job_add(job, zq_load(zq_page(ZQ_BLISS_A_PAGE), a, ZQ_BLOCK_WORDS));
+  zq_job_add_product512(job, PRODUCT_PAGE, Z1_PAGE, ZQ_BLISS_A_PAGE);
+  zq_job_submit(job, false);
+  return ZQSIG_OK;
+}
+
+static void submit_recovery(zq_bliss_plan *plan, const int16_t *marked_z2) {
+  zq_job *job = &plan->job;
+  const unsigned sums = zq_page(SUMS_PAGE);
+  const unsigned z2 = zq_job_input(job, marked_z2, ZQ_BLOCK_BYTES);
+  zq_bliss_add_digest(plan, zq_bliss_put_message(plan));
+  zq_job_add(job, zq_load(zq_page(Z2_PAGE), z2, ZQ_BLOCK_WORDS));
   zq_job_add(job, zq_take_sums(sums));
   zq_job_add(job, zq_combine(ZQ_FORMULA_RECOVER, W_PAGE, PRODUCT_PAGE) |
                       ZQ_SET(COMBINE_B, Z2_PAGE) | zq_bliss_rounding(plan->params));
@@ -26,30 +39,27 @@ static void add_commands(zq_bliss_plan *plan, unsigned a, unsigned z, unsigned m
   zq_job_add(job, zq_store(ZQ_OUTPUT, sums, 2 * ZQ_SUMS_WORDS));
   zq_job_add(job, zq_bliss_add_oracle(plan, W_PAGE));
   zq_job_add_finish(job, 0, 0);
-}
-
-/* A status other than ZQSIG_OK means that the job itself failed. */
-static zqsig_status verify(zq_bliss_plan *plan, const uint8_t *signature, size_t signature_bytes,
-                           const uint8_t *packed_a, zqsig_status *verdict) {
-  const zq_bliss_params *params = plan->params;
-  zq_job *job = &plan->job;
-  unsigned a = 0;
-  unsigned z = 0;
-  *verdict = ZQSIG_BAD_KEY;
-  if (!zq_bliss_put_public(plan, packed_a, &a)) return ZQSIG_OK;
-
-  *verdict = ZQSIG_INVALID_SIGNATURE;
-  uint16_t claimed[ZQ_BLISS_MAX_KAPPA];
-  int16_t *z1 = zq_job_reserve(job, (size_t)2 * ZQ_BLOCK_BYTES, &z);
-  int16_t *z2 = z1 + ZQ_BLISS_N;
-  if (!zq_bliss_decode(params, z1, z2, claimed, signature, signature_bytes)) return ZQSIG_OK;
-  for (unsigned i = 0; i < params->kappa; i++) z2[claimed[i]] ^= CHALLENGE_MARK;
-
-  add_commands(plan, a, z, zq_bliss_put_message(plan));
   /* Sums that never arrive read as too large. */
   static const uint8_t SMALLEST[2 * sizeof(zq_sums)] = {0};
   zq_job_spoil_output(job, SMALLEST, sizeof SMALLEST);
   zq_job_submit(job, false);
+}
+
+/* A status other than ZQSIG_OK means that the job could not be finished. */
+static zqsig_status verify(zq_bliss_plan *plan, int16_t *z2, const uint8_t *signature,
+                           size_t signature_bytes, const uint8_t *packed_a, zqsig_status *verdict) {
+  const zq_bliss_params *params = plan->params;
+  zq_job *job = &plan->job;
+  unsigned z1_offset = 0;
+  uint16_t claimed[ZQ_BLISS_MAX_KAPPA];
+  int16_t *z1 = zq_job_reserve(job, ZQ_BLOCK_BYTES, &z1_offset);
+  if (!zq_bliss_decode(params, z1, z2, claimed, signature, signature_bytes)) {
+    if (!zq_bliss_unpack_public(z2, packed_a)) *verdict = ZQSIG_BAD_KEY;
+    return ZQSIG_OK;
+  }
+  ZQ_TRY(submit_product(plan, z1_offset, packed_a));
+  for (unsigned i = 0; i < params->kappa; i++) z2[claimed[i]] ^= CHALLENGE_MARK;
+  submit_recovery(plan, z2);
   const zqsig_status status = zq_job_collect(job, 0, NULL);
   if (status != ZQSIG_OK) return status;
 
@@ -67,11 +77,12 @@ zqsig_status zq_bliss_logic_verify(zqsig_accel *accel, const zq_bliss_params *pa
                                    void *workspace, const uint8_t *signature,
                                    size_t signature_bytes, const zq_bliss_key *key,
                                    const zq_bliss_message *message) {
-  (void)workspace;
   zq_bliss_plan plan = {.params = params, .message = message};
   zqsig_status verdict = ZQSIG_INVALID_SIGNATURE;
   zqsig_status status = zq_job_begin512(&plan.job, accel);
-  if (status == ZQSIG_OK) status = verify(&plan, signature, signature_bytes, key->a, &verdict);
+  if (status == ZQSIG_OK) {
+    status = verify(&plan, workspace, signature, signature_bytes, key->a, &verdict);
+  }
   status = zq_job_end(&plan.job, status);
   return status == ZQSIG_OK ? verdict : status;
 }
