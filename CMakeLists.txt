@@ -43,6 +43,10 @@ add_custom_target(bindings ALL DEPENDS _ffi.py)
 install(TARGETS zqsig_host DESTINATION zqsig)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_ffi.py" DESTINATION zqsig)
 
+# What `pynq get-notebooks` delivers.
+install(DIRECTORY pynq-notebooks/ DESTINATION zqsig_notebooks
+        FILES_MATCHING PATTERN *.ipynb PATTERN .ipynb_checkpoints EXCLUDE)
+
 # What a virtual board is built from, where zqsig/_sources.py looks for it.
 if(NOT SKBUILD_STATE STREQUAL editable)
   install(DIRECTORY ps-firmware overlay DESTINATION zqsig/_carried

@@ -8,7 +8,7 @@ CLOCK_MHZ = 100
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full campaign lint generate synth route sweep bitstream vitis tools
+.PHONY: help setup demo test test-full campaign lint generate synth route sweep estimates notebooks bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -60,6 +60,13 @@ vitis: ## take each kernel through Vitis HLS; takes OVERLAY
 	@mkdir -p build/vitis
 	cd build/vitis && for script in ../../hls/*/run_vitis.tcl; do \
 	  ZQ_OVERLAY='$(OVERLAY)' vitis_hls -f $$script || exit; done
+
+estimates: tools ## run the ablation, and record the estimates that a board's report quotes
+	.venv/bin/zqsig bench --ablation -o build/ablation
+	$(PYTHON) -m scripts.estimates build/ablation/ablation.json
+
+notebooks: tools ## execute the notebooks, and keep their outputs
+	$(PYTHON) -m scripts.notebooks
 
 tools:
 	@scripts/setup.sh all

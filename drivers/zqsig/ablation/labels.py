@@ -11,7 +11,7 @@ _GAP = 5
 _LEADER = {"arrowstyle": "-", "linewidth": 0.4, "color": "#777777", "shrinkA": 0, "shrinkB": 3}
 
 
-def place(axes: Axes, points: Sequence[tuple[float, float, str]]) -> None:
+def place(axes: Axes, points: Sequence[tuple[float, float, str]], size: float = 7) -> None:
     """Call it last: it needs the finished layout."""
     figure = axes.get_figure()
     assert figure is not None
@@ -23,7 +23,7 @@ def place(axes: Axes, points: Sequence[tuple[float, float, str]]) -> None:
         for rise, side in product(_RISES, (1, -1)):
             offset = side * (_GAP + abs(rise) / 2), rise
             label = axes.annotate(
-                name, (x, y), offset, textcoords="offset points", fontsize=7, va="center",
+                name, (x, y), offset, textcoords="offset points", fontsize=size, va="center",
                 ha="left" if side > 0 else "right", in_layout=False,
             )  # fmt: skip
             box = label.get_window_extent()

@@ -31,7 +31,8 @@ class _SplittingBench(ZynqBench):
     """Traces every call, to split its time."""
 
     def __init__(self, trial: Trial) -> None:
-        super().__init__(trial.settings, trial.workload, trial.design and trial.design.verilog)
+        verilog = trial.design.verilog if trial.design else None
+        super().__init__(trial.settings, trial.workload, verilog)
         self._mhz = facts.assumptions()["logic_mhz"].value
 
     def run(self, number: int) -> tuple[list[Step], dict[str, Costs]]:

@@ -20,7 +20,7 @@ CORTEX_MHZ = {"sim-m4": 168, "sim-m3": 120}  # the full speed of the STM32F407 a
 
 # Offloading call by call is ten times slower to simulate than the rest. Its cost lies so close to
 # a line in the attempts that a few runs fix it; the report gives the standard error.
-CALL_BY_CALL_RUNS = 25
+CALL_BY_CALL_RUNS = 16
 
 _STEP_NAMES = {"ntt": "NTT", "keccak": "Keccak", "gauss": "Gauss"}
 

@@ -31,7 +31,8 @@ class Row:
     @property
     def loses(self) -> bool:
         """Whether this is an offload that is slower than the baseline."""
-        return bool(self.trial.settings.offload) and "speedup" in self and self["speedup"] < 1
+        is_slower = "speedup" in self and round(self["speedup"], 2) < 1  # as far as is shown
+        return bool(self.trial.settings.offload) and is_slower
 
     @property
     def error_us(self) -> float | None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from zqsig.bench.figures import Bench, Record, Series, measure
 from zqsig.bench.host import HostBench
-from zqsig.bench.pynq import PynqBench
 from zqsig.bench.profile import profile_records
+from zqsig.bench.pynq import PynqBench
 from zqsig.bench.stm32 import Stm32Bench
 from zqsig.bench.workload import Workload
 from zqsig.bench.zynq import ZynqBench
@@ -41,12 +41,6 @@ def describe(settings: Settings, workload: Workload) -> str:
 
 def open_bench(settings: Settings, workload: Workload) -> Bench:
     return _BENCHES[settings.on](settings, workload)
-
-
-def measure_runs(settings: Settings, workload: Workload, runs: int) -> dict[str, Series]:
-    """Each operation's costs in each run. Run i has the same inputs under every setting."""
-    with closing(open_bench(settings, workload)) as bench:
-        return _measure(bench, workload, runs)
 
 
 def speed_records(

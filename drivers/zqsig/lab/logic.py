@@ -1,0 +1,70 @@
+"""Looking inside the logic."""
+
+from contextlib import closing
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike, NDArray
+
+from zqsig.lab.picture import Picture
+from zqsig.overlay import Counters, open_overlay
+from zqsig.schemes import scheme_named
+from zqsig.settings import DEFAULT_DEVICE, Settings
+
+_Q = 8380417
+_N = 256
+_FIELD_BYTES = 3
+
+
+def pack_mod_q(polynomial: ArrayLike) -> bytes:
+    """256 integers in the commands' format `mod_q`, which takes 96 words."""
+    values = np.asarray(polynomial)
+    if values.shape != (_N,) or values.dtype.kind not in "iu":
+        raise ValueError(f"a polynomial is {_N} integers, not {values.shape} of {values.dtype}")
+    return b"".join((int(value) % _Q).to_bytes(_FIELD_BYTES, "little") for value in values)
+
+
+def unpack_mod_q(data: bytes) -> NDArray[np.int64]:
+    if len(data) != _N * _FIELD_BYTES:
+        raise ValueError(f"a polynomial takes {_N * _FIELD_BYTES} bytes, not {len(data)}")
+    fields = np.frombuffer(data, np.uint8).reshape(_N, _FIELD_BYTES).astype(np.int64)
+    return fields @ np.array([1, 1 << 8, 1 << 16], np.int64)
+
+
+def plot_counters(counters: Counters, title: str) -> Picture:
+    """The cycles in which each unit worked, and in which it waited for another."""
+    units = list(counters.busy)
+    busy, stall = ([cycles[unit] for unit in units] for cycles in (counters.busy, counters.stall))
+    figure = Figure(figsize=(8, 3.4), layout="constrained")
+    axes = figure.add_subplot(title=title, xlabel="logic cycles")
+    axes.barh(units, busy, color="#0072B2", label="works")
+    axes.barh(units, stall, left=busy, color="#F6DDA9", label="waits for another unit")
+    axes.axvline(counters.cycles, color="black", linestyle="--", label="the whole job")
+    axes.invert_yaxis()
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    return Picture.of(figure)
+
+
+def timeline(scheme: str = "ml-dsa-44", *, run: int = 0, overlay: str | None = None) -> Picture:
+    """What the CPU and each unit do while signing in this run of the benchmark.
+
+    Only the virtual Zynq can trace. A board shows each unit's total, from its counters.
+    """
+    is_board = DEFAULT_DEVICE == "pynq"
+    settings = Settings.parse("pynq" if is_board else "sim-zynq", overlay=overlay)
+    workload = scheme_named(scheme).workload(settings)
+    title = f"{workload.scheme.name} on the {settings.overlay} overlay"
+    if is_board:
+        with open_overlay(overlay=overlay) as device:
+            steps_counted = workload.run(device, run)
+            totals = {step.operation: device.take_counters() for step in steps_counted}
+            return plot_counters(totals["sign"], f"Signing with {title} ({device.basis})")
+
+    from zqsig.bench.timeline import draw
+    from zqsig.bench.zynq import ZynqBench
+
+    with closing(ZynqBench(settings, workload)) as bench:
+        steps, calls = bench.observe(run, trace=True)
+    attempts = sum(step.attempts or 0 for step in steps)
+    panels = {f"sign, accepted at attempt {attempts}": calls["sign"]}
+    return Picture("image/svg+xml", draw(title, panels))
