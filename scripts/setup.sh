@@ -45,7 +45,7 @@ hash_of() { find "$@" -type f -not -name '*.pyc' -exec sha256sum {} + | sort | s
 is_current() { [[ -f .venv/$1.stamp && $(<".venv/$1.stamp") == "$2" ]]; }
 requirements=$(hash_of pyproject.toml constraints.txt)
 library=$(hash_of pyproject.toml CMakeLists.txt scripts/bindings.py overlay/generated/*.h \
-  ps-firmware/{CMakeLists.txt,include,crypto} drivers/accel drivers/zqsig/{native,bench/native} \
+  ps-firmware/{CMakeLists.txt,include,crypto,service} drivers/accel drivers/zqsig/native \
   pynq-notebooks)
 
 stale_requirements=true
