@@ -37,7 +37,7 @@ static void release(uint8_t *copy) {
 
 static bool all_zero(const void *memory, size_t bytes) {
   const uint8_t *const first = memory;
-  return first[0] == 0 && memcmp(first, first + 1, bytes - 1) == 0;
+  return memcmp(first, "", 1) == 0 && memcmp(first, first + 1, bytes - 1) == 0;
 }
 
 static zqsig_status keygen(void) {

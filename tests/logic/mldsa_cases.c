@@ -18,6 +18,11 @@ static size_t set_of(uint32_t number) {
   return number % 8 < 6 ? 0 : number % 8 - 5;
 }
 
+static example portable_example(size_t set, size_t offset) {
+  variant_under_test = ZQSIG_MLDSA_PORTABLE;
+  return make_example(all_sets[set], offset);
+}
+
 /* Makes the example that of this number, whatever ran before. */
 static void renumber(example *e, uint32_t number) {
   static uint8_t bytes[2 * ZQSIG_MLDSA_SEED_BYTES + 3 + LONGEST_MESSAGE];
@@ -31,7 +36,6 @@ static void renumber(example *e, uint32_t number) {
       .data_bytes = (size_t)(choice[0] | choice[1] << 8) % (number % 3 ? 140 : LONGEST_MESSAGE),
       .context = bytes,
       .context_bytes = choice[2] % 2 ? choice[2] : 0};
-  e->mldsa.variant = ZQSIG_MLDSA_PORTABLE;
   CHECK(keygen(e) == ZQSIG_OK && sign(e) == ZQSIG_OK);
 }
 
@@ -41,7 +45,7 @@ TEST(random_keys_and_messages_give_the_same_bytes) {
   const unsigned count = setting("ZQ_COUNT", 9);
   rig *r = open_rig(first);
   example examples[3];
-  for (size_t i = 0; i < 3; i++) examples[i] = make_example(all_sets[i], i + 1);
+  for (size_t i = 0; i < 3; i++) examples[i] = portable_example(i, i + 1);
   unsigned agreed = 0;
   for (unsigned number = first; number < first + count; number++, agreed++) {
     example *e = &examples[set_of(number)];
@@ -57,9 +61,9 @@ TEST(random_keys_and_messages_give_the_same_bytes) {
 /* Numbers that the campaign found. */
 TEST(a_rejection_by_the_hints_restarts_the_attempts) {
   rig *r = open_rig(1);
-  const uint32_t numbers[] = {0};
+  const uint32_t numbers[] = {28, 188};
   for (size_t i = 0; i < COUNT(numbers); i++) {
-    example e = make_example(all_sets[set_of(numbers[i])], 0);
+    example e = portable_example(set_of(numbers[i]), 0);
     renumber(&e, numbers[i]);
     r->cancels = 0;
     check_against_software(r, &e);
