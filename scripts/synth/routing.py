@@ -41,7 +41,7 @@ class Route:
 
 
 def digest(kernel: str, overlay: Sources) -> str:
-    return sources.digest(sources.needed_by(kernel, overlay), sources.READ, *_MAP, _ROUTE)
+    return sources.digest(sources.needed_by(kernel, overlay), kernel, sources.READ, *_MAP, _ROUTE)
 
 
 def route(workshop: Workshop, kernel: str, overlay: Sources) -> Route:

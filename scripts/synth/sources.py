@@ -16,6 +16,8 @@ Sources = dict[str, str]
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _DEFINITION = re.compile(r"^ *(?:module|package|interface)\s+(\w+)", re.MULTILINE)
+# A package before `::`, or a module before its parameters or its instance. Not an instance's name.
+_USE = re.compile(r"\b(\w+)(?=\s*::|\s*#\s*\(|\s+\w+\s*\()")
 
 
 def of_overlay(overlay: str, root: Path = ROOT) -> Sources:
@@ -44,7 +46,7 @@ def needed_by(module: str, sources: Sources) -> Sources:
     waiting = {home[module]} if module in home else set()
     while waiting:
         needed |= waiting
-        words = {word for name in waiting for word in re.findall(r"\w+", code[name])}
+        words = {word for name in waiting for word in _USE.findall(code[name])}
         waiting = {home[word] for word in words & home.keys()} - needed
     return {name: text for name, text in sources.items() if name in needed}
 

@@ -24,3 +24,13 @@ def test_the_package_has_every_figure(overlay):
 def test_an_unknown_overlay_is_refused():
     with pytest.raises(ValueError, match="no area is recorded for the overlay 'huge'"):
         area_records("huge")
+
+
+def test_a_kernel_needs_only_its_own_file():
+    """Each has an instance named like one of the overlay's modules."""
+    files = sources.of_overlay("fast")
+    kernels = sources.kernels(files)
+    assert len(kernels) == 12
+    for kernel in kernels:
+        assert list(sources.needed_by(kernel, files)) == [kernel.removeprefix("zq_") + ".v"]
+    assert sources.needed_by(sources.TOP, files) == files
