@@ -121,7 +121,7 @@ def test_the_area_table_lists_the_blocks(capsys):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("", "--scheme NAME or --area"),
+        ("", "--scheme NAME, --area or --ablation"),
         ("--scheme rsa", "unknown scheme"),
         ("--scheme ml-dsa-44 --hash md5", "unknown hash"),
         ("--scheme ml-dsa-44 --runs 0", "--runs"),
