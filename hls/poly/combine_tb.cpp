@@ -84,7 +84,7 @@ void check_rounding(int dropped, int first) {
   expect_result(hint, 16);
   expect_sums(hint, shift, bound);
 
-  const Block z = block_between(-p, p);
+  const Block z = block_between(1 - p, p - 1);
   const Block c = block_between(0, 1);
   commands.put({false, ZQ_FORMULA_RECOVER, false, dropped - 8, bound});
   put(a, e);
