@@ -1,8 +1,10 @@
 #include "ntt/ntt512.hpp"
 
+#include <cstdlib>
 #include <vector>
 
 #include "common/ring512_model.hpp"
+#include "ntt/modular512.hpp"
 
 namespace zq::tb {
 namespace {
@@ -93,7 +95,20 @@ void check_product(const Block &a, const Block &b_hat) {
   expect(collect() == schoolbook, "the product is the schoolbook's");
 }
 
+// The higher bits are only added in, so each value of the low ones is tried with one of three.
+void check_reduction() {
+  constexpr int64_t kR = int64_t{1} << kMontgomery512Bits;
+  for (int64_t low = 0; low < kR; ++low) {
+    const int64_t high = low % 3 == 0 ? random_between(-8192, 8191) : low % 3 == 1 ? -8192 : 8191;
+    const int64_t product = high * kR + low;
+    const int64_t result = montgomery512(product).to_int64();
+    expect((result * kR - product) % kQ == 0, "the reduction is congruent");
+    expect(2 * std::abs(result * kR - product) <= kQ * kR, "and within its bound");
+  }
+}
+
 int run() {
+  check_reduction();
   int cases = check_transforms();
   for (int i = 0; i < 3; ++i, ++cases) {
     check_product(block_between(INT16_MIN, INT16_MAX), block_between(0, kQ - 1));
