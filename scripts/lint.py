@@ -80,6 +80,8 @@ def compiler_flags(name: str) -> list[str]:
         assert unicorn is not None and unicorn.origin is not None
         return ["-std=c++20", *flags, f"-isystem{Path(unicorn.origin).with_name('include')}"]
     flags.append("-Idrivers/sim/bare/runtime")
+    if name.startswith("tests/logic/"):
+        flags.append("-Itests/library")
     if core := next((core for marks, core in ARM_ONLY if any(m in name for m in marks)), None):
         ours = [f"-I{folder}" for folder in (core.board_folder, core.board_folder.parent)]
         system = (*freertos.includes(core.name), newlib_headers())
