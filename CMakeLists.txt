@@ -10,7 +10,7 @@ get_target_property(library_sources zqsig SOURCES)
 file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS drivers/zqsig/*.c)
 # The service's handlers too, without its link and its task: the host device makes requests of them.
 file(GLOB service_sources CONFIGURE_DEPENDS ps-firmware/service/*.c)
-list(FILTER service_sources EXCLUDE REGEX "/(main|service|frame)\\.c$")
+list(FILTER service_sources INCLUDE REGEX "/([a-z]+_handlers|session|fields)\\.c$")
 add_library(zqsig_host MODULE ${library_sources} ${service_sources} ${package_sources})
 set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFIX .so C_STANDARD 11)
 target_include_directories(zqsig_host

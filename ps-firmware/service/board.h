@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "vault/flash.h"
 #include "zqsig/driver.h"
 
 extern const char zq_board_name[];
@@ -20,7 +21,13 @@ void zq_board_write(const uint8_t *bytes, size_t count);
 /* The one block, aligned to 8 bytes, for all workspaces, prepared keys and pools. */
 uint8_t *zq_board_memory(size_t *bytes);
 
-/* NULL on a board without logic. */
+/* The two sectors that the vault keeps its state in. Tasks call it, one at a time. */
+const zq_flash *zq_board_flash(void);
+
+/* Raw output of the chip's random generator. False if there is none, or it reports a fault. */
+bool zq_board_random(uint8_t *bytes, size_t count);
+
+/* NULL on a board without logic, or with no bitstream in it. */
 const zqsig_port *zq_board_port(void);
 
 /* These surround the library's work on each request, for whatever measures it. */

@@ -6,12 +6,11 @@
 #include "board.h"
 #include "session.h"
 
-/* Each gives ZQ_REFUSED_UNKNOWN for the kinds of the others. */
-zq_outcome zq_serve_hash(zq_exchange *exchange);
-zq_outcome zq_serve_mldsa(zq_exchange *exchange);
-zq_outcome zq_serve_online(zq_exchange *exchange);
-zq_outcome zq_serve_bliss(zq_exchange *exchange);
-zq_outcome zq_serve_stream(zq_exchange *exchange);
+/* NAME_handlers.c defines zq_serve_NAME, which gives ZQ_REFUSED_UNKNOWN for the others' kinds. */
+#define ZQ_FAMILIES(X) X(hash) X(mldsa) X(online) X(bliss) X(stream) X(glp) X(kem)
+
+#define ZQ_DECLARE_SERVER(family) zq_outcome zq_serve_##family(zq_exchange *exchange);
+ZQ_FAMILIES(ZQ_DECLARE_SERVER)
 
 /* Sets `status` to the result of a call into the library, which the board may measure. */
 #define ZQ_LIBRARY_CALL(status, exchange, call) \

@@ -1,7 +1,7 @@
 /* The service as a FreeRTOS application. Nothing is allocated at run time. */
 #include "FreeRTOS.h"
 #include "board.h"
-#include "service.h"
+#include "link.h"
 #include "task.h"
 
 enum { STACK_BYTES = ZQ_SERVICE_STACK_BYTES, SERVICE_PRIORITY = tskIDLE_PRIORITY + 1 };

@@ -5,25 +5,14 @@
 
 enum { ALIGNMENT = 8 };
 
-static zq_outcome hello(zq_exchange *exchange) {
-  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
-  const char *name = exchange->session->name;
-  const size_t name_bytes = strlen(name);
-  zq_put_number(&exchange->reply, 2, ZQ_MAX_PAYLOAD_BYTES);
-  memcpy(zq_put_string(&exchange->reply, name_bytes), name, name_bytes);
-  return ZQSIG_OK;
-}
-
 static zq_outcome serve_session(zq_exchange *exchange) {
-  if (exchange->kind == ZQ_REQUEST_HELLO) return hello(exchange);
   if (exchange->kind != ZQ_REQUEST_RELEASE) return ZQ_REFUSED_UNKNOWN;
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   return zq_release(exchange->session);
 }
 
-static zq_outcome (*const servers[])(zq_exchange *exchange) = {
-    serve_session, zq_serve_hash, zq_serve_mldsa, zq_serve_online, zq_serve_bliss, zq_serve_stream,
-};
+#define LIST(family) zq_serve_##family,
+static zq_outcome (*const servers[])(zq_exchange *exchange) = {serve_session, ZQ_FAMILIES(LIST)};
 
 zq_outcome zq_dispatch(zq_exchange *exchange) {
   zq_outcome outcome = ZQ_REFUSED_UNKNOWN;
@@ -49,6 +38,13 @@ zqsig_status zq_release(zq_session *session) {
   session->release = NULL;
   session->held_bytes = 0;
   return status;
+}
+
+void zq_forget(zq_session *session) {
+  (void)zq_release(session); /* the memory is wiped even if the logic fails */
+  zq_wipe(&session->hash, sizeof session->hash);
+  zq_wipe(&session->mu, sizeof session->mu);
+  session->hash_is_open = session->mu_is_open = false;
 }
 
 zqsig_status zq_hold(zq_session *session, zq_release_function *release, size_t bytes, void **held) {

@@ -21,7 +21,6 @@ typedef zqsig_status zq_release_function(void *held);
 
 /* Set the first group of fields, and leave the rest zero. */
 struct zq_session {
-  const char *name;
   uint8_t *memory; /* aligned to 8 bytes: first what is held, then the workspace */
   size_t memory_bytes;
   /* Gives the accelerator for any ZQSIG_OFFLOAD_* but none. */
@@ -47,5 +46,8 @@ zq_outcome zq_dispatch(zq_exchange *exchange);
 
 /* Wipes whatever is held. */
 zqsig_status zq_release(zq_session *session);
+
+/* That, and any open hash or mu. */
+void zq_forget(zq_session *session);
 
 #endif

@@ -1,7 +1,7 @@
 /* Stands in for the service. Each byte from the link asks for one trial, and gets one back. */
 #include "FreeRTOS.h"
 #include "board.h"
-#include "service.h"
+#include "link.h"
 #include "stm32.h"
 #include "task.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "board.h"
-#include "service.h"
+#include "link.h"
 
 enum { SOURCE = 0, TARGET = 4, START = 8, STATUS = 12 };
 enum { BYTES = 128, LINE = ZQSIG_DMA_ALIGNMENT, TARGET_AT = 1024 };

@@ -1,9 +1,11 @@
 /* A board without logic whose link is standard input and output, to run the service natively. */
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "board.h"
+#include "link.h"
 #include "service.h"
 
 const char zq_board_name[] = "stdio";
@@ -29,6 +31,40 @@ uint8_t *zq_board_memory(size_t *bytes) {
   return memory;
 }
 
+enum { SECTOR_BYTES = 64 * 1024 };
+static uint8_t cells[2 * SECTOR_BYTES];
+
+static bool read_flash(uint32_t offset, uint8_t *bytes, size_t count) {
+  memcpy(bytes, cells + offset, count);
+  return true;
+}
+
+static bool program_flash(uint32_t offset, const uint8_t *bytes, size_t count) {
+  for (size_t i = 0; i < count; i++) cells[offset + i] &= bytes[i];
+  return true;
+}
+
+static bool erase_flash(unsigned sector) {
+  memset(cells + (size_t)sector * SECTOR_BYTES, 0xFF, SECTOR_BYTES);
+  return true;
+}
+
+const zq_flash *zq_board_flash(void) {
+  static const zq_flash flash = {SECTOR_BYTES, read_flash, program_flash, erase_flash};
+  return &flash;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): board.h declares it so */
+bool zq_board_random(uint8_t *bytes, size_t count) {
+  (void)bytes;
+  (void)count;
+  return false;
+}
+
+void zq_turn_begin(void) {}
+
+void zq_turn_end(void) {}
+
 const zqsig_port *zq_board_port(void) {
   return NULL;
 }
@@ -40,5 +76,7 @@ void zq_board_call_begins(unsigned request) {
 void zq_board_call_ends(void) {}
 
 int main(void) {
+  memset(cells, 0xFF, sizeof cells);
+  zq_service_start();
   for (;;) zq_serve_request();
 }

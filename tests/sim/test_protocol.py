@@ -85,7 +85,7 @@ CONVERSATION = {
 
 @pytest.fixture(scope="module")
 def program():
-    sources = [path for path in sorted(SERVICE.glob("*.c")) if path.name != "main.c"]
+    sources = [path for path in sorted(SERVICE.rglob("*.c")) if path.name != "main.c"]
     sources += [Path(__file__).with_name("stdio_board.c"), *model.library_sources()]
     includes = [SERVICE, *model.library_includes()]
     service = toolchain.Compilation("gcc", ["-O1", "-g", *SANITIZERS], includes, sources)

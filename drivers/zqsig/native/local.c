@@ -55,8 +55,7 @@ static zqsig_status given_accelerator(zq_session *session, unsigned offload, zqs
 zq_local *zq_local_open(zqsig_accel *accel, size_t memory_bytes) {
   zq_local *local = malloc(sizeof *local + memory_bytes);
   if (local == NULL) return NULL;
-  local->session = (zq_session){.name = "host",
-                                .memory = (uint8_t *)local->memory,
+  local->session = (zq_session){.memory = (uint8_t *)local->memory,
                                 .memory_bytes = memory_bytes,
                                 .accelerator = given_accelerator};
   local->accel = accel;

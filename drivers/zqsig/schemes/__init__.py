@@ -2,11 +2,12 @@
 
 from zqsig.algorithms import choose
 from zqsig.scheme import Scheme
-from zqsig.schemes import bliss, mldsa, stream
+from zqsig.schemes import bliss, glp, mldsa, stream
 
 _FAMILIES: tuple[tuple[Scheme, ...], ...] = (
     mldsa.SETS,
     bliss.SETS,
+    glp.SETS,
     stream.SETS,
 )
 

@@ -22,7 +22,7 @@ def build_firmware(
     system = [board, board.parent, *freertos.includes(core.name)]
     service = source_root() / "ps-firmware" / "service"
     sources = (
-        sorted(service.glob("*.c")) if application is None else [service / "main.c", *application]
+        sorted(service.rglob("*.c")) if application is None else [service / "main.c", *application]
     )
     sources += sorted(board.glob("*.[cS]"))
     port = kernel / freertos.PORTS[core.name]

@@ -1,0 +1,3 @@
+from zqsig.scheme import Scheme
+
+SETS: tuple[Scheme, ...] = ()

@@ -1,0 +1,6 @@
+#include "handlers.h"
+
+zq_outcome zq_serve_glp(zq_exchange *exchange) {
+  (void)exchange;
+  return ZQ_REFUSED_UNKNOWN;
+}
