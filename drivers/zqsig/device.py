@@ -1,6 +1,7 @@
 """The one interface to every place where the C library runs."""
 
 import importlib
+import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -174,12 +175,14 @@ def open_device(
     accel: str | None = None,
     variant: str | None = None,
     overlay: str | None = None,
+    flash: str | os.PathLike[str] | None = None,
 ) -> Device:
     """Open a device, to pass to the key objects. The arguments are the command line's options.
 
+    `flash` is the file in which a virtual board keeps its flash.
     Raises ValueError for a choice that does not apply, and DeviceError if the device is unusable.
     """
-    return open_with(Settings.parse(on, accel, variant, overlay))
+    return open_with(Settings.parse(on, accel, variant, overlay, flash))
 
 
 def open_with(settings: Settings) -> Device:

@@ -1,5 +1,6 @@
 """Where and how operations run: the meaning of --on, --accel, --variant and --overlay."""
 
+import os
 from dataclasses import dataclass
 from enum import IntFlag
 from pathlib import Path
@@ -21,15 +22,16 @@ class Offload(IntFlag):
 class DeviceKind:
     module: str  # imported on first use; it has `open_device(settings) -> Device`
     has_logic: bool
+    has_flash_file: bool = False
 
 
 DEVICES = {
     "host": DeviceKind("zqsig.host", has_logic=False),
-    "sim-zynq": DeviceKind("zqsig.sim", has_logic=True),
+    "sim-zynq": DeviceKind("zqsig.sim", has_logic=True, has_flash_file=True),
     "pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
     "sim-pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
-    "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False),
-    "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False),
+    "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False, has_flash_file=True),
+    "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False, has_flash_file=True),
 }
 DEFAULT_DEVICE = "pynq" if Path("/proc/device-tree/chosen/pynq_board").exists() else "host"
 OVERLAYS = ("fast", "compact")
@@ -78,6 +80,7 @@ class Settings:
     offload: Offload
     variant: str | None
     overlay: str | None  # None where there is no logic
+    flash: Path | None = None  # where a virtual board keeps its flash; None starts it blank
 
     @classmethod
     def parse(
@@ -86,9 +89,11 @@ class Settings:
         accel: str | None = None,
         variant: str | None = None,
         overlay: str | None = None,
+        flash: str | os.PathLike[str] | None = None,
     ) -> "Settings":
         """Raise ValueError for a name that is unknown or a choice that would have no effect."""
-        has_logic = choose("device", on, DEVICES).has_logic
+        kind = choose("device", on, DEVICES)
+        has_logic = kind.has_logic
         on = on.lower()
         if variant is not None:
             variant = choose("variant", variant, {name: name for name in VARIANTS})
@@ -104,7 +109,11 @@ class Settings:
             raise ValueError(f"overlay {overlay!r} does not apply: {on} has no logic")
         if offload and is_software:
             raise ValueError(f"accel {accel!r} does not apply: variant {variant!r} is software")
-        return cls(on, offload, variant, (overlay or OVERLAYS[0]) if has_logic else None)
+        if flash is not None and not kind.has_flash_file:
+            those = ", ".join(name for name, other in DEVICES.items() if other.has_flash_file)
+            raise ValueError(f"a flash file does not apply to {on}, only to {those}")
+        overlay = (overlay or OVERLAYS[0]) if has_logic else None
+        return cls(on, offload, variant, overlay, None if flash is None else Path(flash))
 
     @property
     def accel(self) -> str:

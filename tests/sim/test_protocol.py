@@ -11,16 +11,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.sim.conversation import CONVERSATION, HOST, KEYS, SCHEME, SETTING, SIGNATURE
 from zqsig._native import lib
 from zqsig._sources import source_root
 from zqsig.algorithms import HASHES
-from zqsig.device import open_device
 from zqsig.errors import DeviceError
 from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Frame, Link, receive
 from zqsig.link.protocol import REPLY, Refusal, Request, number, string
 from zqsig.messages import Form, Framing
-from zqsig.schemes import SCHEMES, mldsa
+from zqsig.schemes import mldsa
 from zqsig.settings import Settings
 from zqsig.sim import model, toolchain
 from zqsig.sim.process import BoardProcess
@@ -28,59 +28,6 @@ from zqsig.sim.process import BoardProcess
 SERVICE = source_root() / "ps-firmware" / "service"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 OK = lib.ZQSIG_OK
-SCHEME = SCHEMES["ml-dsa-44"]
-SETTING = bytes([44, 0, 0])
-MESSAGE = bytes([Form.PURE, 0]) + string(b"context") + string(b"message")
-HOST = open_device()
-KEYS = HOST.keygen(SCHEME, bytes(32))
-
-# One sound payload of each kind, in an order in which all of them are accepted.
-SIGNATURE = HOST.sign(
-    SCHEME, KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32)
-)
-BLISS, BLISS_SETTING = SCHEMES["bliss-i"], bytes([1, 0, 0, 0])
-BLISS_MESSAGE = bytes([0, HASHES["sha512"].code]) + string(b"message")
-BLISS_KEYS = HOST.keygen(BLISS, bytes(32))
-BLISS_PUBLIC, BLISS_PRIVATE = (BLISS_SETTING + string(key) for key in BLISS_KEYS)
-BLISS_SIGNATURE = HOST.sign(
-    BLISS, BLISS_KEYS.private_key, [b"message"], BLISS.framing(None, None), bytes(32)
-)
-TR = string(hashlib.shake_256(KEYS.public_key).digest(64))
-STREAM_SETUP = bytes([0]) + string(b"ml-dsa-44") + TR + bytes([0, 0]) + string(b"")
-OF_NOTHING = HOST.sign(mldsa.SETS[0], KEYS.private_key, [], Framing(), bytes(32)).signature
-CONVERSATION = {
-    Request.HELLO: b"",
-    Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
-    Request.HASH_UPDATE: string(b"abc"),
-    Request.HASH_SQUEEZE: number(5, 2),
-    Request.HASH_FINISH: number(5, 2),
-    Request.KEYGEN: SETTING + string(bytes(32)),
-    Request.PUBLIC_KEY: SETTING + string(KEYS.private_key),
-    Request.SIGN: SETTING + string(KEYS.private_key) + MESSAGE + string(bytes(32)),
-    Request.VERIFY: SETTING + string(KEYS.public_key) + MESSAGE + string(SIGNATURE.signature),
-    Request.MU_START: SETTING + string(KEYS.public_key) + MESSAGE,
-    Request.MU_UPDATE: string(b"more"),
-    Request.MU_FINISH: b"",
-    Request.PREPARE_PRIVATE: SETTING + string(KEYS.private_key),
-    Request.SIGN_PREPARED: SETTING + MESSAGE + string(bytes(32)),
-    Request.ONLINE_OPEN: SETTING + number(9, 2),
-    Request.ONLINE_COMMIT: SETTING + string(bytes(range(32))),  # one that is accepted
-    Request.ONLINE_SIGN: SETTING + MESSAGE,
-    Request.PRIMITIVE: SETTING + bytes([0]) + string(bytes(32)),
-    Request.PREPARE_PUBLIC: SETTING + string(KEYS.public_key),
-    Request.VERIFY_PREPARED: SETTING + MESSAGE + string(SIGNATURE.signature),
-    Request.RELEASE: b"",
-    Request.BLISS_KEYGEN: BLISS_SETTING + string(bytes(32)),
-    Request.BLISS_SIGN: BLISS_PRIVATE + BLISS_MESSAGE + string(bytes(32)),
-    Request.BLISS_VERIFY: BLISS_PUBLIC + BLISS_MESSAGE + string(BLISS_SIGNATURE.signature),
-    Request.BLISS_PUBLIC_KEY: BLISS_PRIVATE,
-    Request.BLISS_PRIMITIVE: BLISS_SETTING + bytes([0]) + string(bytes(32)),
-    Request.STREAM_START: STREAM_SETUP + number(2**64 - 1, 8) + number(2420, 4),
-    Request.STREAM_END_MESSAGE: b"",
-    Request.STREAM_TAKE: number(64, 2)
-    + string(OF_NOTHING[:32] + KEYS.public_key + OF_NOTHING[32:]),
-    Request.STREAM_FINISH: b"",
-}
 
 
 @pytest.fixture(scope="module")
@@ -125,8 +72,8 @@ def test_c_python_and_the_manual_agree_on_the_numbers():
 
 
 def test_every_kind_is_served(link):
-    assert set(CONVERSATION) == set(Request)
-    assert [link.request(*step).status for step in CONVERSATION.items()] == [OK] * len(Request)
+    assert set(CONVERSATION) == set(Request) - {Request.HELLO}
+    assert [link.request(*step).status for step in CONVERSATION.items()] == [OK] * len(CONVERSATION)
 
 
 def test_hello_names_the_board_and_its_limit(link):
