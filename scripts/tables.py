@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
-from scripts import neon
+from scripts import glp, neon
 
 CRYPTO = Path(__file__).resolve().parents[1] / "ps-firmware" / "crypto"
 Q = 8380417
@@ -168,6 +168,29 @@ def falcon_tables() -> str:
     return header("ZQ_FALCON_TABLES_H", array(comment, "int16_t", "zq_falcon_roots", roots, 12))
 
 
+def glp_table(comment: str, name: str, factors: list[int]) -> str:
+    comment += ", centred; then each times 2^32 / p"
+    return array(comment, "int32_t", f"zq_glp_{name}", glp.with_quotients(factors), 7)
+
+
+def glp_tables() -> str:
+    return header(
+        "ZQ_GLP_RING_TABLES_H",
+        glp_table(f"{glp.PSI}^bitreverse(i) mod p", "twiddles", glp.TWIDDLES),
+        glp_table("The transform of a / 512", "a", glp.SCALED_A),
+    )
+
+
+def glp_avx2_tables() -> str:
+    forward, inverse = map(glp.twiddles_by_lane, (glp.TWIDDLES, glp.INVERSE_TWIDDLES))
+    return header(
+        "ZQ_GLP_RING_AVX2_TABLES_H",
+        glp_table("The twiddles, by lane from entry 64 on", "avx2_twiddles", forward),
+        glp_table("Their inverses", "avx2_inverse_twiddles", inverse),
+        glp_table("The transform of a / 512, by lane", "avx2_a", glp.transposed(glp.SCALED_A)),
+    )
+
+
 def generated() -> dict[Path, str]:
     return {
         CRYPTO / "mldsa" / "ntt_tables.h": ntt_tables(),
@@ -180,6 +203,8 @@ def generated() -> dict[Path, str]:
         CRYPTO / "hash" / "sha2_tables.h": sha2_tables(),
         CRYPTO / "hash" / "sha256_tables.h": sha256_tables(),
         CRYPTO / "stream" / "falcon_tables.h": falcon_tables(),
+        CRYPTO / "glp" / "ring_tables.h": glp_tables(),
+        CRYPTO / "glp" / "ring_avx2_tables.h": glp_avx2_tables(),
     }
 
 
