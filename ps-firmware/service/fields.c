@@ -45,6 +45,16 @@ void zq_put_number(zq_cursor *cursor, size_t width, uint32_t value) {
   if (field != NULL) zq_store_number(field, width, value);
 }
 
+uint64_t zq_take_long(zq_cursor *cursor) {
+  const uint32_t low = zq_take_number(cursor, 4);
+  return (uint64_t)zq_take_number(cursor, 4) << 32 | low;
+}
+
+void zq_put_long(zq_cursor *cursor, uint64_t value) {
+  zq_put_number(cursor, 4, (uint32_t)value);
+  zq_put_number(cursor, 4, (uint32_t)(value >> 32));
+}
+
 uint8_t *zq_put_string(zq_cursor *cursor, size_t bytes) {
   zq_put_number(cursor, LENGTH_BYTES, (uint32_t)bytes);
   return advance(cursor, bytes);

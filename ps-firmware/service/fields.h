@@ -19,17 +19,19 @@ typedef struct {
   bool overrun;
 } zq_cursor;
 
-/* A number is 1 to 4 bytes wide. */
+/* A number is 1 to 4 bytes wide, and a long one 8. */
 uint32_t zq_load_number(const uint8_t *bytes, size_t width);
 void zq_store_number(uint8_t *bytes, size_t width, uint32_t value);
 
 uint32_t zq_take_number(zq_cursor *cursor, size_t width);
+uint64_t zq_take_long(zq_cursor *cursor);
 zq_string zq_take_string(zq_cursor *cursor);
 
 /* Whether the fields taken were exactly the payload. */
 bool zq_took_all(const zq_cursor *cursor);
 
 void zq_put_number(zq_cursor *cursor, size_t width, uint32_t value);
+void zq_put_long(zq_cursor *cursor, uint64_t value);
 
 /* Room for a string, for the caller to fill; NULL on an overrun. */
 uint8_t *zq_put_string(zq_cursor *cursor, size_t bytes);

@@ -1,6 +1,5 @@
 /* One streaming verification at a time. Only the reply to its last request is a verdict. */
-#include "handlers.h"
-#include "zqsig/stream.h"
+#include "stream_handlers.h"
 
 typedef struct {
   zqsig_stream stream;
@@ -13,22 +12,12 @@ static zqsig_status release(void *held) {
   return ZQSIG_OK;
 }
 
-static uint64_t take_long(zq_cursor *cursor) {
-  const uint32_t low = zq_take_number(cursor, 4);
-  return (uint64_t)zq_take_number(cursor, 4) << 32 | low;
-}
-
-static void put_long(zq_cursor *cursor, uint64_t value) {
-  zq_put_number(cursor, 4, (uint32_t)value);
-  zq_put_number(cursor, 4, (uint32_t)(value >> 32));
-}
-
-static zq_outcome put_want(zq_exchange *exchange, const zqsig_stream *stream) {
+zq_outcome zq_put_want(zq_exchange *exchange, const zqsig_stream *stream) {
   zqsig_stream_want want;
   const bool wants = zqsig_stream_wants(stream, &want);
   zq_put_number(&exchange->reply, 1, wants ? want.part : 0);
-  put_long(&exchange->reply, want.offset);
-  put_long(&exchange->reply, want.bytes);
+  zq_put_long(&exchange->reply, want.offset);
+  zq_put_long(&exchange->reply, want.bytes);
   return ZQSIG_OK;
 }
 
@@ -41,7 +30,7 @@ static zq_outcome start(zq_exchange *exchange) {
   const unsigned form = zq_take_number(request, 1);
   const unsigned hash = zq_take_number(request, 1);
   const zq_string context = zq_take_string(request);
-  setup.message_bytes = take_long(request);
+  setup.message_bytes = zq_take_long(request);
   setup.signature_bytes = zq_take_number(request, 4);
   const zq_outcome outcome = zq_accept(exchange, offload, &setup.accel);
   if (outcome != ZQSIG_OK) return outcome;
@@ -65,7 +54,7 @@ static zq_outcome start(zq_exchange *exchange) {
   zq_board_call_begins(exchange->kind);
   zqsig_stream_start(&open->stream, &setup);
   zq_board_call_ends();
-  return put_want(exchange, &open->stream);
+  return zq_put_want(exchange, &open->stream);
 }
 
 /* The library gets the data in chunks of the size asked for, as from a device's small buffer. */
@@ -81,7 +70,7 @@ static zq_outcome take(zq_exchange *exchange, verification *open) {
     zqsig_stream_take(&open->stream, data.data + done, left < chunk_bytes ? left : chunk_bytes);
   }
   zq_board_call_ends();
-  return put_want(exchange, &open->stream);
+  return zq_put_want(exchange, &open->stream);
 }
 
 static zq_outcome end_message(zq_exchange *exchange, verification *open) {
@@ -91,7 +80,7 @@ static zq_outcome end_message(zq_exchange *exchange, verification *open) {
   zq_board_call_begins(exchange->kind);
   zqsig_stream_end_message(&open->stream);
   zq_board_call_ends();
-  return put_want(exchange, &open->stream);
+  return zq_put_want(exchange, &open->stream);
 }
 
 static zq_outcome finish(zq_exchange *exchange, verification *open) {

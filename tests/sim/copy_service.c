@@ -4,6 +4,7 @@
 
 #include "board.h"
 #include "link.h"
+#include "service.h"
 
 enum { SOURCE = 0, TARGET = 4, START = 8, STATUS = 12 };
 enum { BYTES = 128, LINE = ZQSIG_DMA_ALIGNMENT, TARGET_AT = 1024 };
@@ -105,6 +106,8 @@ static bool run(char trial) {
       return copy(zq_board_port(), trial);
   }
 }
+
+void zq_service_start(void) {}
 
 void zq_serve_request(void) {
   uint8_t trial = 0;

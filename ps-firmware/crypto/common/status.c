@@ -21,7 +21,7 @@ const char *zqsig_status_text(zqsig_status status) {
     case ZQSIG_WORKSPACE_TOO_SMALL:
       return "the workspace is too small";
     case ZQSIG_NO_RANDOMNESS:
-      return "no randomness was supplied";
+      return "there is no source of randomness";
     case ZQSIG_LOOP_LIMIT:
       return "a rejection loop ran past its bound";
     case ZQSIG_NOT_BUILT:
@@ -46,6 +46,40 @@ const char *zqsig_status_text(zqsig_status status) {
       return "this overlay does not serve that scheme";
     case ZQSIG_ACCEL_FAULT:
       return "the logic answered out of turn";
+    case ZQSIG_NOT_ACTIVATED:
+      return "the feature is not activated";
+    case ZQSIG_BAD_TOKEN:
+      return "the token is malformed, or of a later version";
+    case ZQSIG_UNTRUSTED_KEY:
+      return "the device does not trust the token's signer for this";
+    case ZQSIG_FOREIGN_TOKEN:
+      return "the token is for another device";
+    case ZQSIG_REPLAYED_TOKEN:
+      return "the token is a replay: its counter has been used";
+    case ZQSIG_ROLLED_BACK_TOKEN:
+      return "the token is a rollback: a later one has been applied";
+    case ZQSIG_LOCKED:
+      return "the device is locked";
+    case ZQSIG_NO_IDENTITY:
+      return "the device has not been given an identity";
+    case ZQSIG_NO_ROOT_KEY:
+      return "a locked device needs a root key";
+    case ZQSIG_SLOT_EMPTY:
+      return "the slot has no key";
+    case ZQSIG_SLOT_IN_USE:
+      return "the slot is in use";
+    case ZQSIG_WRONG_ROLE:
+      return "the slot's key is not for this";
+    case ZQSIG_DUPLICATE_KEY:
+      return "another slot has this key in this role";
+    case ZQSIG_FLASH_FAULT:
+      return "the flash failed";
+    case ZQSIG_STORE_DAMAGED:
+      return "the key store is damaged, or its flash holds other data";
+    case ZQSIG_STORE_TOO_NEW:
+      return "the key store was written by later firmware";
+    case ZQSIG_SELF_TEST_FAILED:
+      return "the self-test failed";
   }
   return "unknown status";
 }

@@ -15,6 +15,13 @@ typedef enum {
   ZQSIG_WRONG_KEY = 0x11, /* a streamed key does not have the trusted hash */
   ZQSIG_STREAM_SHORT = 0x12,
   ZQSIG_STREAM_SURPLUS = 0x13,
+  ZQSIG_NOT_ACTIVATED = 0x14,
+
+  ZQSIG_BAD_TOKEN = 0x18,
+  ZQSIG_UNTRUSTED_KEY = 0x19,
+  ZQSIG_FOREIGN_TOKEN = 0x1A,
+  ZQSIG_REPLAYED_TOKEN = 0x1B,
+  ZQSIG_ROLLED_BACK_TOKEN = 0x1C,
 
   ZQSIG_BAD_ARGUMENT = 0x20,
   ZQSIG_BAD_KEY = 0x21,
@@ -31,9 +38,22 @@ typedef enum {
   ZQSIG_ACCEL_BAD_COMMAND = 0x32,
   ZQSIG_ACCEL_BAD_ADDRESS = 0x33, /* outside the job's buffers */
   ZQSIG_ACCEL_BUS_ERROR = 0x34,
-  ZQSIG_ACCEL_RESET = 0x35,      /* the logic was reset in mid-job */
-  ZQSIG_ACCEL_FAULT = 0x36,      /* the logic answered out of turn */
-  ZQSIG_ACCEL_UNSUPPORTED = 0x37 /* this overlay lacks the units for the scheme */
+  ZQSIG_ACCEL_RESET = 0x35,       /* the logic was reset in mid-job */
+  ZQSIG_ACCEL_FAULT = 0x36,       /* the logic answered out of turn */
+  ZQSIG_ACCEL_UNSUPPORTED = 0x37, /* this overlay lacks the units for the scheme */
+
+  ZQSIG_LOCKED = 0x40,
+  ZQSIG_NO_IDENTITY = 0x41,
+  ZQSIG_NO_ROOT_KEY = 0x42,
+  ZQSIG_SLOT_EMPTY = 0x43,
+  ZQSIG_SLOT_IN_USE = 0x44,
+  ZQSIG_WRONG_ROLE = 0x45,
+  ZQSIG_DUPLICATE_KEY = 0x46,
+
+  ZQSIG_FLASH_FAULT = 0x48,
+  ZQSIG_STORE_DAMAGED = 0x49,
+  ZQSIG_STORE_TOO_NEW = 0x4A,
+  ZQSIG_SELF_TEST_FAILED = 0x4B
 } zqsig_status;
 
 /* One line of English, without a full stop. Never NULL. */

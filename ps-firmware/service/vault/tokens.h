@@ -1,0 +1,49 @@
+/* Signed orders to one device: to set its features, or to change a slot. docs/formats.md has the
+ * layout. The order is copied at the start; the signer's key and the signature then stream past:
+ *
+ *   zq_token_start(token, ...);
+ *   while (zqsig_stream_wants(&token->stream, &want)) zqsig_stream_take(&token->stream, ...);
+ *   zq_token_finish(token, means);
+ */
+#ifndef ZQ_TOKENS_H
+#define ZQ_TOKENS_H
+
+#include "slots.h"
+#include "zqsig/stream.h"
+
+enum { ZQ_TOKEN_VERSION = 1 };
+enum { ZQ_ACTION_ACTIVATE = 1, ZQ_ACTION_TRUST = 2, ZQ_ACTION_ERASE = 3, ZQ_ACTION_GENERATE = 4 };
+
+/* What is signed, as it lies. It ends with the last field that its action uses. */
+typedef struct {
+  uint8_t magic[4];
+  uint8_t version;
+  uint8_t action;
+  uint8_t identity[ZQ_IDENTITY_BYTES];
+  uint8_t counter[ZQ_COUNTER_BYTES];
+  union {
+    uint8_t features[ZQ_FEATURE_BYTES];
+    struct {
+      uint8_t number;
+      zq_slot slot;
+    } change;
+  };
+} zq_order;
+
+typedef struct {
+  zqsig_stream stream;
+  zq_order order;
+  uint8_t signer_hash[ZQSIG_MLDSA_KEY_HASH_BYTES];
+} zq_token;
+
+/* The workspace is the stream's, for the signer's set. ZQSIG_OK is no verdict. */
+zqsig_status zq_token_start(zq_token *token, zq_vault *vault, const uint8_t *order,
+                            size_t order_bytes,
+                            const uint8_t signer_hash[ZQSIG_MLDSA_KEY_HASH_BYTES], void *workspace,
+                            size_t workspace_bytes);
+
+/* Judges the token, and if it holds, carries it out in one write with its counter. Only
+ * ZQ_ACTION_GENERATE needs memory. */
+zqsig_status zq_token_finish(zq_token *token, const zq_means *means);
+
+#endif

@@ -1,0 +1,121 @@
+#include "vault.h"
+
+#include "common/secret.h"
+#include "common/try.h"
+
+enum { GENERATOR_BYTES = 64 };
+
+/* Hashed as it lies. A part that the device lacks is zero. */
+typedef struct {
+  uint8_t purpose;
+  uint8_t identity[ZQ_IDENTITY_BYTES];
+  uint8_t seed[ZQ_SEED_BYTES];
+  uint8_t added[GENERATOR_BYTES];
+} mixture;
+
+enum { FOR_PROVISIONING = 1, FOR_DRAWING = 2 };
+
+_Static_assert(sizeof(zq_slot) == 2 + ZQSIG_MLDSA_KEY_HASH_BYTES, "it is stored as it lies");
+
+bool zq_vault_is_locked(const zq_vault *vault) {
+  return zq_store_has(&vault->store, ZQ_ID_LOCK);
+}
+
+/* Wipes the mixture. */
+static zqsig_status mix(zq_vault *vault, mixture *parts, uint8_t *out, size_t bytes) {
+  (void)zq_store_read(&vault->store, ZQ_ID_IDENTITY, parts->identity, ZQ_IDENTITY_BYTES);
+  zqsig_status status = zq_store_read(&vault->store, ZQ_ID_SEED, parts->seed, ZQ_SEED_BYTES);
+  if (status == ZQSIG_OK) {
+    status = zqsig_hash_digest(NULL, ZQSIG_SHAKE256, out, bytes, &parts->purpose, sizeof *parts);
+  }
+  zq_wipe(parts, sizeof *parts);
+  return status;
+}
+
+zqsig_status zq_vault_provision(zq_vault *vault, const uint8_t identity[ZQ_IDENTITY_BYTES],
+                                const uint8_t seed[ZQ_SEED_BYTES]) {
+  if (zq_vault_is_locked(vault)) return ZQSIG_LOCKED;
+  uint8_t mixed[ZQ_SEED_BYTES];
+  zq_value values[2];
+  size_t count = 0;
+  if (identity != NULL) values[count++] = (zq_value){ZQ_ID_IDENTITY, identity, ZQ_IDENTITY_BYTES};
+  if (seed != NULL) {
+    mixture parts = {.purpose = FOR_PROVISIONING};
+    for (size_t i = 0; i < ZQ_SEED_BYTES; i++) parts.added[i] = seed[i];
+    ZQ_TRY(mix(vault, &parts, mixed, sizeof mixed));
+    values[count++] = (zq_value){ZQ_ID_SEED, mixed, sizeof mixed};
+  }
+  const zqsig_status status = zq_store_write(&vault->store, values, count);
+  zq_wipe(mixed, sizeof mixed);
+  return status;
+}
+
+zqsig_status zq_vault_lock(zq_vault *vault) {
+  static const uint8_t locked = 1;
+  if (zq_vault_is_locked(vault)) return ZQSIG_OK;
+  unsigned roots = 0;
+  ZQ_TRY(zq_vault_find(vault, ZQ_ROLE_ROOT, NULL, &roots));
+  if (!zq_store_has(&vault->store, ZQ_ID_IDENTITY)) return ZQSIG_NO_IDENTITY;
+  if (roots == 0) return ZQSIG_NO_ROOT_KEY;
+  return zq_store_write(&vault->store, &(zq_value){ZQ_ID_LOCK, &locked, 1}, 1);
+}
+
+zqsig_status zq_vault_draw(zq_vault *vault, uint8_t fresh[ZQ_SEED_BYTES]) {
+  mixture parts = {.purpose = FOR_DRAWING};
+  const bool has_seed = zq_store_has(&vault->store, ZQ_ID_SEED);
+  if (!vault->generator(parts.added, sizeof parts.added)) {
+    zq_wipe(parts.added, sizeof parts.added);
+    if (!has_seed) return ZQSIG_NO_RANDOMNESS;
+  }
+  uint8_t both[2 * ZQ_SEED_BYTES]; /* the next seed, and then what is drawn */
+  zqsig_status status = mix(vault, &parts, both, sizeof both);
+  if (status == ZQSIG_OK && has_seed) {
+    status = zq_store_write(&vault->store, &(zq_value){ZQ_ID_SEED, both, ZQ_SEED_BYTES}, 1);
+  }
+  for (size_t i = 0; i < ZQ_SEED_BYTES; i++) {
+    fresh[i] = status == ZQSIG_OK ? both[ZQ_SEED_BYTES + i] : 0;
+  }
+  zq_wipe(both, sizeof both);
+  return status;
+}
+
+zqsig_status zq_vault_slot(zq_vault *vault, unsigned number, zq_slot *slot) {
+  if (number >= ZQ_SLOTS) return ZQSIG_BAD_ARGUMENT;
+  ZQ_TRY(zq_store_read(&vault->store, ZQ_ID_SLOT + number, &slot->role, sizeof *slot));
+  const bool is_known = slot->role <= ZQ_ROLE_ROOT && zq_is_set(slot->set);
+  return slot->role == ZQ_ROLE_EMPTY || is_known ? ZQSIG_OK : ZQSIG_STORE_TOO_NEW;
+}
+
+zqsig_status zq_vault_find(zq_vault *vault, zq_role role, const uint8_t *key_hash,
+                           unsigned *numbers) {
+  *numbers = 0;
+  for (unsigned number = 0; number < ZQ_SLOTS; number++) {
+    zq_slot slot;
+    ZQ_TRY(zq_vault_slot(vault, number, &slot));
+    if (slot.role != role) continue;
+    if (key_hash != NULL && !zq_equal(slot.key_hash, key_hash, sizeof slot.key_hash)) continue;
+    *numbers |= 1U << number;
+  }
+  return ZQSIG_OK;
+}
+
+zqsig_status zq_vault_put(zq_vault *vault, unsigned number, const zq_slot *slot, const uint8_t *key,
+                          size_t key_bytes, const zq_value *also) {
+  if (number >= ZQ_SLOTS) return ZQSIG_BAD_ARGUMENT;
+  const unsigned others = ~(1U << number);
+  const bool is_empty = slot->role == ZQ_ROLE_EMPTY;
+  unsigned found = 0;
+  if (!is_empty) {
+    /* A key in two slots would outlive its revocation. */
+    ZQ_TRY(zq_vault_find(vault, (zq_role)slot->role, slot->key_hash, &found));
+    if ((found & others) != 0) return ZQSIG_DUPLICATE_KEY;
+  }
+  if (zq_vault_is_locked(vault) && slot->role != ZQ_ROLE_ROOT) {
+    ZQ_TRY(zq_vault_find(vault, ZQ_ROLE_ROOT, NULL, &found));
+    if ((found & others) == 0) return ZQSIG_NO_ROOT_KEY;
+  }
+  zq_value values[3] = {{ZQ_ID_SLOT + number, &slot->role, is_empty ? 0 : sizeof *slot},
+                        {ZQ_ID_KEY + number, key, (uint16_t)key_bytes}};
+  if (also != NULL) values[2] = *also;
+  return zq_store_write(&vault->store, values, also != NULL ? 3 : 2);
+}

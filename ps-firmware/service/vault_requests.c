@@ -1,0 +1,247 @@
+#include "vault_requests.h"
+
+#include <string.h>
+
+#include "common/try.h"
+#include "mldsa_handlers.h"
+#include "stream_handlers.h"
+#include "vault/tokens.h"
+
+#define LARGEST_SET ZQSIG_MLDSA_87
+
+enum { LOCKED = 0x01, HAS_SEED = 0x02, HAS_GENERATOR = 0x04 };
+enum { DEVICES_RANDOMNESS = 0, NO_RANDOMNESS = 1, CALLERS_RANDOMNESS = 2 };
+
+static zq_means means_of(const zq_exchange *exchange, zq_vault *vault) {
+  zq_means means = {.vault = vault};
+  means.memory = zq_workspace(exchange->session, &means.memory_bytes);
+  return means;
+}
+
+static bool is_empty_or(zq_string field, size_t bytes) {
+  return field.bytes == 0 || field.bytes == bytes;
+}
+
+/* ---- The device ---- */
+
+static zqsig_status put_value(zq_cursor *reply, zq_store *store, unsigned id, size_t bytes) {
+  return zq_store_read(store, id, zq_put_string(reply, bytes), bytes);
+}
+
+static zq_outcome report(zq_exchange *exchange, zq_vault *vault) {
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  zq_cursor *const reply = &exchange->reply;
+  zq_store *const store = &vault->store;
+  zqsig_accel *accel = NULL;
+  uint8_t sample[4];
+  zq_put_number(reply, 1,
+                (zq_vault_is_locked(vault) ? LOCKED : 0) |
+                    (zq_store_has(store, ZQ_ID_SEED) ? HAS_SEED : 0) |
+                    (vault->generator(sample, sizeof sample) ? HAS_GENERATOR : 0));
+  zq_put_number(reply, 1, zq_accept(exchange, ZQSIG_OFFLOAD_FULL, &accel));
+  const bool has_identity = zq_store_has(store, ZQ_ID_IDENTITY);
+  ZQ_TRY(put_value(reply, store, ZQ_ID_IDENTITY, has_identity ? ZQ_IDENTITY_BYTES : 0));
+  ZQ_TRY(put_value(reply, store, ZQ_ID_FEATURES, ZQ_FEATURE_BYTES));
+  ZQ_TRY(put_value(reply, store, ZQ_ID_ACTIVATION_COUNTER, ZQ_COUNTER_BYTES));
+  ZQ_TRY(put_value(reply, store, ZQ_ID_ROOT_COUNTER, ZQ_COUNTER_BYTES));
+  zq_put_number(reply, 1, ZQ_SLOTS);
+  for (unsigned number = 0; number < ZQ_SLOTS; number++) {
+    zq_slot slot;
+    ZQ_TRY(zq_vault_slot(vault, number, &slot));
+    zq_put_number(reply, 1, slot.role);
+    zq_put_number(reply, 1, slot.set);
+    zq_put_number(reply, 1, zq_store_has(store, ZQ_ID_KEY + number));
+    memcpy(zq_put_string(reply, sizeof slot.key_hash), slot.key_hash, sizeof slot.key_hash);
+  }
+  return ZQSIG_OK;
+}
+
+static zq_outcome provision(zq_exchange *exchange, zq_vault *vault) {
+  const zq_string identity = zq_take_string(&exchange->request);
+  const zq_string seed = zq_take_string(&exchange->request);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (!is_empty_or(identity, ZQ_IDENTITY_BYTES) || !is_empty_or(seed, ZQ_SEED_BYTES)) {
+    return ZQSIG_BAD_ARGUMENT;
+  }
+  return zq_vault_provision(vault, identity.data, seed.data);
+}
+
+static zq_outcome lock(zq_exchange *exchange, zq_vault *vault) {
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  ZQ_TRY(zq_vault_lock(vault));
+  zq_forget(exchange->session); /* a caller's prepared key, for one */
+  return ZQSIG_OK;
+}
+
+/* ---- Slots ---- */
+
+static zq_outcome generate(zq_exchange *exchange, zq_vault *vault) {
+  zq_means means = means_of(exchange, vault);
+  const unsigned number = zq_take_number(&exchange->request, 1);
+  const unsigned offload = zq_take_number(&exchange->request, 1);
+  const unsigned set = zq_take_number(&exchange->request, 1);
+  const zq_string seed = zq_take_string(&exchange->request);
+  const zq_outcome outcome = zq_accept(exchange, offload, &means.accel);
+  if (outcome != ZQSIG_OK) return outcome;
+  if (!is_empty_or(seed, ZQ_SEED_BYTES)) return ZQSIG_BAD_ARGUMENT;
+  return zq_slot_generate(&means, number, set, seed.data);
+}
+
+static zq_outcome import(zq_exchange *exchange, zq_vault *vault) {
+  const zq_means means = means_of(exchange, vault);
+  const unsigned number = zq_take_number(&exchange->request, 1);
+  const unsigned role = zq_take_number(&exchange->request, 1);
+  const unsigned set = zq_take_number(&exchange->request, 1);
+  const zq_string key = zq_take_string(&exchange->request);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  return zq_slot_import(&means, number, role, set, key.data, key.bytes);
+}
+
+static zq_outcome erase(zq_exchange *exchange, zq_vault *vault) {
+  const unsigned number = zq_take_number(&exchange->request, 1);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  return zq_slot_erase(vault, number);
+}
+
+static zq_outcome give_public_key(zq_exchange *exchange, zq_vault *vault) {
+  const zq_means means = means_of(exchange, vault);
+  const unsigned number = zq_take_number(&exchange->request, 1);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  size_t bytes = ZQSIG_MLDSA_PUBLIC_KEY_BYTES(LARGEST_SET);
+  uint8_t *public_key = zq_put_string(&exchange->reply, bytes);
+  ZQ_TRY(zq_slot_public_key(&means, number, public_key, &bytes));
+  zq_shorten_string(&exchange->reply, public_key, bytes);
+  return ZQSIG_OK;
+}
+
+static zq_outcome sign(zq_exchange *exchange, zq_vault *vault) {
+  zq_means means = means_of(exchange, vault);
+  const unsigned number = zq_take_number(&exchange->request, 1);
+  const unsigned offload = zq_take_number(&exchange->request, 1);
+  const zqsig_mldsa_message message = zq_take_mldsa_message(exchange);
+  const unsigned source = zq_take_number(&exchange->request, 1);
+  const zq_string given = zq_take_string(&exchange->request);
+  const zq_outcome outcome = zq_accept(exchange, offload, &means.accel);
+  if (outcome != ZQSIG_OK) return outcome;
+  const size_t given_bytes = source == CALLERS_RANDOMNESS ? ZQSIG_MLDSA_RANDOM_BYTES : 0;
+  if (source > CALLERS_RANDOMNESS || given.bytes != given_bytes) return ZQSIG_BAD_ARGUMENT;
+
+  const uint8_t *random = source == NO_RANDOMNESS ? zqsig_mldsa_deterministic : given.data;
+  size_t bytes = ZQSIG_MLDSA_SIGNATURE_BYTES(LARGEST_SET);
+  uint8_t *signature = zq_put_string(&exchange->reply, bytes);
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zq_slot_sign(&means, number, &message, random, signature, &bytes));
+  zq_shorten_string(&exchange->reply, signature, bytes);
+  return status;
+}
+
+static zq_outcome verify(zq_exchange *exchange, zq_vault *vault) {
+  zq_means means = means_of(exchange, vault);
+  const unsigned number = zq_take_number(&exchange->request, 1);
+  const unsigned offload = zq_take_number(&exchange->request, 1);
+  const zqsig_mldsa_message message = zq_take_mldsa_message(exchange);
+  const zq_string signature = zq_take_string(&exchange->request);
+  const zq_outcome outcome = zq_accept(exchange, offload, &means.accel);
+  if (outcome != ZQSIG_OK) return outcome;
+
+  zqsig_status status;
+  ZQ_LIBRARY_CALL(status, exchange,
+                  zq_slot_verify(&means, number, &message, signature.data, signature.bytes));
+  return status;
+}
+
+/* ---- Tokens ---- */
+
+typedef struct {
+  zq_token token;
+  _Alignas(ZQSIG_STREAM_ALIGNMENT) uint8_t workspace[ZQSIG_STREAM_MLDSA_87_BYTES];
+} held_token;
+
+/* The session wipes its memory, and nothing is held elsewhere. */
+static zqsig_status release_token(void *held) {
+  (void)held;
+  return ZQSIG_OK;
+}
+
+static zq_outcome start_token(zq_exchange *exchange, zq_vault *vault) {
+  const zq_string order = zq_take_string(&exchange->request);
+  const zq_string signer_hash = zq_take_string(&exchange->request);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (signer_hash.bytes != ZQSIG_MLDSA_KEY_HASH_BYTES) return ZQSIG_BAD_ARGUMENT;
+
+  void *memory = NULL;
+  ZQ_TRY(zq_hold(exchange->session, release_token, sizeof(held_token), &memory));
+  held_token *const held = memory;
+  const zqsig_status status =
+      zq_token_start(&held->token, vault, order.data, order.bytes, signer_hash.data,
+                     held->workspace, sizeof held->workspace);
+  if (status == ZQSIG_OK) return zq_put_want(exchange, &held->token.stream);
+  (void)zq_release(exchange->session);
+  return status;
+}
+
+static zq_outcome take_token(zq_exchange *exchange, zq_vault *vault) {
+  (void)vault;
+  held_token *const held = zq_held(exchange->session, release_token);
+  const zq_string data = zq_take_string(&exchange->request);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (held == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
+  zqsig_stream_take(&held->token.stream, data.data, data.bytes);
+  return zq_put_want(exchange, &held->token.stream);
+}
+
+static zq_outcome finish_token(zq_exchange *exchange, zq_vault *vault) {
+  const zq_means means = means_of(exchange, vault);
+  held_token *const held = zq_held(exchange->session, release_token);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (held == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
+  const zqsig_status verdict = zq_token_finish(&held->token, &means);
+  (void)zq_release(exchange->session);
+  return verdict;
+}
+
+/* ---- The way in ---- */
+
+/* What takes no secret and no randomness from its caller. A kind that is not listed is locked. */
+static bool outlives_the_lock(zq_request kind) {
+  switch (kind) {
+    case ZQ_REQUEST_RELEASE:
+    case ZQ_REQUEST_HASH_START:
+    case ZQ_REQUEST_HASH_UPDATE:
+    case ZQ_REQUEST_HASH_SQUEEZE:
+    case ZQ_REQUEST_HASH_FINISH:
+    case ZQ_REQUEST_VERIFY:
+    case ZQ_REQUEST_MU_START:
+    case ZQ_REQUEST_MU_UPDATE:
+    case ZQ_REQUEST_MU_FINISH:
+    case ZQ_REQUEST_PREPARE_PUBLIC:
+    case ZQ_REQUEST_VERIFY_PREPARED:
+    case ZQ_REQUEST_BLISS_VERIFY:
+    case ZQ_REQUEST_GLP_VERIFY:
+    case ZQ_REQUEST_STREAM_START:
+    case ZQ_REQUEST_STREAM_TAKE:
+    case ZQ_REQUEST_STREAM_END_MESSAGE:
+    case ZQ_REQUEST_STREAM_FINISH:
+      return true;
+    default:
+      return false;
+  }
+}
+
+zq_outcome zq_vault_dispatch(zq_exchange *exchange, zq_vault *vault) {
+  /* In the order of their kinds. */
+  static zq_outcome (*const handlers[])(zq_exchange *exchange, zq_vault *vault) = {
+      report,          provision, lock,   generate,    import,     erase,
+      give_public_key, sign,      verify, start_token, take_token, finish_token};
+  _Static_assert(
+      sizeof handlers / sizeof *handlers == ZQ_REQUEST_TOKEN_FINISH - ZQ_REQUEST_STATUS + 1,
+      "one for each kind");
+
+  if (outlives_the_lock(exchange->kind)) return zq_dispatch(exchange);
+  ZQ_TRY(zq_store_ready(&vault->store)); /* a store that cannot be read may be a locked one */
+  if (exchange->kind >= ZQ_REQUEST_STATUS && exchange->kind <= ZQ_REQUEST_TOKEN_FINISH) {
+    return handlers[exchange->kind - ZQ_REQUEST_STATUS](exchange, vault);
+  }
+  return zq_vault_is_locked(vault) ? ZQSIG_LOCKED : zq_dispatch(exchange);
+}
