@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import BinaryIO, Literal
 
-from zqsig import pem
 from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, choose
 from zqsig.device import Device
 from zqsig.errors import InvalidSignature, warn
+from zqsig.formats import contents, der, pbes2, pem
 from zqsig.host import HostDevice
-from zqsig.messages import Form, Framing
+from zqsig.messages import Form, Framing, whole_if_short
 from zqsig.scheme import KeyFields, KeyFile, Scheme
 from zqsig.schemes import scheme_named
 
@@ -86,6 +86,8 @@ class PublicKey:
     ) -> None:
         scheme = scheme_named(self.scheme, streamed=True) if stream else self._scheme
         signature = as_bytes("the signature", signature)
+        if not stream:
+            pieces, framing = message_for(device, self, pieces, framing)
         with _or_host(device) as used:
             if used.verify(scheme, self._encoded, pieces, framing, signature):
                 return
@@ -148,10 +150,21 @@ class PrivateKey:
         self,
         encoding: Literal["pem", "der", "raw"] = "pem",
         form: Literal["seed", "expanded", "both"] | None = None,
+        *,
+        password: Bytes | None = None,
     ) -> bytes:
-        """The key, unencrypted. ML-DSA's form defaults to the seed, where the key has one."""
+        """The key, encrypted if there is a password. The form defaults to ML-DSA's seed."""
         fields = KeyFields(self._scheme, seed=self._seed, expanded=self._expanded)
-        return _encode(self._scheme.key_file(fields, form), encoding)
+        file = self._scheme.key_file(fields, form)
+        if password is None:
+            return _encode(file, encoding)
+        if encoding == "raw" or not der.is_pkcs8(file.der):
+            what = "a raw key" if encoding == "raw" else f"{self.scheme}, whose keys are not PKCS#8"
+            raise ValueError(f"a passphrase does not apply to {what}")
+        if not (password := as_bytes("the password", password)):
+            raise ValueError("the password is empty")
+        encrypted = pbes2.encrypt(file.der, password)
+        return _encode(KeyFile(contents.ENCRYPTED_LABEL, encrypted, None), encoding)
 
     def sign(
         self,
@@ -177,6 +190,7 @@ class PrivateKey:
         self, pieces: Iterable[bytes], framing: Framing, deterministic: bool, device: Device | None
     ) -> bytes:
         random = bytes(RANDOM_BYTES) if deterministic else os.urandom(RANDOM_BYTES)
+        pieces, framing = message_for(device, self._public_key, pieces, framing)
         with _or_host(device) as used:
             return used.sign(self._scheme, self._expanded, pieces, framing, random).signature
 
@@ -210,8 +224,25 @@ def framing_for(scheme: Scheme, context: Bytes | None, hash: str | None) -> Fram
     return scheme.framing(None if context is None else as_bytes("the context", context), hash)
 
 
+def message_for(
+    device: Device | None, key: PublicKey, pieces: Iterable[bytes], framing: Framing
+) -> tuple[Iterable[bytes], Framing]:
+    """The host hashes a long message for a board: 1 GiB would be a day on a serial link."""
+    if device is None or device.settings.on == "host":
+        return pieces, framing
+    key._scheme.check(device.settings)
+    message = whole_if_short(pieces)
+    if isinstance(message, bytes):
+        return [message], framing
+    with HostDevice() as host, host.turn():
+        return key._scheme.shorten(host, key._encoded, message, framing)
+
+
 def pieces_of(data: Data) -> Iterator[bytes]:
-    if isinstance(data, Bytes | str):
+    if isinstance(data, bytearray | memoryview) and (view := memoryview(data)).c_contiguous:
+        view = view.cast("B")  # in slices, as it may map a file that is larger than memory
+        yield from (bytes(view[i : i + PIECE_BYTES]) for i in range(0, len(view), PIECE_BYTES))
+    elif isinstance(data, Bytes | str):
         yield as_bytes("the message", data)
     elif hasattr(data, "read"):
         while piece := as_bytes("what the file gives", data.read(PIECE_BYTES)):

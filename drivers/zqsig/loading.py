@@ -1,25 +1,67 @@
 """From the contents of a key file to a checked key object."""
 
 import hmac
+from contextlib import suppress
 
-from zqsig import der, pem
-from zqsig.errors import InvalidKey
+from zqsig.errors import InvalidKey, warn
+from zqsig.formats import certificates, contents, der, pbes2
+from zqsig.formats.contents import Entry
+from zqsig.formats.der import Kind
 from zqsig.keys import Bytes, PrivateKey, PublicKey, as_bytes
 from zqsig.scheme import KeyFields
 from zqsig.schemes import SCHEMES
 
-MAX_KEY_FILE_BYTES = 1 << 20
-
-_LABELS = {"PRIVATE KEY", "ENCRYPTED PRIVATE KEY", "PUBLIC KEY", "CERTIFICATE"}.union(
-    *(scheme.pem_labels for scheme in SCHEMES.values())
-)
+_SCHEME_LABELS = {label for scheme in SCHEMES.values() for label in scheme.pem_labels}
 
 
-def load_private_key(data: Bytes) -> PrivateKey:
-    """From a key file in PEM or DER. The key is checked."""
-    fields = _only(data, private=True)
-    if fields is None:
-        raise InvalidKey("this is a public key or a certificate, and a private key is needed")
+class PassphraseNeeded(InvalidKey):
+    """The key is encrypted in a way that can be read, and no passphrase was given."""
+
+
+class ForeignKey(InvalidKey):
+    """As far as can be told it is sound, but it is not of a scheme that zqsig has."""
+
+    def __init__(self, algorithm: str, message: str) -> None:
+        super().__init__(message)
+        self.algorithm = algorithm
+
+
+def load_private_key(data: Bytes, password: Bytes | None = None) -> PrivateKey:
+    """From a key file in PEM or DER, with its passphrase if it has one. The key is checked."""
+    password = None if password is None else as_bytes("the password", password)
+    found = entries(as_bytes("the key", data))
+    return private_key_of(_only([each for each in found if each.is_private], found), password)
+
+
+def load_public_key(data: Bytes) -> PublicKey:
+    """From a public key or a certificate, in PEM or DER. A certificate is not validated."""
+    found = entries(as_bytes("the key", data))
+    public = [each for each in found if each.kind in (Kind.PUBLIC, Kind.CERTIFICATE)]
+    return public_key_of(_only(_without_issuers(public), found))
+
+
+def load_any_public_key(data: bytes, password: bytes | None = None) -> PublicKey:
+    """As `load_public_key`, but a private key will do as well, and comes first."""
+    if any(entry.is_private for entry in entries(data)):
+        return load_private_key(data, password).public_key()
+    key = load_public_key(data)
+    if password is not None:
+        raise InvalidKey("a passphrase does not apply to a public key")
+    return key
+
+
+def entries(data: bytes) -> list[Entry]:
+    return contents.entries(data, _SCHEME_LABELS)
+
+
+def private_key_of(entry: Entry, password: bytes | None = None) -> PrivateKey:
+    _warn_of_stray_bytes(entry)
+    if entry.kind is Kind.ENCRYPTED:
+        fields = fields_of(_decrypted(entry, password))
+    else:
+        fields = fields_of(entry)
+        if password is not None:
+            raise InvalidKey("a passphrase does not apply: this key is not encrypted")
     if fields.seed is None:
         key = PrivateKey.from_expanded_bytes(fields.scheme.name, fields.expanded or b"")
     else:
@@ -31,57 +73,62 @@ def load_private_key(data: Bytes) -> PrivateKey:
     return key
 
 
-def load_public_key(data: Bytes) -> PublicKey:
-    """From a public key or a certificate, in PEM or DER. A certificate is not validated."""
-    fields = _only(data, private=False)
-    if fields is None:
-        raise InvalidKey("this is a private key, and a public key or a certificate is needed")
+def public_key_of(entry: Entry) -> PublicKey:
+    _warn_of_stray_bytes(entry)
+    fields = fields_of(entry)
     return PublicKey.from_public_bytes(fields.scheme.name, fields.public or b"")
 
 
-def load_any_public_key(data: Bytes) -> PublicKey:
-    """As `load_public_key`, but a private key will do as well, and comes first."""
-    if _only(data, private=True) is None:
-        return load_public_key(data)
-    return load_private_key(data).public_key()
-
-
-def holds_private_key(data: bytes) -> bool:
-    """Whether losing these bytes would lose a private key, be it ours or another algorithm's."""
-    try:
-        labels = [block.label for block in pem.blocks(data)]
-    except InvalidKey:
-        return b"PRIVATE KEY-----" in data
-    return any(label.endswith("PRIVATE KEY") for label in labels) or der.is_private(data)
-
-
-def _only(data: Bytes, *, private: bool) -> KeyFields | None:
-    found = {fields for fields in _read(as_bytes("the key", data)) if fields.is_private == private}
-    if len(found) > 1:
-        raise InvalidKey("this holds several keys; put the one to use in a file of its own")
-    return found.pop() if found else None
-
-
-def _read(data: bytes) -> list[KeyFields]:
-    if not data:
-        raise InvalidKey("this is empty")
-    if len(data) > MAX_KEY_FILE_BYTES:
-        raise InvalidKey(f"this is too large to be a key (over {MAX_KEY_FILE_BYTES} bytes)")
-    blocks = pem.blocks(data)
-    if not blocks:
-        return [_decode(data)]
-    usable = [block for block in blocks if block.label in _LABELS]
-    if not usable:
-        raise InvalidKey(
-            f"its PEM label is {blocks[0].label}, not that of a key that zqsig can use"
-        )
-    return [_decode(block.der()) for block in usable]
-
-
-def _decode(data: bytes) -> KeyFields:
-    info = der.decode(data)
+def fields_of(entry: Entry) -> KeyFields:
+    if entry.key is None:
+        algorithm = entry.label.partition(f" {entry.kind.value.upper()}")[0]
+        raise ForeignKey(algorithm, _refusal_of_label(entry))
     for scheme in SCHEMES.values():
-        if (fields := scheme.read_key(info)) is not None:
+        if (fields := scheme.read_key(entry.key)) is not None:
             return fields
-    name = der.algorithm_name(info.oid)
-    raise InvalidKey(f"the key's algorithm is {name}, not ML-DSA (FIPS 204) or another in zqsig")
+    name = der.algorithm_name(entry.key.oid)
+    raise ForeignKey(
+        name, f"the key's algorithm is {name}, not ML-DSA (FIPS 204) or another that zqsig reads"
+    )
+
+
+def _decrypted(entry: Entry, password: bytes | None) -> Entry:
+    encrypted = pbes2.parse(entry.der)
+    if password is None:
+        raise PassphraseNeeded("the key is protected by a passphrase, and none was given")
+    plain = encrypted.decrypt(password) or b""
+    with suppress(InvalidKey):
+        if (content := der.recognise(plain)) is not None and content.kind is Kind.PRIVATE:
+            return Entry(content.kind, plain, content.key, entry.block)
+    raise InvalidKey("the passphrase is wrong, or else the key is damaged")
+
+
+def _only(wanted: list[Entry], found: list[Entry]) -> Entry:
+    if len({entry.key.whole if entry.key else entry.der for entry in wanted}) > 1:
+        raise InvalidKey("this holds several keys; put the one to use in a file of its own")
+    if wanted:
+        return wanted[0]
+    if any(entry.is_private for entry in found):
+        raise InvalidKey("this is a private key, and a public key or a certificate is needed")
+    if any(entry.kind in (Kind.PUBLIC, Kind.CERTIFICATE) for entry in found):
+        raise InvalidKey("this is a public key or a certificate, and a private key is needed")
+    if found[0].kind is Kind.OTHER:
+        raise InvalidKey(_refusal_of_label(found[0]))
+    raise InvalidKey(f"this is a {found[0].kind.value}, and a key or a certificate is needed")
+
+
+def _without_issuers(public: list[Entry]) -> list[Entry]:
+    """A chain of certificates, in any order, stands for its end."""
+    parsed = [certificates.parse(entry.der) for entry in public]
+    issuers = {each.issuer for each in parsed if each and each.issuer != each.subject}
+    pairs = zip(public, parsed, strict=True)
+    return [entry for entry, each in pairs if not (each and each.subject in issuers)] or public
+
+
+def _refusal_of_label(entry: Entry) -> str:
+    return f"its PEM label is {entry.label}, not that of a key that zqsig can use"
+
+
+def _warn_of_stray_bytes(entry: Entry) -> None:
+    if entry.stray_bytes:
+        warn(f"stray bytes follow the key's DER ({entry.stray_bytes}), and are ignored")

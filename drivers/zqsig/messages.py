@@ -28,6 +28,7 @@ class Framing:
     form: Form = Form.PURE
     context: bytes = b""
     hash: Hash | None = None
+    is_digest: bool = False  # in the pre-hash form: the bytes are the message's hash already
 
     def __post_init__(self) -> None:
         if len(self.context) > MAX_CONTEXT_BYTES:

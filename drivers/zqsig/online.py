@@ -6,7 +6,7 @@ from itertools import count as forever
 from zqsig.algorithms import RANDOM_BYTES
 from zqsig.device import Device
 from zqsig.host import HostDevice
-from zqsig.keys import Bytes, Data, PrivateKey, framing_for, pieces_of
+from zqsig.keys import Bytes, Data, PrivateKey, framing_for, message_for, pieces_of
 from zqsig.schemes.mldsa import MlDsa
 from zqsig.schemes.mldsa_online import MAX_CAPACITY, Pool
 
@@ -32,6 +32,7 @@ class OnlineSigner:
             variant = self._device.settings.variant
             raise ValueError(f"variant {variant!r} does not apply to online signing")
         self._scheme = key._scheme
+        self._public_key = key.public_key()
         self._pool = Pool(key._scheme, key._expanded, self._device, capacity)
 
     @property
@@ -49,7 +50,9 @@ class OnlineSigner:
 
     def sign(self, data: Data, context: Bytes | None = None, *, hash: str | None = None) -> bytes:
         """The online part. After PoolEmpty, precompute, and give the whole message again."""
-        return self._pool.sign(pieces_of(data), framing_for(self._scheme, context, hash)).signature
+        framing = framing_for(self._scheme, context, hash)
+        message = message_for(self._device, self._public_key, pieces_of(data), framing)
+        return self._pool.sign(*message).signature
 
     def close(self) -> None:
         """Wipe the commitments. The device stays open."""

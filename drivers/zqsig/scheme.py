@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from zqsig.algorithms import SEED_BYTES
 from zqsig.cases import Case
-from zqsig.der import KeyInfo
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
+from zqsig.formats.der import KeyInfo
 from zqsig.messages import Framing, KeyPair, Signed
 from zqsig.settings import OVERLAYS, STEPS, Offload, Settings
 
@@ -111,7 +112,22 @@ class Scheme(ABC):
     def mu(self, device: Device, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
         raise self._refusal("external mu")
 
-    # ---- Keys ----
+    def shorten(
+        self, host: Device, public_key: bytes, pieces: Iterable[bytes], framing: Framing
+    ) -> tuple[Iterable[bytes], Framing]:
+        """What can stand for a long message on another device, so that it need not go there."""
+        return pieces, framing
+
+    # ---- Keys and files ----
+
+    @property
+    def raw_private_lengths(self) -> set[int]:
+        return {SEED_BYTES, self.private_key_bytes} if self.private_key_bytes else set()
+
+    def may_be_signature(self, data: bytes) -> bool:
+        """A guess from its looks, for `zqsig inspect`."""
+        least = self.signature_bytes if self.fixed_signature_length else self.signature_bytes // 4
+        return least <= len(data) <= self.signature_bytes
 
     def check_public_key(self, key: bytes) -> None:
         self.require_key_length("public key", key, self.public_key_bytes)

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from tests.package import reference
 from tests.package.reference import SEED
 from zqsig import InvalidKey, PrivateKey, load_private_key, load_public_key
-from zqsig.loading import holds_private_key, load_any_public_key
+from zqsig.formats.contents import holds_private_key
+from zqsig.loading import load_any_public_key
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
 OTHER = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))
@@ -107,7 +108,6 @@ REFUSED = [
     ("not a key", RAW_PUBLIC),
     ("not a key", FORMS["seed"][:-1]),
     ("not a key", b"\x30\x80" * 50_000),
-    ("stray bytes", FORMS["seed"] + b"\0"),
     ("cut short", PEM[:60].encode()),
     ("no BEGIN", PEM[5:].encode()),
     ("base64", PEM.replace("M", "*").encode()),
@@ -119,7 +119,7 @@ REFUSED = [
     ("passphrase", foreign(serialization.Encoding.DER, LOCKED)),
     ("parameters", pkcs8(tlv(0x80, SEED), parameters=b"\5\0")),
     ("version", pkcs8(tlv(0x80, SEED), version=2)),
-    ("none of RFC 9881's forms", pkcs8(SEED)),
+    ("none of RFC 9881's forms", pkcs8(SEED[1:])),
     ("seed has 31 bytes", pkcs8(tlv(0x80, SEED[1:]))),
     ("seed has 0 bytes", pkcs8(tlv(0x80))),
     ("expanded key has 2559 bytes", pkcs8(tlv(4, EXPANDED[1:]))),

@@ -8,6 +8,7 @@ from enum import IntEnum
 
 import typer
 
+from zqsig.cli.console import printable, say
 from zqsig.errors import DeviceError, InvalidSignature
 
 
@@ -26,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _run(arguments)
     if status != Exit.USAGE:  # or else nothing was done
         for text in dict.fromkeys(str(warning.message) for warning in caught):
-            print(f"zqsig: warning: {text}", file=sys.stderr)
+            say(f"zqsig: warning: {text}")
     return status
 
 
@@ -58,5 +59,6 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _fail(status: Exit, message: str) -> int:
-    print(f"zqsig: {message}", file=sys.stderr)
+    lines = message.split("\n") if status is Exit.DEVICE else [message]  # a build's log has several
+    print("zqsig:", "\n".join(map(printable, lines)), file=sys.stderr)
     return status

@@ -7,12 +7,13 @@ import typer
 from zqsig.bench.command import bench
 from zqsig.cli import Exit
 from zqsig.cli.doctor import doctor
+from zqsig.cli.inspect import inspect
 from zqsig.cli.kat import kat
 from zqsig.cli.keys import keygen, pubkey
 from zqsig.cli.signatures import sign, verify
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (keygen, pubkey, sign, verify, kat, bench, doctor):
+for command in (keygen, pubkey, sign, verify, inspect, kat, bench, doctor):
     app.command()(command)
 
 

@@ -1,4 +1,4 @@
-"""Progress bars."""
+"""What goes to a terminal: progress bars, and text that came from a user or a file."""
 
 import sys
 import time
@@ -7,6 +7,16 @@ from contextlib import ExitStack, contextmanager
 
 # Quick work shows no bar, and does not pay for importing one.
 QUIET_SECONDS = 0.5
+
+
+def printable(text: str) -> str:
+    """With control characters escaped, so that it can neither steer a terminal nor add a line."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def say(text: str) -> None:
+    """One line on standard error."""
+    print(printable(text), file=sys.stderr)
 
 
 @contextmanager
@@ -36,5 +46,5 @@ def _bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task(escape(description), total=total)
+        task = bar.add_task(escape(printable(description)), total=total)
         yield lambda done: bar.update(task, completed=done)

@@ -1,7 +1,6 @@
 """The commands `keygen` and `pubkey`."""
 
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from zqsig.algorithms import SEED_BYTES
-from zqsig.cli import files
+from zqsig.cli import files, inputs, passphrases
+from zqsig.cli.console import say
 from zqsig.cli.options import (
     AccelOption,
     OnOption,
@@ -18,23 +18,27 @@ from zqsig.cli.options import (
     SchemeOption,
     VariantOption,
 )
+from zqsig.cli.passphrases import NewPassphraseOption, PassphraseOption
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
 from zqsig.keys import PrivateKey, PublicKey
-from zqsig.loading import load_any_public_key
 from zqsig.schemes import scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 
 def keygen(
     scheme: SchemeOption,
-    output: Annotated[Path, typer.Option("-o", "--output", help="Where the private key goes.")],
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", parser=files.path, help="Where the private key goes."),
+    ],
     seed: Annotated[
         str | None,
         typer.Option(metavar="HEX", help=f"{SEED_BYTES} secret bytes. The default is random."),
     ] = None,
     format: Annotated[Literal["pem", "der"], typer.Option(help="The key's encoding.")] = "pem",
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    passphrase: NewPassphraseOption = None,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
@@ -46,43 +50,55 @@ def keygen(
     settings = Settings.parse(on, accel, variant, overlay).for_command("keygen")
     chosen.check(settings)
     seed_bytes = os.urandom(SEED_BYTES) if seed is None else _parse_seed(seed)
-    files.check_place(output)
-    if os.path.lexists(output) and not force:
+    files.check_place(output, passphrases.file_of(passphrase))
+    if output == files.STANDARD:
+        if force:
+            raise ValueError("--force does not apply to standard output")
+    elif os.path.lexists(output) and not force:
         raise ValueError(f"{output} exists; pass --force to replace it")
+    password = None if passphrase is None else passphrase.read_new("the new key")
+    # First on the host, which judges the options before a device takes its time to open.
+    key = PrivateKey.from_seed_bytes(name, seed_bytes)
+    data = key.private_bytes(format, password=password)
 
     with open_with(settings) as device:
-        key = PrivateKey.from_seed_bytes(name, seed_bytes, device=device)
+        again = PrivateKey.from_seed_bytes(name, seed_bytes, device=device)
     # The file may hold only the seed, so nothing else would show that the device went wrong.
-    again = PrivateKey.from_seed_bytes(name, seed_bytes)
-    if (key.public_key(), key.private_bytes()) != (again.public_key(), again.private_bytes()):
+    if (key.public_key(), key._expanded) != (again.public_key(), again._expanded):
         raise DeviceError(f"{settings.on} made a key that does not follow from its seed")
-    files.write(output, key.private_bytes(format), mode=0o600, replace=force)
-    print(f"Wrote the {name} private key to {output}", file=sys.stderr)
+    files.write(output, data, mode=0o600, replace=force)
+    say(f"Wrote the {name} private key to {files.output_name(output)}")
 
 
 def pubkey(
-    key: Annotated[Path, typer.Argument(help="A private key, a public key or a certificate.")],
+    key: Annotated[
+        Path,
+        typer.Argument(parser=files.path, help="A private key, a public key or a certificate."),
+    ],
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", help="Where it goes. The default is standard output."),
+        typer.Option(
+            "-o",
+            "--output",
+            parser=files.path,
+            help="Where it goes. The default is standard output.",
+        ),
     ] = None,
     format: Annotated[
         Literal["pem", "der", "raw", "c", "hash"],
         typer.Option(help="c is an array of the raw key; hash is its hash, in hex."),
     ] = "pem",
     scheme: RawSchemeOption = None,
+    passphrase: PassphraseOption = None,
 ) -> None:
     """Write out a public key."""
-    public = files.read_public_key(key, scheme, load_any_public_key)
-    data = _FORMATS[format](public)
-    if output is not None:
-        files.check_output(output, key)
-        files.write(output, data)
-        print(f"Wrote the {public.scheme} public key to {output}", file=sys.stderr)
-    elif format in ("der", "raw") and sys.stdout.isatty():
-        raise ValueError(f"the format {format} is binary; name a file with -o")
-    else:
-        sys.stdout.buffer.write(data)
+    output, sources = output or files.STANDARD, (key, passphrases.file_of(passphrase))
+    files.check_inputs(*sources)
+    files.check_output(output, *sources)
+    public = inputs.read_any_public_key(key, scheme, passphrase)
+    files.write(output, _FORMATS[format](public))
+    if output != files.STANDARD:
+        say(f"Wrote the {public.scheme} public key to {output}")
 
 
 def _parse_seed(text: str) -> bytes:

@@ -1,12 +1,14 @@
 """The commands `sign` and `verify`."""
 
-import sys
+import base64
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from zqsig.cli import files
+from zqsig.cli import files, inputs, passphrases
+from zqsig.cli.console import say
 from zqsig.cli.options import (
     AccelOption,
     ContextOption,
@@ -17,26 +19,55 @@ from zqsig.cli.options import (
     StreamOption,
     VariantOption,
 )
+from zqsig.cli.passphrases import PassphraseOption
 from zqsig.device import open_with
-from zqsig.loading import load_private_key, load_public_key
 from zqsig.schemes import scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
-FileArgument = Annotated[Path, typer.Argument(help="The message, taken byte for byte.")]
+FileArgument = Annotated[
+    Path,
+    typer.Argument(
+        parser=files.path, help="The message, taken byte for byte. - is standard input."
+    ),
+]
+
+_FORMATS: dict[str, Callable[[bytes], bytes]] = {
+    "raw": bytes,
+    "hex": lambda signature: f"{signature.hex()}\n".encode(),
+    "base64": lambda signature: base64.b64encode(signature) + b"\n",
+}
 
 
 def sign(
     file: FileArgument,
-    key: Annotated[Path, typer.Option("-k", "--key", help="The private key, in PEM or DER.")],
+    key: Annotated[
+        Path,
+        typer.Option(
+            "-k",
+            "--key",
+            parser=files.path,
+            help="The private key: PEM, DER, or raw with --scheme.",
+        ),
+    ],
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", help="Where the signature goes. The default is FILE.sig."),
+        typer.Option(
+            "-o",
+            "--output",
+            parser=files.path,
+            help="Where the signature goes. The default is FILE.sig, or standard output for -.",
+        ),
     ] = None,
+    format: Annotated[
+        Literal["raw", "hex", "base64"], typer.Option(help="The signature's encoding.")
+    ] = "raw",
     context: ContextOption = None,
     deterministic: Annotated[
         bool, typer.Option("--deterministic", help="Use no randomness: the same bytes each time.")
     ] = False,
     hash: HashOption = None,
+    scheme: RawSchemeOption = None,
+    passphrase: PassphraseOption = None,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
@@ -44,17 +75,20 @@ def sign(
 ) -> None:
     """Sign a file."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("sign")
-    private = files.read_key(key, load_private_key)
+    sources = (file, key, passphrases.file_of(passphrase))
+    files.check_inputs(*sources)
+    private = inputs.read_private_key(key, scheme, passphrase)
     context_bytes = _checked_context(private.scheme, settings, context, hash)
     output = output or _beside(file)
     with files.read_in_pieces(file, "Signing") as pieces:
-        files.check_output(output, file, key)
+        files.check_output(output, *sources)
         with open_with(settings) as device:
             signature = private.sign(
                 pieces, context_bytes, hash=hash, deterministic=deterministic, device=device
             )
-    files.write(output, signature)
-    print(f"Wrote the {private.scheme} signature to {output}", file=sys.stderr)
+    files.write(output, _FORMATS[format](signature))
+    if output != files.STANDARD:
+        say(f"Wrote the {private.scheme} signature to {output}")
 
 
 def verify(
@@ -62,11 +96,17 @@ def verify(
     key: Annotated[
         Path,
         typer.Option(
-            "-k", "--key", help="The public key or a certificate: PEM, DER, or raw with --scheme."
+            "-k",
+            "--key",
+            parser=files.path,
+            help="The public key or a certificate: PEM, DER, or raw with --scheme.",
         ),
     ],
     sig: Annotated[
-        Path | None, typer.Option(help="The raw signature. The default is FILE.sig.")
+        Path | None,
+        typer.Option(
+            parser=files.path, help="The signature: raw, hex or base64. The default is FILE.sig."
+        ),
     ] = None,
     context: ContextOption = None,
     hash: HashOption = None,
@@ -79,18 +119,21 @@ def verify(
 ) -> None:
     """Check a file's signature. The exit status is 0 only if it is valid."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("verify")
-    public = files.read_public_key(key, scheme, load_public_key)
+    if sig is None and file == files.STANDARD:
+        raise ValueError("a message from standard input needs --sig")
+    sig = sig or _beside(file)
+    files.check_inputs(file, key, sig)
+    public = inputs.read_public_key(key, scheme)
     context_bytes = _checked_context(public.scheme, settings, context, hash, stream)
     with files.read_in_pieces(file, "Verifying") as pieces:
-        length = scheme_named(public.scheme).signature_bytes
-        signature = files.read_at_most(sig or _beside(file), length)
+        signature = inputs.read_signature(sig, public.scheme)
         with open_with(settings) as device:
             public.verify(signature, pieces, context_bytes, hash=hash, stream=stream, device=device)
     print(f"The {public.scheme} signature is valid")
 
 
 def _beside(file: Path) -> Path:
-    return Path(f"{file}.sig")
+    return file if file == files.STANDARD else Path(f"{file}.sig")
 
 
 def _checked_context(

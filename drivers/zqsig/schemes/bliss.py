@@ -1,15 +1,15 @@
 """BLISS and BLISS-B, in strongSwan's formats. A raw key is its DER."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from zqsig._native import check, ffi, lib
 from zqsig.algorithms import Hash, hash_named
 from zqsig.cases import Case
-from zqsig.der import KeyInfo
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
+from zqsig.formats.der import KeyInfo
 from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
 from zqsig.scheme import KeyFields, KeyFile, Scheme
@@ -94,6 +94,11 @@ class Bliss(Scheme):
         fields = string(public_key), self._message(device, pieces, framing), string(signature)
         return device.verdict(Request.BLISS_VERIFY, self._setting(device), *fields)
 
+    def shorten(
+        self, host: Device, public_key: bytes, pieces: Iterable[bytes], framing: Framing
+    ) -> tuple[Iterable[bytes], Framing]:
+        return [host.hash(self._hash(framing), pieces)], replace(framing, is_digest=True)
+
     def primitive(self, device: Device, code: int, seed: bytes) -> Primitive:
         """Run one zq_bliss_primitive on input that is made from the seed."""
         with device.turn(self):
@@ -172,7 +177,8 @@ class Bliss(Scheme):
     def _message(self, device: Device, pieces: Iterable[bytes], framing: Framing) -> bytes:
         function, data = self._hash(framing), whole_if_short(pieces)
         if isinstance(data, bytes):
-            return bytes([lib.ZQSIG_BLISS_MESSAGE, function.code]) + string(data)
+            form = lib.ZQSIG_BLISS_DIGEST if framing.is_digest else lib.ZQSIG_BLISS_MESSAGE
+            return bytes([form, function.code]) + string(data)
         return bytes([lib.ZQSIG_BLISS_DIGEST, function.code]) + string(device.hash(function, data))
 
 

@@ -3,14 +3,14 @@
 import hashlib
 import hmac
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from zqsig.algorithms import MU_BYTES, choose, hash_named, require_length
 from zqsig.cases import Case
-from zqsig.der import KeyInfo
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
+from zqsig.formats.der import KeyInfo
 from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
 from zqsig.scheme import KeyFields, KeyFile, Scheme
@@ -93,6 +93,15 @@ class MlDsa(Scheme):
         device.feed(Request.MU_UPDATE, pieces)
         return device.ask(Request.MU_FINISH).string(MU_BYTES)
 
+    def shorten(
+        self, host: Device, public_key: bytes, pieces: Iterable[bytes], framing: Framing
+    ) -> tuple[Iterable[bytes], Framing]:
+        if framing.hash is not None:
+            return [host.hash(framing.hash, pieces)], replace(framing, is_digest=True)
+        if framing.form is Form.MU:
+            return pieces, framing
+        return [self.mu(host, public_key, pieces, framing)], Framing(Form.MU)
+
     def setting(self, device: Device) -> bytes:
         settings = device.settings
         return bytes([self.code, SOFTWARE.get(settings.variant, 0), settings.offload])
@@ -102,7 +111,8 @@ class MlDsa(Scheme):
     ) -> bytes:
         """A request's fields for the message, which is first reduced to what one call takes."""
         if framing.hash is not None:
-            return _fields(framing, device.hash(framing.hash, pieces))
+            digest = b"".join(pieces) if framing.is_digest else device.hash(framing.hash, pieces)
+            return _fields(framing, digest)
         data = whole_if_short(pieces)
         if framing.form is Form.MU:
             data = data if isinstance(data, bytes) else b"".join(data)

@@ -1,0 +1,1 @@
+"""The containers around keys and signatures. Nothing here knows a scheme."""
