@@ -12,6 +12,8 @@
 #define configUSE_TICK_HOOK 0
 #define configCHECK_FOR_STACK_OVERFLOW 2
 #define configTASK_NOTIFICATION_ARRAY_ENTRIES 2 /* 0 for the application, 1 for interrupts */
+#define configUSE_MUTEXES 1
+#define INCLUDE_uxTaskGetStackHighWaterMark 1
 #define INCLUDE_vTaskDelay 1
 #define INCLUDE_xTaskGetCurrentTaskHandle 1
 

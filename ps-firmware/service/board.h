@@ -24,7 +24,7 @@ uint8_t *zq_board_memory(size_t *bytes);
 /* The two sectors that the vault keeps its state in. Tasks call it, one at a time. */
 const zq_flash *zq_board_flash(void);
 
-/* Raw output of the chip's random generator. False if there is none, or it reports a fault. */
+/* Raw output of the chip's random generator. False, and zeros, if there is none or it is faulty. */
 bool zq_board_random(uint8_t *bytes, size_t count);
 
 /* NULL on a board without logic, or with no bitstream in it. */

@@ -9,10 +9,12 @@ namespace zq {
 namespace {
 
 // The chips' own map, stated apart from the firmware's so that each checks the other.
-constexpr Core::Region kFlash{0x08000000, 1U << 20};
+constexpr Core::Region kFlash{0x08000000, 768 << 10};
+constexpr Core::Region kStore{0x080C0000, 256 << 10};
 constexpr uint32_t kUsart = 0x40004400;
 constexpr uint32_t kPortA = 0x40020000;
 constexpr uint32_t kClocks = 0x40023800;
+constexpr uint32_t kGenerator = 0x50060800;
 constexpr uint32_t kSystemControl = 0xE000E000;
 constexpr uint32_t kWindowBytes = 0x1000;
 constexpr unsigned kUsartLine = 38;
@@ -23,14 +25,14 @@ constexpr uint64_t kLongestRequest = 1'500'000'000;
 
 Stm32::Stm32(const Chip &chip, const Elf &firmware, int side_channel)
     : firmware_(firmware),
-      call_begins_(firmware.symbol("zq_board_call_begins").address),
-      call_ends_(firmware.symbol("zq_board_call_ends").address),
-      halt_(firmware.symbol("zq_board_halt").address),
       core_(chip.model, firmware, kFlash, chip.rams, *this),
       system_(chip.cpu_id),
-      clocks_(chip.most_hz),
-      wires_(side_channel, [this](const std::string &command) { return answer(command); }) {
+      clocks_(chip.most_hz, controller_),
+      harness_(core_, firmware, flash_, side_channel, std::bind_front(&Stm32::answer, this)) {
   map_peripherals();
+  core_.map(kStore.address, kStore.bytes,
+            {std::bind_front(&FlashController::read_cells, &controller_),
+             std::bind_front(&FlashController::write_cells, &controller_)});
 }
 
 void Stm32::map_peripherals() {
@@ -58,13 +60,17 @@ void Stm32::map_peripherals() {
       kClocks, [this](uint32_t at, unsigned) { return clocks_.read(at); },
       [this](uint32_t at, unsigned, uint32_t value) { clocks_.write(at, value); });
   map(
+      kGenerator, [this](uint32_t at, unsigned) { return generator_.read(at); },
+      [this](uint32_t at, unsigned, uint32_t value) { generator_.write(at, value); });
+  map(
       kSystemControl, [this](uint32_t at, unsigned bytes) { return system_.read(at, bytes); },
       [this](uint32_t at, unsigned bytes, uint32_t value) {
         system_.write(at, bytes, value, now_);
       });
 }
 
-void Stm32::run() {
+void Stm32::run(std::span<char *const> commands) {
+  harness_.start(commands);
   for (;;) {
     switch (core_.run()) {
       case Core::Stop::kAsked:
@@ -78,7 +84,7 @@ void Stm32::run() {
         system_.activate(0);
         break;
       case Core::Stop::kSleep:
-        if (!sleep()) return;
+        sleep();
     }
     if (gauge_) gauge_->interrupt();
   }
@@ -96,7 +102,7 @@ bool Stm32::enters(uint32_t address, unsigned instructions) {
   if (waiting != 0 && !measuring() && core_.accepts_priority(system_.priority(waiting))) {
     return false;
   }
-  if (address == call_begins_ || address == call_ends_ || address == halt_) reaches_marker(address);
+  if (harness_.is_marker(address)) reaches_marker(address);
   if (gauge_) gauge_->enters(address, instructions);
   now_ += instructions;
   return true;
@@ -108,8 +114,7 @@ void Stm32::tick() {
 }
 
 void Stm32::reaches_marker(uint32_t address) {
-  if (address == halt_) fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
-  if (address == call_begins_ && gauge_) {
+  if (harness_.call_begins(address) && gauge_) {
     request_ = core_.general_register(0);
     gauge_->begin();
   } else if (measuring()) {
@@ -118,24 +123,27 @@ void Stm32::reaches_marker(uint32_t address) {
 }
 
 // While the firmware listens, time goes a tick at a step, at about the pace of the wall clock.
-bool Stm32::sleep() {
+void Stm32::sleep() {
   const uint64_t tick = system_.next_tick();
   if (tick == SystemControl::kNever) fail("the firmware sleeps, and no interrupt can wake it");
-  if (system_.most_urgent() != 0 || tick <= now_) return true;
-  if (usart_.listens()) {
+  if (system_.most_urgent() != 0 || tick <= now_) return;
+  if (usart_.listens() && !controller_.busy()) {
     const int milliseconds = static_cast<int>((tick - now_) * 1000 / clocks_.cpu_hz()) + 1;
-    if (!wires_.exchange(milliseconds, usart_.received, usart_.sent)) return false;
+    harness_.exchange(milliseconds, usart_.received, usart_.sent);
     system_.set_line(kUsartLine, usart_.line());
     last_listened_ = tick;
   }
   now_ = tick;
-  return true;
 }
 
-std::string Stm32::answer(const std::string &command) {
-  if (command == "take") return '[' + std::exchange(calls_, {}) + ']';
-  if (command != "measure") fail("the side channel does not understand: " + command);
-  if (!gauge_) gauge_.emplace(core_, firmware_, firmware_.symbol("zq_service_stack"));
+std::optional<std::string> Stm32::answer(const std::string &verb, std::istream &words) {
+  if (verb == "take") return '[' + std::exchange(calls_, {}) + ']';
+  if (verb == "measure") {
+    if (!gauge_) gauge_.emplace(core_, firmware_, firmware_.symbol("zq_service_stack"));
+  } else if (std::string fault;
+             verb != "generator" || !(words >> fault) || !generator_.set_fault(fault)) {
+    return std::nullopt;
+  }
   return "null";
 }
 

@@ -3,12 +3,15 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "arm/core.hpp"
 #include "arm/gauge.hpp"
-#include "arm/wires.hpp"
+#include "arm/harness.hpp"
+#include "stm32/flash_controller.hpp"
+#include "stm32/generator.hpp"
 #include "stm32/peripherals.hpp"
 #include "stm32/system.hpp"
 
@@ -25,8 +28,7 @@ class Stm32 final : Core::Listener {
  public:
   Stm32(const Chip &chip, const Elf &firmware, int side_channel);
 
-  // Returns when the host hangs up.
-  void run();
+  [[noreturn]] void run(std::span<char *const> commands);
 
  private:
   void map_peripherals();
@@ -34,18 +36,20 @@ class Stm32 final : Core::Listener {
   void reaches_marker(uint32_t address);
   void tick();
   void take(unsigned exception);
-  bool sleep();
+  void sleep();
   bool measuring() const { return gauge_ && gauge_->running(); }
-  std::string answer(const std::string &command);
+  std::optional<std::string> answer(const std::string &verb, std::istream &words);
 
   const Elf &firmware_;
-  const uint32_t call_begins_, call_ends_, halt_;
 
   Core core_;
   SystemControl system_;
+  NorFlash flash_{FlashController::kSectorBytes};
+  FlashController controller_{flash_};
   Clocks clocks_;
+  Generator generator_{clocks_};
   Usart usart_{clocks_};
-  Wires wires_;
+  Harness harness_;
   std::optional<Gauge> gauge_;  // only once asked for: counting cycles slows the emulator
 
   uint64_t now_ = 0;

@@ -1,5 +1,4 @@
 // A virtual STM32 as a program of its own. It links Unicorn, which is under the GPL, version 2.
-#include <csignal>
 #include <map>
 #include <string>
 
@@ -8,16 +7,14 @@
 #include "stm32/board.hpp"
 
 int main(int argc, char **argv) {
-  constexpr const char *kUsage = "usage: sim-stm32 FIRMWARE.elf SIDE_CHANNEL_DESCRIPTOR m3|m4";
+  constexpr const char *kUsage = "usage: sim-stm32 FIRMWARE.elf SIDE_CHANNEL m3|m4 [COMMAND...]";
   constexpr zq::Core::Region kSram{0x20000000, 128 << 10};
   constexpr zq::Core::Region kCoreCoupledRam{0x10000000, 64 << 10};
   const std::map<std::string, zq::Chip> chips{
       {"m3", {zq::Core::Model::kM3, 0x412FC230, 120'000'000, {kSram}}},
       {"m4", {zq::Core::Model::kM4, 0x410FC241, 168'000'000, {kSram, kCoreCoupledRam}}}};
-  if (argc != 4 || !chips.contains(argv[3])) zq::fail(kUsage);
-  (void)std::signal(SIGPIPE, SIG_IGN);
-  (void)std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for the host, which then hangs up
+  if (argc < 4 || !chips.contains(argv[3])) zq::fail(kUsage);
   const zq::Elf firmware(argv[1]);
-  zq::Stm32(chips.at(argv[3]), firmware, zq::parse_number<int>(argv[2], kUsage)).run();
-  return 0;
+  zq::Stm32(chips.at(argv[3]), firmware, zq::parse_number<int>(argv[2], kUsage))
+      .run({argv + 4, argv + argc});
 }

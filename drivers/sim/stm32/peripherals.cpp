@@ -9,6 +9,7 @@ constexpr uint32_t kMegahertz = 1'000'000;
 constexpr uint32_t kOscillatorHz = 16 * kMegahertz;
 constexpr uint32_t kPllLocked = 1U << 25;
 constexpr uint32_t kSource = 0x3;
+constexpr uint32_t kFlashController = 0x400;
 constexpr unsigned kApb1 = 10;
 constexpr unsigned kApb2 = 13;
 
@@ -30,44 +31,58 @@ uint32_t &Clocks::at(uint32_t offset) {
       return configuration_;
     case 0x30:
       return ahb1_;
+    case 0x34:
+      return ahb2_;
     case 0x40:
       return apb1_;
-    case 0x400:
-      return flash_;
     default:
       fail_unmodelled("clock controller", offset);
   }
 }
 
 uint32_t Clocks::read(uint32_t offset) {
-  return at(offset);
+  return offset >= kFlashController ? flash_.read(offset - kFlashController) : at(offset);
 }
 
 void Clocks::write(uint32_t offset, uint32_t value) {
-  at(offset) = value;
+  if (offset >= kFlashController) {
+    flash_.write(offset - kFlashController, value);
+  } else {
+    at(offset) = value;
+  }
   // The PLL locks, and the source changes, at once.
   control_ = (control_ & ~kPllLocked) | (control_ << 1 & kPllLocked);
   configuration_ = (configuration_ & ~(kSource << 2)) | (configuration_ & kSource) << 2;
   if (cpu_hz() > most_hz_ || bus_hz(kApb1) > most_hz_ / 4 || bus_hz(kApb2) > most_hz_ / 2) {
     fail("the firmware set a clock above the chip's limit");
   }
-  if (cpu_hz() > ((flash_ & 0x7) + 1) * 30 * kMegahertz) {
+  if (cpu_hz() > (flash_.wait_states() + 1) * 30 * kMegahertz) {
     fail("the firmware gave the flash too few wait states");
   }
 }
 
-uint32_t Clocks::cpu_hz() const {
-  constexpr uint32_t kAhbDivided = 0x80;
+// 0 unless the PLL is on, and within its ranges.
+uint32_t Clocks::loop_hz() const {
   constexpr uint32_t kFromCrystal = 1U << 22;
-  if ((configuration_ & kAhbDivided) != 0) fail("a divided CPU clock is not modelled");
-  if ((configuration_ & kSource) == 0) return kOscillatorHz;
   const uint64_t input = (pll_ & 0x3F) == 0 ? 0 : kOscillatorHz / (pll_ & 0x3F);
   const uint64_t loop = input * (pll_ >> 6 & 0x1FF);
-  if ((configuration_ & kSource) != 2 || (control_ & kPllLocked) == 0 ||
-      (pll_ & kFromCrystal) != 0 || !within(input, 1, 2) || !within(loop, 192, 432)) {
+  const bool on = (control_ & kPllLocked) != 0 && (pll_ & kFromCrystal) == 0;
+  return on && within(input, 1, 2) && within(loop, 192, 432) ? loop : 0;
+}
+
+uint32_t Clocks::cpu_hz() const {
+  constexpr uint32_t kAhbDivided = 0x80;
+  if ((configuration_ & kAhbDivided) != 0) fail("a divided CPU clock is not modelled");
+  if ((configuration_ & kSource) == 0) return kOscillatorHz;
+  if ((configuration_ & kSource) != 2 || loop_hz() == 0) {
     fail("the firmware chose a clock that is not running");
   }
-  return loop / (2 + 2 * (pll_ >> 16 & 0x3));
+  return loop_hz() / (2 + 2 * (pll_ >> 16 & 0x3));
+}
+
+uint32_t Clocks::generator_hz() const {
+  const uint32_t divider = pll_ >> 24 & 0xF;
+  return divider < 2 ? 0 : loop_hz() / divider;
 }
 
 uint32_t Clocks::bus_hz(unsigned field_shift) const {

@@ -7,31 +7,37 @@
 #include <deque>
 #include <string>
 
+#include "stm32/flash_controller.hpp"
+
 namespace zq {
 
 class Clocks {
  public:
-  explicit Clocks(uint32_t most_hz) : most_hz_(most_hz) {}
+  Clocks(uint32_t most_hz, FlashController &flash) : most_hz_(most_hz), flash_(flash) {}
 
-  // Offsets count from the RCC, which the flash interface follows.
+  // Offsets count from the RCC, which the flash controller follows.
   uint32_t read(uint32_t offset);
   void write(uint32_t offset, uint32_t value);
 
   uint32_t cpu_hz() const;
   uint32_t usart_hz() const;  // 0 while its clock is off
   bool port_runs() const { return (ahb1_ & 1U) != 0; }
+  bool generator_runs() const { return (ahb2_ & 0x40U) != 0; }
+  uint32_t generator_hz() const;  // 0 while the PLL is off
 
  private:
   uint32_t &at(uint32_t offset);
+  uint32_t loop_hz() const;
   uint32_t bus_hz(unsigned field_shift) const;
 
   uint32_t most_hz_;
+  FlashController &flash_;
   uint32_t control_ = 0x83;
   uint32_t pll_ = 0x24003010;
   uint32_t configuration_ = 0;
   uint32_t ahb1_ = 0;
+  uint32_t ahb2_ = 0;
   uint32_t apb1_ = 0;
-  uint32_t flash_ = 0;
 };
 
 // With its pins. Bytes take no time, and wait in line until they are read.

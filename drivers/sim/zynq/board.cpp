@@ -1,7 +1,6 @@
 #include "zynq/board.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "arm/failure.hpp"
 
@@ -11,7 +10,9 @@ namespace {
 // The chip's own map, stated apart from the firmware's so that each checks the other.
 constexpr uint32_t kOverlay = 0x40000000;
 constexpr uint32_t kUart = 0xE0000000;
+constexpr uint32_t kQspi = 0xE000D000;
 constexpr uint32_t kSystemControl = 0xF8000000;
+constexpr uint32_t kDeviceConfiguration = 0xF8007000;
 constexpr uint32_t kPrivate = 0xF8F00000;  // snoop control, then these two at their offsets:
 constexpr uint32_t kGicInterface = 0x100;
 constexpr uint32_t kTimer = 0x600;
@@ -23,6 +24,7 @@ constexpr unsigned kUartLine = 59;
 constexpr unsigned kOverlayLine = 61;
 
 constexpr Time kLongestRequest = 5'000'000 * kMicrosecond;
+constexpr Time kBetweenLooks = 100 * kMicrosecond;
 
 DmaMemory dma_memory_of(const Elf &firmware, uint32_t seed) {
   const Elf::Symbol memory = firmware.symbol("zq_dma_memory");
@@ -45,16 +47,13 @@ zq_overlay *overlay_on(DmaMemory &dma, uint32_t seed) {
 }  // namespace
 
 Board::Board(const Elf &firmware, int side_channel, uint32_t seed)
-    : call_begins_(firmware.symbol("zq_board_call_begins").address),
-      call_ends_(firmware.symbol("zq_board_call_ends").address),
-      halt_(firmware.symbol("zq_board_halt").address),
-      cache_code_(firmware.symbol("zq_cache_code").address),
+    : cache_code_(firmware.symbol("zq_cache_code").address),
       cache_code_end_(firmware.symbol("zq_cache_code_end").address),
       core_(firmware, *this),
       dma_(dma_memory_of(firmware, seed)),
       overlay_(overlay_on(dma_, seed), zq_overlay_destroy),
       meter_(core_, overlay_.get(), firmware),
-      wires_(side_channel, [this](const std::string &command) { return answer(command); }) {
+      harness_(core_, firmware, flash_, side_channel, std::bind_front(&Board::answer, this)) {
   map_overlay();
   map_peripherals();
   map_caches(firmware);
@@ -94,9 +93,28 @@ void Board::map_peripherals() {
     }
   };
   core_.map(kPrivate, kWindowBytes, {read_private, write_private});
+
+  const auto write_distributor = [this](uint32_t offset, unsigned bytes, uint32_t value) {
+    gic_.write_distributor(offset, bytes, value);
+    next_look_ = gic_.enabled(kUartLine) ? std::min(next_look_, now_ + kBetweenLooks) : kNever;
+    next_event_ = std::min(next_event_, next_look_);
+  };
   core_.map(kGicDistributor, kWindowBytes,
-            {std::bind_front(&Gic::read_distributor, &gic_),
-             std::bind_front(&Gic::write_distributor, &gic_)});
+            {std::bind_front(&Gic::read_distributor, &gic_), write_distributor});
+
+  core_.map(kQspi, kWindowBytes,
+            {[this](uint32_t offset, unsigned) { return qspi_.read(offset); },
+             [this](uint32_t offset, unsigned, uint32_t value) { qspi_.write(offset, value); }});
+
+  const auto read_configuration = [this](uint32_t offset, unsigned) {
+    enum : uint32_t { kEvents = 0x0C, kConfigured = 0x4 };
+    if (offset != kEvents) fail_unmodelled("device configuration", offset);
+    return has_bitstream_ ? kConfigured : 0U;
+  };
+  const auto write_configuration = [](uint32_t offset, unsigned, uint32_t) {
+    fail_unmodelled("device configuration", offset);
+  };
+  core_.map(kDeviceConfiguration, kWindowBytes, {read_configuration, write_configuration});
 }
 
 void Board::map_caches(const Elf &firmware) {
@@ -117,7 +135,8 @@ void Board::map_caches(const Elf &firmware) {
   core_.watch(cache_code_, cache_code_end_, std::bind_front(&Board::follow_l1, this));
 }
 
-void Board::run() {
+void Board::run(std::span<char *const> commands) {
+  harness_.start(commands);
   for (;;) {
     switch (core_.run()) {
       case Core::Stop::kAsked:
@@ -127,7 +146,7 @@ void Board::run() {
         core_.take(Core::Exception::kSupervisorCall);
         break;
       default:
-        if (!sleep()) return;
+        sleep();
     }
   }
 }
@@ -135,7 +154,7 @@ void Board::run() {
 bool Board::enters(uint32_t address, unsigned instructions) {
   if (now_ >= next_event_) catch_up();
   if (gic_.signals() && core_.accepts_interrupts()) return false;
-  if (address == call_begins_ || address == call_ends_ || address == halt_) reaches_marker(address);
+  if (harness_.is_marker(address)) reaches_marker(address);
   meter_.enters(address, instructions_);
   instructions_ += instructions;
   // The stated cost of cache maintenance covers its instructions.
@@ -146,8 +165,7 @@ bool Board::enters(uint32_t address, unsigned instructions) {
 }
 
 void Board::reaches_marker(uint32_t address) {
-  if (address == halt_) fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
-  in_call_ = address == call_begins_;
+  in_call_ = harness_.call_begins(address);
   // The clocks' phase would otherwise depend on how long the host took over its request.
   if (in_call_) now_ = (now_ + kLogicCycle - 1) / kLogicCycle * kLogicCycle;
   catch_up();
@@ -158,29 +176,33 @@ void Board::reaches_marker(uint32_t address) {
   }
 }
 
-// While the firmware listens, time goes a tick at a step, at about the pace of the wall clock.
+// While the firmware only listens, time goes a tick at a step, at about the pace of the wall clock.
 // A request therefore always arrives on a tick, and its figures do not depend on the host.
-bool Board::sleep() {
+void Board::sleep() {
   meter_.cpu_is(CpuState::kAsleep, now_);
   catch_up();
   while (!gic_.signals()) {
     const Time tick = timer_.next_expiry();
     if (tick == kNever || timer_.line()) fail("the firmware sleeps, and no interrupt can wake it");
-    if (gic_.enabled(kUartLine)) {
-      const int milliseconds = static_cast<int>((tick - now_) / (1000 * kMicrosecond)) + 1;
-      if (!wires_.exchange(milliseconds, uart_.received, uart_.sent)) return false;
-      gic_.set_line(kUartLine, uart_.line());
-      last_listened_ = tick;
+    if (gic_.enabled(kUartLine) && !gic_.enabled(kOverlayLine) && !qspi_.busy()) {
+      listen(static_cast<int>((tick - now_) / (1000 * kMicrosecond)) + 1, tick);
     }
-    const uint64_t cycles = (tick - now_) / kLogicCycle;
+    const Time until = std::min(tick, next_look_);
+    const uint64_t cycles = (until - now_) / kLogicCycle;
     if (gic_.enabled(kOverlayLine) && zq_overlay_wait(overlay_.get(), cycles)) {
       now_ = std::max(now_ + kCpuCycle, zq_overlay_now(overlay_.get()) * kLogicCycle);
     } else {
-      now_ = tick;
+      now_ = until;
     }
     catch_up();
   }
-  return true;
+}
+
+void Board::listen(int timeout_ms, Time until) {
+  harness_.exchange(timeout_ms, uart_.received, uart_.sent);
+  gic_.set_line(kUartLine, uart_.line());
+  last_listened_ = until;
+  next_look_ = until + kBetweenLooks;
 }
 
 void Board::catch_up() {
@@ -188,6 +210,7 @@ void Board::catch_up() {
   const uint64_t cycle = now_ / kLogicCycle;
   if (cycle > zq_overlay_now(overlay)) zq_overlay_run(overlay, cycle - zq_overlay_now(overlay));
   if (const char *rule = zq_overlay_violation(overlay)) fail(std::string("bus fault: ") + rule);
+  if (now_ >= next_look_) listen(0, now_);
   if (now_ > last_listened_ + kLongestRequest) fail("the firmware has stopped listening");
 
   timer_.advance(now_);
@@ -195,10 +218,11 @@ void Board::catch_up() {
   gic_.set_line(kOverlayLine, zq_overlay_interrupt(overlay));
   next_event_ =
       zq_overlay_idle(overlay) ? last_listened_ + kLongestRequest : (cycle + 1) * kLogicCycle;
-  next_event_ = std::min(next_event_, timer_.next_expiry());
+  next_event_ = std::min({next_event_, timer_.next_expiry(), next_look_});
 }
 
 uint32_t Board::access_overlay(uint32_t offset, unsigned bytes, std::optional<uint32_t> value) {
+  if (!has_bitstream_) fail("the firmware used the logic without a bitstream, and would hang");
   if (bytes != 4) fail("the firmware used part of an overlay register");
   meter_.cpu_is(CpuState::kRegister, now_);
   now_ = (now_ + kLogicCycle - 1) / kLogicCycle * kLogicCycle;
@@ -256,10 +280,7 @@ void Board::charge_line() {
 
 // Faults take effect at the first register write of a library call, so that a count of cycles or
 // bursts means the same however long the host waits before its request.
-std::string Board::answer(const std::string &command) {
-  std::istringstream words(command);
-  std::string verb;
-  words >> verb;
+std::optional<std::string> Board::answer(const std::string &verb, std::istream &words) {
   if (verb == "take") return meter_.take();
   zq_overlay_faults faults{};
   unsigned detail = 0;
@@ -270,8 +291,10 @@ std::string Board::answer(const std::string &command) {
                  faults.silent_from_burst >> faults.reset_cycle >> faults.free_running &&
              faults.stall_percent < 100) {
     armed_faults_ = faults;
+  } else if (verb == "no-bitstream") {
+    has_bitstream_ = false;
   } else {
-    fail("the side channel does not understand: " + command);
+    return std::nullopt;
   }
   return "null";
 }

@@ -7,14 +7,16 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "arm/core.hpp"
-#include "arm/wires.hpp"
+#include "arm/harness.hpp"
 #include "logic/overlay_model.h"
 #include "zynq/dma_memory.hpp"
 #include "zynq/meter.hpp"
 #include "zynq/peripherals.hpp"
+#include "zynq/qspi.hpp"
 #include "zynq/time.hpp"
 
 namespace zq {
@@ -23,8 +25,7 @@ class Board final : Core::Listener {
  public:
   Board(const Elf &firmware, int side_channel, uint32_t seed);
 
-  // Returns when the host hangs up.
-  void run();
+  [[noreturn]] void run(std::span<char *const> commands);
 
  private:
   void map_overlay();
@@ -33,17 +34,18 @@ class Board final : Core::Listener {
 
   bool enters(uint32_t address, unsigned instructions) override;
   void reaches_marker(uint32_t address);
-  bool sleep();
+  void sleep();
+  void listen(int timeout_ms, Time until);
   void catch_up();
   uint32_t access_overlay(uint32_t offset, unsigned bytes, std::optional<uint32_t> value);
   void follow_l1(uint32_t instruction);
   void write_l2(uint32_t offset, uint32_t value);
   void charge_line();
-  std::string answer(const std::string &command);
+  std::optional<std::string> answer(const std::string &verb, std::istream &words);
 
-  const uint32_t call_begins_, call_ends_, halt_;
   const uint32_t cache_code_, cache_code_end_;
 
+  Time now_ = 0;
   Core core_;
   DmaMemory dma_;
   std::unique_ptr<zq_overlay, void (*)(zq_overlay *)> overlay_;
@@ -51,13 +53,16 @@ class Board final : Core::Listener {
   Timer timer_;
   Uart uart_;
   Meter meter_;
-  Wires wires_;
+  NorFlash flash_{Qspi::kSectorBytes};
+  Qspi qspi_{flash_, now_};
+  Harness harness_;
 
-  Time now_ = 0;
   Time next_event_ = 0;  // nothing outside the CPU changes before this
   Time last_listened_ = 0;
+  Time next_look_ = kNever;  // at the wires, if the board stays busy while it listens
   uint64_t instructions_ = 0;
   bool in_call_ = false;
+  bool has_bitstream_ = true;
   std::optional<zq_overlay_faults> armed_faults_;
 };
 

@@ -1,17 +1,12 @@
 // The virtual Zynq as a program of its own. It links Unicorn, which is under the GPL, version 2.
-#include <csignal>
-
 #include "arm/arguments.hpp"
 #include "arm/elf.hpp"
 #include "zynq/board.hpp"
 
 int main(int argc, char **argv) {
-  constexpr const char *kUsage = "usage: sim-zynq FIRMWARE.elf SIDE_CHANNEL_DESCRIPTOR SEED";
-  if (argc != 4) zq::fail(kUsage);
-  (void)std::signal(SIGPIPE, SIG_IGN);
-  (void)std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for the host, which then hangs up
+  constexpr const char *kUsage = "usage: sim-zynq FIRMWARE.elf SIDE_CHANNEL SEED [COMMAND...]";
+  if (argc < 4) zq::fail(kUsage);
   zq::Board(zq::Elf(argv[1]), zq::parse_number<int>(argv[2], kUsage),
             zq::parse_number<uint32_t>(argv[3], kUsage))
-      .run();
-  return 0;
+      .run({argv + 4, argv + argc});
 }

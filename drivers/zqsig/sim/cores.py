@@ -18,6 +18,7 @@ class Core:
     target: tuple[str, ...]
     board: str  # its folder in ps-firmware/boards
     scripts: tuple[str, ...]  # for the linker, in that folder
+    store_bytes: int  # the two sectors of flash that hold the vault
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -43,18 +44,24 @@ class Core:
 
 
 A9 = Core(
-    "a9", ("-mcpu=cortex-a9", "-mfpu=neon", "-mfloat-abi=hard", "-marm"), "zynq", ("zynq.ld",)
+    "a9",
+    ("-mcpu=cortex-a9", "-mfpu=neon", "-mfloat-abi=hard", "-marm"),
+    "zynq",
+    ("zynq.ld",),
+    2 * 64 * 1024,
 )
 M4 = Core(
     "m4",
     ("-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard", "-mthumb"),
     "stm32",
     ("stm32f407.ld", "sections.ld"),
+    2 * 128 * 1024,
 )
 M3 = Core(
     "m3",
     ("-mcpu=cortex-m3", "-mfloat-abi=soft", "-mthumb"),
     "stm32",
     ("stm32f207.ld", "sections.ld"),
+    2 * 128 * 1024,
 )
 CORES = {core.name: core for core in (M4, M3, A9)}

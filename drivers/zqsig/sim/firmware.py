@@ -11,9 +11,14 @@ from zqsig.sim.toolchain import Compilation
 
 
 def build_firmware(
-    application: Sequence[Path] | None = None, core: Core = A9, *, with_broken: bool = False
+    application: Sequence[Path] | None = None,
+    core: Core = A9,
+    *,
+    with_broken: bool = False,
+    beside: Sequence[Path] = (),
 ) -> Path:
-    """The ELF file. `application` takes the place of the service, the library and the driver.
+    """The ELF file. `application` takes the place of the service, the library and the driver;
+    the sources in `beside` are added to them.
 
     The service offers Rainbow and GeMSS only `with_broken`, as on the virtual boards.
     """
@@ -24,7 +29,7 @@ def build_firmware(
     sources = (
         sorted(service.rglob("*.c")) if application is None else [service / "main.c", *application]
     )
-    sources += sorted(board.glob("*.[cS]"))
+    sources += [*beside, *sorted(board.glob("*.[cS]")), *sorted(board.parent.glob("*.c"))]
     port = kernel / freertos.PORTS[core.name]
     kernel_sources = [*sorted(kernel.glob("*.c")), *sorted(port.glob("*.[cS]"))]
     compilations = [

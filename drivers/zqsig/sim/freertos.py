@@ -20,16 +20,16 @@ VERSION = "11.2.0"
 PORTS = {"a9": "portable/GCC/ARM_CA9", "m4": "portable/GCC/ARM_CM4F", "m3": "portable/GCC/ARM_CM3"}
 _HEADERS = (
     *("FreeRTOS", "deprecated_definitions", "list", "mpu_wrappers", "portable", "projdefs"),
-    *("stack_macros", "task", "timers"),
+    *("queue", "semphr", "stack_macros", "task", "timers"),
 )
 FILES = (
-    *("tasks.c", "list.c", f"{PORTS['a9']}/portASM.S"),
+    *("tasks.c", "list.c", "queue.c", f"{PORTS['a9']}/portASM.S"),
     *(f"{port}/{name}" for port in PORTS.values() for name in ("port.c", "portmacro.h")),
     *(f"include/{name}.h" for name in _HEADERS),
 )
 
 # Over the files that are used, with Unix line ends, so that one hash serves every origin.
-_SHA256 = "e84602f9ff51454bd4539a733557096346f9c837a121a33f94b61fe48108f8af"
+_SHA256 = "ac8bd7d0347f5cdf41dec174e1b5692592f9291f578030588e44cfe219d566d9"
 _RELEASE = f"https://github.com/FreeRTOS/FreeRTOS-Kernel/archive/refs/tags/V{VERSION}.tar.gz"
 # This crate carries the kernel unchanged. Cargo only downloads it: none of its code is built.
 _CRATE = "freertos-next"

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 import weakref
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,20 +18,30 @@ _EXIT_SECONDS = 5
 
 
 class BoardProcess:
-    """A Stream. Once the board has died, every call raises DeviceError with its last words."""
+    """A Stream. Once the board has died, every call raises DeviceError with its last words.
 
-    def __init__(self, program: Path, firmware: Path, setting: str) -> None:
+    `commands` are the side channel's, and hold from power-on. The board inherits `files`.
+    """
+
+    def __init__(
+        self,
+        program: Path,
+        firmware: Path,
+        setting: str,
+        commands: Sequence[str] = (),
+        files: Sequence[int] = (),
+    ) -> None:
         self._line, far_line = socket.socketpair()
         self._side, far_side = socket.socketpair()
         self._obituary: str | None = None
         with far_line, far_side:
             try:
                 self.child = subprocess.Popen(
-                    [os.fspath(program), os.fspath(firmware), str(far_side.fileno()), setting],
+                    [program, firmware, str(far_side.fileno()), setting, *commands],
                     stdin=far_line.fileno(),
                     stdout=far_line.fileno(),
                     stderr=subprocess.PIPE,
-                    pass_fds=[far_side.fileno()],
+                    pass_fds=[far_side.fileno(), *files],
                 )
             except OSError as error:
                 self._line.close()

@@ -1,15 +1,15 @@
 """The virtual STM32F407 and STM32F207 as Devices, with the figures of their side channel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from zqsig.link.device import LinkedDevice
-from zqsig.link.frames import Link
 from zqsig.settings import Settings
 from zqsig.sim import emulator, toolchain
+from zqsig.sim.board import VirtualBoard, start_board
 from zqsig.sim.cores import COMPILER, CORES
 from zqsig.sim.firmware import build_firmware
-from zqsig.sim.process import TIMEOUT_SECONDS, BoardProcess
 
 
 @dataclass(frozen=True)
@@ -23,22 +23,31 @@ class Call:
     profile: dict[str, tuple[int, int]]  # by function: its own cycles, and calls
 
 
-class VirtualStm32(LinkedDevice):
-    """`elf` stands in for the firmware."""
+class VirtualStm32(VirtualBoard):
+    """`elf` stands in for the firmware. `at_start` has commands that hold from power-on."""
 
-    def __init__(self, settings: Settings, *, elf: Path | None = None) -> None:
+    def __init__(
+        self, settings: Settings, *, elf: Path | None = None, at_start: Sequence[str] = ()
+    ) -> None:
         toolchain.require("g++", COMPILER)
         self.core = CORES[settings.on.removeprefix("sim-")]
         elf = elf or build_firmware(core=self.core, with_broken=True)
-        self.process = BoardProcess(emulator.build("stm32"), elf, self.core.name)
-        super().__init__(settings, Link(self.process, TIMEOUT_SECONDS))
+        program, core = emulator.build("stm32"), self.core
+        super().__init__(
+            settings, start_board(program, elf, core.name, core, settings.flash, at_start)
+        )
+
+    def break_generator(
+        self, fault: Literal["none", "seed-error", "clock-error", "stuck", "silent"]
+    ) -> None:
+        self._command(f"generator {fault}")
 
     def measure(self) -> None:
         """Record every library call from now on. No interrupt is taken during one."""
-        self.process.command("measure", self.link.timeout)
+        self._command("measure")
 
     def take_calls(self) -> list[Call]:
-        return [Call(**call) for call in self.process.command("take", self.link.timeout)]
+        return [Call(**call) for call in self._command("take")]
 
 
 def open_device(settings: Settings) -> VirtualStm32:

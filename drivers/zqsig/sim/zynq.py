@@ -1,14 +1,13 @@
 """The virtual Zynq as a Device, with the figures and faults of its side channel."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from zqsig.link.device import LinkedDevice
-from zqsig.link.frames import Link
 from zqsig.settings import OVERLAYS, Settings
 from zqsig.sim import emulator, firmware, model, toolchain
-from zqsig.sim.cores import COMPILER
-from zqsig.sim.process import TIMEOUT_SECONDS, BoardProcess
+from zqsig.sim.board import VirtualBoard, start_board
+from zqsig.sim.cores import A9, COMPILER
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,10 @@ class Call:
     unit_trace: list[tuple[float, int, int]]  # with a bit for each unit: busy, then stalled
 
 
-class VirtualZynq(LinkedDevice):
+class VirtualZynq(VirtualBoard):
     """`verilog` stands in for the folder overlay/, and `elf` for the firmware. `seed` gives the
-    logic's state at power-on, and the stalls."""
+    logic's state at power-on, and the stalls. `at_start` has commands that hold from power-on,
+    such as "no-bitstream"."""
 
     def __init__(
         self,
@@ -52,24 +52,26 @@ class VirtualZynq(LinkedDevice):
         verilog: Path | None = None,
         elf: Path | None = None,
         seed: int = 1,
+        at_start: Sequence[str] = (),
     ) -> None:
         toolchain.require("verilator", "g++", "ar", COMPILER)
         elf = elf or firmware.build_firmware(with_broken=True)
         program = build_board(settings.overlay or OVERLAYS[0], verilog)
-        self.process = BoardProcess(program, elf, str(seed))
-        super().__init__(settings, Link(self.process, TIMEOUT_SECONDS))
+        super().__init__(
+            settings, start_board(program, elf, str(seed), A9, settings.flash, at_start)
+        )
 
     def inject(self, faults: Faults) -> None:
         """Replace the faults; `Faults()` heals the bus."""
         values = " ".join(str(int(value)) for value in astuple(faults))
-        self.process.command(f"faults {values}", self.link.timeout)
+        self._command(f"faults {values}")
 
     def measure(self, *, trace: bool = False) -> None:
         """Record every library call from now on."""
-        self.process.command(f"measure {2 if trace else 1}", self.link.timeout)
+        self._command(f"measure {2 if trace else 1}")
 
     def take_calls(self) -> list[Call]:
-        return [Call(**call) for call in self.process.command("take", self.link.timeout)]
+        return [Call(**call) for call in self._command("take")]
 
 
 def build_board(overlay: str, verilog: Path | None = None) -> Path:

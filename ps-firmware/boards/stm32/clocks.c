@@ -4,7 +4,8 @@
 
 #include "stm32.h"
 
-enum { CONTROL = 0x00, PLL = 0x04, CONFIGURATION = 0x08, AHB1_ENABLE = 0x30, APB1_ENABLE = 0x40 };
+enum { CONTROL = 0x00, PLL = 0x04, CONFIGURATION = 0x08 };
+enum { AHB1_ENABLE = 0x30, AHB2_ENABLE = 0x34, APB1_ENABLE = 0x40 };
 enum { OSCILLATOR_MHZ = 16, MHZ_PER_WAIT_STATE = 30, MOST_POLLS = 100000 };
 
 static bool at_full_speed;
@@ -38,13 +39,14 @@ static bool slow_the_flash(void) {
 
 void zq_clocks_start(void) {
   enum { APB1_QUARTER = 5 << 10, APB2_HALF = 4 << 13, USE_PLL = 0x2, IN_USE = 0xC };
-  enum { GPIOA = 1 << 0, USART2 = 1 << 17 };
+  enum { GPIOA = 1 << 0, RNG = 1 << 6, USART2 = 1 << 17 };
   *rcc(CONFIGURATION) = APB1_QUARTER | APB2_HALF;
   if (start_pll() && slow_the_flash()) {
     *rcc(CONFIGURATION) |= USE_PLL;
     at_full_speed = becomes(rcc(CONFIGURATION), IN_USE, USE_PLL << 2);
   }
   *rcc(AHB1_ENABLE) |= GPIOA;
+  *rcc(AHB2_ENABLE) |= RNG;
   *rcc(APB1_ENABLE) |= USART2;
   (void)*rcc(APB1_ENABLE); /* a peripheral wakes a few cycles after its clock */
 }

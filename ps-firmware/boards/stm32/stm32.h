@@ -13,17 +13,21 @@ enum { ZQ_FULL_SPEED_MHZ = 168 };
 enum { ZQ_FULL_SPEED_MHZ = 120 };
 #endif
 
+#define ZQ_STORE_BASE 0x080C0000U /* sectors 10 and 11, which the linker leaves free */
 #define ZQ_USART_BASE 0x40004400U /* USART2 */
 #define ZQ_GPIOA_BASE 0x40020000U
 #define ZQ_RCC_BASE 0x40023800U
 #define ZQ_FLASH_BASE 0x40023C00U
+#define ZQ_RNG_BASE 0x50060800U
 #define ZQ_NVIC_BASE 0xE000E100U
+
+enum { ZQ_SECTOR_BYTES = 128 * 1024 };
 
 static inline volatile uint32_t *zq_register(uintptr_t address) {
   return (volatile uint32_t *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Also gives the USART and its pins their clocks. */
+/* Also gives the generator, the USART and its pins their clocks. */
 void zq_clocks_start(void);
 uint32_t zq_cpu_hz(void);
 uint32_t zq_usart_hz(void);

@@ -1,6 +1,8 @@
 /* The Zynq as the service and the driver see it. */
 #include "board.h"
 
+#include <string.h>
+
 #include "zynq.h"
 
 const char zq_board_name[] = "zynq";
@@ -29,6 +31,17 @@ uint8_t *zq_board_memory(size_t *bytes) {
   return memory;
 }
 
+bool zq_board_random(uint8_t *bytes, size_t count) {
+  memset(bytes, 0, count);
+  return false;
+}
+
+/* Without a bitstream, an access to the logic would hang the CPU. */
+static bool has_bitstream(void) {
+  enum { EVENTS = 0x0C, CONFIGURED = 0x4 };
+  return (*zq_register(ZQ_DEVCFG_BASE + EVENTS) & CONFIGURED) != 0;
+}
+
 const zqsig_port *zq_board_port(void) {
   static const zqsig_port port = {.read_register = read_register,
                                   .write_register = write_register,
@@ -37,12 +50,13 @@ const zqsig_port *zq_board_port(void) {
                                   .invalidate_cache = zq_invalidate_cache,
                                   .dma_memory = zq_dma_memory,
                                   .dma_address = (uintptr_t)zq_dma_memory};
-  return &port;
+  return has_bitstream() ? &port : NULL;
 }
 
 void zq_board_start(void) {
   zq_interrupts_start();
   zq_uart_start();
+  zq_qspi_start();
 }
 
 /* The simulator, like a debugger, watches for these three by address and reads their argument. */

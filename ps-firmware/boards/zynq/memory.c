@@ -82,7 +82,8 @@ void zq_memory_start(void) {
   map((uintptr_t)zq_code_start, WRITE_BACK | READ_ONLY);
   map((uintptr_t)zq_data_start, WRITE_BACK | NEVER_EXECUTE);
   map(ZQ_OVERLAY_BASE, NEVER_EXECUTE);
-  map(ZQ_UART_BASE, NEVER_EXECUTE);
+  map(ZQ_UART_BASE, NEVER_EXECUTE); /* and the QSPI controller */
+  map(ZQ_DEVCFG_BASE, NEVER_EXECUTE);
   map(ZQ_SCU_BASE, NEVER_EXECUTE);
 
   invalidate_l1();

@@ -9,7 +9,9 @@
 
 #define ZQ_OVERLAY_BASE 0x40000000U /* the start of M_AXI_GP0 */
 #define ZQ_UART_BASE 0xE0000000U
+#define ZQ_QSPI_BASE 0xE000D000U
 #define ZQ_SLCR_BASE 0xF8000000U
+#define ZQ_DEVCFG_BASE 0xF8007000U
 #define ZQ_SCU_BASE 0xF8F00000U
 #define ZQ_GIC_CPU_BASE 0xF8F00100U
 #define ZQ_TIMER_BASE 0xF8F00600U
@@ -38,5 +40,6 @@ void zq_interrupts_start(void);
 bool zq_interrupt_wait(unsigned interrupt, uint32_t timeout_us);
 
 void zq_uart_start(void);
+void zq_qspi_start(void);
 
 #endif

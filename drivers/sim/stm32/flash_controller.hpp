@@ -1,0 +1,39 @@
+// The flash controller, and sectors 10 and 11. What the chip would refuse fails the run, and so
+// does any change to another sector. An operation lasts for a few reads of the status.
+#pragma once
+
+#include <cstdint>
+
+#include "arm/nor_flash.hpp"
+
+namespace zq {
+
+class FlashController {
+ public:
+  static constexpr uint32_t kSectorBytes = 128 << 10;
+
+  explicit FlashController(NorFlash &flash) : flash_(flash) {}
+
+  uint32_t read(uint32_t offset);
+  void write(uint32_t offset, uint32_t value);
+  uint32_t read_cells(uint32_t offset, unsigned bytes);
+  void write_cells(uint32_t offset, unsigned bytes, uint32_t value);
+
+  unsigned wait_states() const { return access_ & 0x7; }
+  bool busy() const { return polls_left_ != 0 || flash_.hangs(); }
+
+ private:
+  void write_access(uint32_t value);
+  void write_key(uint32_t value);
+  void write_control(uint32_t value);
+
+  NorFlash &flash_;
+  uint32_t access_ = 0;
+  uint32_t control_ = 1U << 31;
+  bool half_unlocked_ = false;
+  unsigned polls_left_ = 0;
+  bool cached_ = false;  // the data cache may hold some of the two sectors
+  bool stale_ = false;   // from before an erase
+};
+
+}  // namespace zq

@@ -1,0 +1,41 @@
+"""The file in which a virtual board keeps the two sectors of its flash."""
+
+import contextlib
+import fcntl
+import os
+import tempfile
+from pathlib import Path
+from typing import BinaryIO
+
+from zqsig.errors import DeviceError
+
+
+def open_flash(path: Path, size: int) -> BinaryIO:
+    """Made blank if absent. It stays locked while any process has this descriptor."""
+    try:
+        if not path.exists():
+            _create(path.resolve(), size)
+        file = path.open("r+b", buffering=0)
+    except OSError as error:
+        raise ValueError(f"cannot use {path} as flash: {error.strerror}") from None
+    with contextlib.ExitStack() as unless_sound:
+        unless_sound.enter_context(file)
+        found = os.fstat(file.fileno()).st_size
+        if found != size:
+            raise ValueError(f"{path} is not this board's flash: it has {found} bytes, not {size}")
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise DeviceError(f"another board is using {path} as its flash") from None
+        unless_sound.pop_all()
+    return file
+
+
+def _create(path: Path, size: int) -> None:
+    # A link, unlike a rename, never replaces what another board has made in the meantime.
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".flash-") as draft:
+        draft.write(b"\xff" * size)
+        draft.flush()
+        os.fsync(draft.fileno())
+        with contextlib.suppress(FileExistsError):
+            os.link(draft.name, path)

@@ -1,0 +1,93 @@
+/* Sectors 10 and 11 of the chip's own flash, a word at a time, which needs at least 2.7 V. While
+ * the controller works, any fetch from flash stalls the CPU: an erase stops all tasks and
+ * interrupts for up to 2 s. */
+#include <string.h>
+
+#include "FreeRTOS.h"
+#include "flash_chip.h"
+#include "stm32.h"
+#include "task.h"
+
+enum { ACCESS = 0x00, KEY = 0x04, STATUS = 0x0C, CONTROL = 0x10 };
+enum { ERRORS = 0xF2, BUSY = 1 << 16 };
+enum { PROGRAM = 0x1, ERASE = 0x2, SECTOR_SHIFT = 3, BY_WORDS = 0x200, START = 1 << 16 };
+enum { FIRST_SECTOR = 10, QUICK_POLLS = 5000, DEADLINE_MS = 4000 };
+#define LOCKED 0x80000000U
+
+static volatile uint32_t *controller(uint32_t offset) {
+  return zq_register(ZQ_FLASH_BASE + offset);
+}
+
+/* A word is done within the quick polls. */
+static bool becomes_idle(void) {
+  for (unsigned poll = 0; poll < QUICK_POLLS + pdMS_TO_TICKS(DEADLINE_MS); poll++) {
+    if ((*controller(STATUS) & BUSY) == 0) return true;
+    if (poll >= QUICK_POLLS) vTaskDelay(1);
+  }
+  return false;
+}
+
+static bool begin(uint32_t operation) {
+  if (!becomes_idle()) return false;
+  if ((*controller(CONTROL) & LOCKED) != 0) {
+    *controller(KEY) = 0x45670123;
+    *controller(KEY) = 0xCDEF89AB;
+  }
+  *controller(STATUS) = ERRORS;
+  *controller(CONTROL) = operation | BY_WORDS;
+  return *controller(CONTROL) == (operation | BY_WORDS);
+}
+
+static bool succeeds(void) {
+  __asm__ volatile("dsb" : : : "memory"); /* or BUSY might not be set yet */
+  return becomes_idle() && (*controller(STATUS) & ERRORS) == 0;
+}
+
+/* A write to the control register would stall for as long as the controller is busy. */
+static void end(void) {
+  if ((*controller(STATUS) & BUSY) == 0) *controller(CONTROL) = LOCKED;
+}
+
+/* Programming updates the data cache, but erasing does not. */
+static void reset_data_cache(void) {
+  enum { ENABLE = 1 << 10, RESET = 1 << 12 };
+  const uint32_t access = *controller(ACCESS);
+  *controller(ACCESS) = access & ~(uint32_t)ENABLE;
+  *controller(ACCESS) = (access & ~(uint32_t)ENABLE) | RESET;
+  *controller(ACCESS) = access & ~(uint32_t)ENABLE;
+  *controller(ACCESS) = access;
+}
+
+static bool read_chip(uint32_t offset, uint8_t *bytes, size_t count) {
+  if (!becomes_idle()) return false;
+  memcpy(bytes, (const uint8_t *)zq_register(ZQ_STORE_BASE) + offset, count);
+  return true;
+}
+
+static bool program_chip(uint32_t offset, const uint8_t *bytes, size_t count) {
+  bool well = begin(PROGRAM);
+  for (size_t done = 0; well && done < count; done += 4) {
+    uint32_t word = 0;
+    memcpy(&word, bytes + done, sizeof word);
+    *zq_register(ZQ_STORE_BASE + offset + done) = word;
+    well = succeeds();
+  }
+  end();
+  return well;
+}
+
+static bool erase_chip(unsigned sector) {
+  bool well = begin(ERASE | (FIRST_SECTOR + sector) << SECTOR_SHIFT);
+  if (well) {
+    *controller(CONTROL) |= START;
+    well = succeeds();
+  }
+  end();
+  reset_data_cache();
+  return well;
+}
+
+const zq_flash *zq_flash_chip(void) {
+  static const zq_flash chip = {ZQ_SECTOR_BYTES, read_chip, program_chip, erase_chip};
+  return &chip;
+}
