@@ -127,7 +127,7 @@ void Stm32::sleep() {
   const uint64_t tick = system_.next_tick();
   if (tick == SystemControl::kNever) fail("the firmware sleeps, and no interrupt can wake it");
   if (system_.most_urgent() != 0 || tick <= now_) return;
-  if (usart_.listens() && !controller_.busy()) {
+  if (usart_.listens() && !controller_.is_awaited()) {
     const int milliseconds = static_cast<int>((tick - now_) * 1000 / clocks_.cpu_hz()) + 1;
     harness_.exchange(milliseconds, usart_.received, usart_.sent);
     system_.set_line(kUsartLine, usart_.line());

@@ -22,6 +22,7 @@ uint32_t FlashController::read(uint32_t offset) {
   if (offset == kControl) return control_;
   if (offset != kStatus) fail_unmodelled("flash controller", offset);
   if (polls_left_ != 0) --polls_left_;
+  awaited_ = busy();
   return busy() ? kBusy : 0U;
 }
 

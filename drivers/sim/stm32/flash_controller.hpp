@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "arm/nor_flash.hpp"
 
@@ -20,9 +21,11 @@ class FlashController {
   void write_cells(uint32_t offset, unsigned bytes, uint32_t value);
 
   unsigned wait_states() const { return access_ & 0x7; }
-  bool busy() const { return polls_left_ != 0 || flash_.hangs(); }
+  // True once after the firmware has found it busy.
+  bool is_awaited() { return std::exchange(awaited_, false); }
 
  private:
+  bool busy() const { return polls_left_ != 0 || flash_.hangs(); }
   void write_access(uint32_t value);
   void write_key(uint32_t value);
   void write_control(uint32_t value);
@@ -32,6 +35,7 @@ class FlashController {
   uint32_t control_ = 1U << 31;
   bool half_unlocked_ = false;
   unsigned polls_left_ = 0;
+  bool awaited_ = false;
   bool cached_ = false;  // the data cache may hold some of the two sectors
   bool stale_ = false;   // from before an erase
 };

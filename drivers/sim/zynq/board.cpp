@@ -184,7 +184,7 @@ void Board::sleep() {
   while (!gic_.signals()) {
     const Time tick = timer_.next_expiry();
     if (tick == kNever || timer_.line()) fail("the firmware sleeps, and no interrupt can wake it");
-    if (gic_.enabled(kUartLine) && !gic_.enabled(kOverlayLine) && !qspi_.busy()) {
+    if (gic_.enabled(kUartLine) && !gic_.enabled(kOverlayLine) && !qspi_.working()) {
       listen(static_cast<int>((tick - now_) / (1000 * kMicrosecond)) + 1, tick);
     }
     const Time until = std::min(tick, next_look_);

@@ -19,9 +19,10 @@ class Qspi {
 
   uint32_t read(uint32_t offset);
   void write(uint32_t offset, uint32_t value);
-  bool busy() const { return now_ < busy_until_ || flash_.hangs(); }
+  bool working() const { return now_ < busy_until_; }
 
  private:
+  bool busy() const { return working() || flash_.hangs(); }
   bool selected() const;
   void send(uint32_t word, unsigned bytes);
   uint8_t shift(uint8_t byte);

@@ -1,0 +1,30 @@
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from zqsig.sim import emulator
+from zqsig.sim.board import start_board
+from zqsig.sim.cores import CORES
+from zqsig.sim.zynq import build_board
+
+COPIER = Path(__file__).parents[1] / "sim" / "copier"
+
+
+@pytest.fixture(scope="session")
+def programs():
+    stm32 = emulator.build("stm32")
+    return {"a9": build_board("copier", COPIER), "m4": stm32, "m3": stm32}
+
+
+@pytest.fixture
+def boot(programs):
+    """Starts test firmware on a virtual board, whose process it returns."""
+    with ExitStack() as running:
+
+        def start(core, elf, flash=None, at_start=()):
+            setting = "1" if core == "a9" else core
+            process = start_board(programs[core], elf, setting, CORES[core], flash, at_start)
+            return running.enter_context(closing(process))
+
+        yield start
