@@ -112,6 +112,15 @@ zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output) {
   return status;
 }
 
+zqsig_status zq_job_run(zq_job *job, unsigned slots, unsigned pages, size_t bytes,
+                        const uint8_t **output) {
+  job->secret_output_bytes = bytes;
+  zq_job_add_finish(job, slots, pages);
+  zq_job_submit(job, false);
+  const zqsig_status status = zq_job_collect(job, bytes, output);
+  return status == ZQSIG_OK && job->starved ? ZQSIG_ACCEL_FAULT : status;
+}
+
 /* Zeros that stayed in the cache would leave the secret in the memory behind it. */
 static void wipe_range(zqsig_accel *accel, size_t offset, size_t bytes) {
   if (bytes == 0) return;

@@ -69,6 +69,11 @@ void zq_job_wipe_input(zq_job *job);
 /* Waits for the finished event, and gives the first `bytes` of the output, if asked. */
 zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output);
 
+/* All that is left of a job with one list and `bytes` of secret output: adds the finish, submits
+ * and collects. Nothing in that list may starve. */
+zqsig_status zq_job_run(zq_job *job, unsigned slots, unsigned pages, size_t bytes,
+                        const uint8_t **output);
+
 /* Wipes the job's secrets from the DMA memory, and after a failure the logic too. Returns `status`.
  */
 zqsig_status zq_job_end(zq_job *job, zqsig_status status);

@@ -6,12 +6,9 @@
 
 enum { SEED_PAGES = 2, PART_BYTES = ZQ_GAUSS_PAGES * ZQ_PAGE_WORDS * ZQ_WORD_BYTES, MAX_PARTS = 4 };
 
-static zqsig_status finish(zq_job *job, unsigned pages, int16_t *out, size_t bytes) {
-  job->secret_output_bytes = bytes;
-  zq_job_add_finish(job, 0, pages);
-  zq_job_submit(job, false);
+static zqsig_status run_into(zq_job *job, unsigned pages, int16_t *out, size_t bytes) {
   const uint8_t *output = NULL;
-  const zqsig_status status = zq_job_collect(job, bytes, &output);
+  const zqsig_status status = zq_job_run(job, 0, pages, bytes, &output);
   if (status == ZQSIG_OK) memcpy(out, output, bytes);
   return zq_job_end(job, status);
 }
@@ -25,7 +22,7 @@ static zqsig_status transform(zqsig_accel *accel, int16_t *poly, bool inverse) {
   zq_job_add(&job, zq_load(0, offset, ZQ_BLOCK_WORDS));
   zq_job_add(&job, zq_transform512(0, 0, inverse));
   zq_job_add(&job, zq_store(ZQ_OUTPUT, 0, ZQ_BLOCK_WORDS));
-  return finish(&job, ZQ_BLOCK_PAGES, poly, ZQ_BLOCK_BYTES);
+  return run_into(&job, ZQ_BLOCK_PAGES, poly, ZQ_BLOCK_BYTES);
 }
 
 zqsig_status zq_offload_bliss_ntt(zqsig_accel *accel, int16_t *poly) {
@@ -53,5 +50,5 @@ zqsig_status zq_offload_gauss(zqsig_accel *accel, unsigned level, const uint8_t 
     zq_job_add(&job, zq_gauss(page, level, 0, nonce, part));
     zq_job_add(&job, zq_store(ZQ_OUTPUT + part * words, zq_page(page), words));
   }
-  return finish(&job, page, samples, parts * PART_BYTES);
+  return run_into(&job, page, samples, parts * PART_BYTES);
 }

@@ -19,7 +19,6 @@ static zqsig_status run_blocks(zqsig_accel *accel, uint64_t *state, size_t rate,
   const unsigned state_offset = zq_job_input(&job, state, STATE_BYTES);
   const unsigned data_offset = in != NULL ? zq_job_input(&job, in, bytes) : 0;
   zq_job_keep_secret(&job);
-  job.secret_output_bytes = STATE_BYTES + (out != NULL ? bytes : 0);
 
   zq_job_add(&job, zq_load(0, state_offset, ZQ_STATE_WORDS));
   zq_job_add(&job, zq_absorb(ZQ_STATE_WORDS, 0, ZQ_STATE_WORDS) | ZQ_SET(ABSORB_FIRST, 1) |
@@ -33,11 +32,10 @@ static zqsig_status run_blocks(zqsig_accel *accel, uint64_t *state, size_t rate,
   }
   zq_job_add(&job, zq_squeeze(ZQ_STATE_WORDS, 0, ZQ_STATE_WORDS));
   zq_job_add(&job, zq_store(ZQ_OUTPUT, 0, ZQ_STATE_WORDS));
-  zq_job_add_finish(&job, 0, (DATA + words + ZQ_PAGE_WORDS - 1) / ZQ_PAGE_WORDS);
-  zq_job_submit(&job, false);
 
+  const unsigned pages = (DATA + words + ZQ_PAGE_WORDS - 1) / ZQ_PAGE_WORDS;
   const uint8_t *output = NULL;
-  status = zq_job_collect(&job, job.secret_output_bytes, &output);
+  status = zq_job_run(&job, 0, pages, STATE_BYTES + (out != NULL ? bytes : 0), &output);
   if (status == ZQSIG_OK) {
     memcpy(state, output, STATE_BYTES);
     if (out != NULL) memcpy(out, output + STATE_BYTES, bytes);

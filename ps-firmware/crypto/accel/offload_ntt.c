@@ -60,13 +60,10 @@ static void add_return(zq_job *job, unsigned slot) {
   zq_job_add(job, zq_store(ZQ_OUTPUT + slot * POLY_WORDS, slot * POLY_WORDS, POLY_WORDS));
 }
 
-static zqsig_status finish(zq_job *job, unsigned slots_used, int32_t *polys, unsigned count) {
-  job->secret_output_bytes = (size_t)count * POLY_BYTES;
-  zq_job_add_finish(job, slots_used, slots_used * POLY_PAGES);
-  zq_job_submit(job, false);
+static zqsig_status run_into(zq_job *job, unsigned slots, int32_t *polys, unsigned count) {
   const uint8_t *bytes = NULL;
-  zqsig_status status = zq_job_collect(job, job->secret_output_bytes, &bytes);
-  if (status == ZQSIG_OK && job->starved) status = ZQSIG_ACCEL_FAULT;
+  const zqsig_status status =
+      zq_job_run(job, slots, slots * POLY_PAGES, (size_t)count * POLY_BYTES, &bytes);
   if (status == ZQSIG_OK) take_polys(polys, (const void *)bytes, count);
   return zq_job_end(job, status);
 }
@@ -84,7 +81,7 @@ static zqsig_status transform(zqsig_accel *accel, int32_t *polys, size_t count, 
       zq_job_add(&job, inverse ? zq_transform_back(slot, slot) : zq_transform(slot, slot));
       add_return(&job, slot);
     }
-    status = finish(&job, now, polys + done * N, now);
+    status = run_into(&job, now, polys + done * N, now);
   }
   return status;
 }
@@ -113,5 +110,5 @@ zqsig_status zq_offload_dot(zqsig_accel *accel, int32_t *sum, const int32_t *a, 
                          (i + 1 == terms ? zq_sum_into(0) : 0));
   }
   add_return(&job, 0);
-  return finish(&job, 2 * terms, sum, 1);
+  return run_into(&job, 2 * terms, sum, 1);
 }
