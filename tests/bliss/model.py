@@ -172,7 +172,8 @@ def acceptance(chosen, v_squared, z_dot_v):
 def mask_seed(chosen, key, hash_name, digest, random, sampler=0):
     size = 64 * chosen.secret_bits
     settings = bytes([chosen.number, HASHES[hash_name], sampler, 0, 0, 0, 0, 0])
-    return hashlib.shake_256(key[922:][:size] + key[-size:] + random + settings + digest).digest(64)
+    a, f, g = key[22:918], key[922:][:size], key[-size:]
+    return hashlib.shake_256(f + g + random + settings + digest + a).digest(64)
 
 
 def stream(seed, nonce, size):

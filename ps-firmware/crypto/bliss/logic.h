@@ -4,8 +4,9 @@
  * failure. Bytes may be unaligned. The steps that stay on the CPU are in steps.h.
  *
  * Every signer draws its randomness in the same way:
- *   mask_seed = 64 bytes of SHAKE256(f || g || random || settings || digest), with f and g packed
- *     as in the key, and `settings` the 8 bytes of zq_bliss_settings. Each piece is whole words.
+ *   mask_seed = 64 bytes of SHAKE256(f || g || random || settings || digest || A), with f, g and A
+ *     packed as in the key, and `settings` the 8 bytes of zq_bliss_settings. Each piece is whole
+ *     words. A is there because it changes the challenge, and signing does not check it.
  *   Attempt t, from 0, takes y1[0..255], y1[256..511], y2[0..255] and y2[256..511] from the streams
  *     SHAKE256(mask_seed || le16(4t + part)), part = 0 to 3.
  *   Its `coins` are the first 8 bytes of SHAKE256(mask_seed || le16(0x8000 + t)), little-endian.

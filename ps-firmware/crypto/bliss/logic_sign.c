@@ -21,7 +21,8 @@ enum {
   W_PAGE = 36,
   Z1_PAGE = 40,
   Z2_PAGE = 44,
-  SECRET_PAGES = 48
+  SECRET_PAGES = 48,
+  PACKED_A_PAGE = ZQ_BLISS_STREAM_PAGE + 1 /* four */
 };
 
 /* At VERDICT_PAGE, and at the start of the output. */
@@ -85,7 +86,8 @@ static void add_commitment(signer *s, unsigned attempt, unsigned nonce) {
   zq_job_add(job, zq_sparse_clear(coins));
 }
 
-static void submit_masks(signer *s) {
+/* The mask seed's input up to A, which the logic absorbs while A is being copied. */
+static void submit_secrets(signer *s) {
   zq_job *job = &s->plan.job;
   const zq_bliss_message *message = s->plan.message;
   const size_t secret_bytes = zq_bliss_secret_bytes(s->plan.params);
@@ -100,7 +102,22 @@ static void submit_masks(signer *s) {
   zq_job_add(job, zq_load(zq_page(INPUT_PAGE), input, words));
   zq_job_add(job, zq_shake_in(zq_page(INPUT_PAGE), words * ZQ_WORD_BYTES, true, false));
   zq_job_add(job, zq_shake_in(zq_page(ZQ_BLISS_DIGEST_PAGE), (unsigned)message->digest_bytes, false,
-                              true));
+                              false));
+  zq_job_submit(job, false);
+}
+
+static void submit_masks(signer *s) {
+  enum { WORDS = ZQ_BLISS_PUBLIC_BYTES / ZQ_WORD_BYTES };
+  zq_job *job = &s->plan.job;
+  const unsigned a = zq_job_input(job, s->key->a, ZQ_BLISS_PUBLIC_BYTES);
+  /* By pages, so that one is absorbed while the next is loaded. */
+  for (unsigned done = 0; done < WORDS; done += ZQ_PAGE_WORDS) {
+    const bool last = WORDS - done <= ZQ_PAGE_WORDS;
+    const unsigned words = last ? WORDS - done : ZQ_PAGE_WORDS;
+    const unsigned address = zq_page(PACKED_A_PAGE) + done;
+    zq_job_add(job, zq_load(address, a + done, words));
+    zq_job_add(job, zq_shake_in(address, words * ZQ_WORD_BYTES, false, last));
+  }
   for (unsigned page = MASK_SEED_PAGE; page <= COINS_SEED_PAGE; page++) {
     zq_job_add(job, zq_shake_out(zq_page(page), ZQ_BLISS_MASK_SEED_BYTES));
   }
@@ -109,20 +126,17 @@ static void submit_masks(signer *s) {
   zq_job_submit(job, false);
 }
 
-static zqsig_status submit_first_commitment(signer *s) {
+static zqsig_status submit_first_product(signer *s) {
   unsigned a = 0;
   if (!zq_bliss_put_public(&s->plan, s->key->a, &a)) return ZQSIG_BAD_KEY;
-  const unsigned nonce = put_nonce(s, s->attempt);
   zq_job_add(&s->plan.job, zq_load(zq_page(ZQ_BLISS_A_PAGE), a, ZQ_BLOCK_WORDS));
   add_product(s, s->attempt);
-  add_commitment(s, s->attempt, nonce);
-  add_product(s, s->attempt + 1);
   zq_job_submit(&s->plan.job, false);
   return ZQSIG_OK;
 }
 
 /* What the sparse command reads: -s and then s, with s1 and s2 in the halves of each byte. */
-static void submit_table(signer *s) {
+static unsigned put_table(signer *s) {
   zq_job *job = &s->plan.job;
   int16_t *s1 = s->workspace;
   int16_t *s2 = s1 + ZQ_BLISS_N;
@@ -137,7 +151,17 @@ static void submit_table(signer *s) {
     table[ZQ_BLISS_N + i] = (uint8_t)((low & 0xFU) + high);
   }
   zq_wipe(s1, (size_t)2 * ZQ_BLOCK_BYTES);
-  zq_job_add(job, zq_load(zq_page(TABLE_PAGE), offset, ZQ_BLOCK_WORDS));
+  return offset;
+}
+
+/* Loads run in order, and the notice waits for the nonce's: by then every secret has been read. */
+static void submit_first_commitment(signer *s) {
+  zq_job *job = &s->plan.job;
+  const unsigned table = put_table(s);
+  const unsigned nonce = put_nonce(s, s->attempt);
+  zq_job_add(job, zq_load(zq_page(TABLE_PAGE), table, ZQ_BLOCK_WORDS));
+  add_commitment(s, s->attempt, nonce);
+  add_product(s, s->attempt + 1);
   zq_job_submit(job, false);
 }
 
@@ -183,6 +207,7 @@ static zqsig_status run_attempt(signer *s, bool *accepted) {
   ZQ_TRY(await_notice(s));
   if (!zq_bliss_finish_oracle(&s->plan, s->indices)) return ZQSIG_LOOP_LIMIT;
   submit_response(s);
+  zq_job_wipe_input(job); /* here, where there is time to spare */
 
   ZQ_TRY(await_notice(s));
   const verdict *found = zq_job_output(job, 0, sizeof *found);
@@ -203,7 +228,6 @@ static zqsig_status release(signer *s, uint8_t *signature, size_t *signature_byt
   zq_job_submit(job, true);
   zq_job_add_finish(job, 0, SECRET_PAGES);
   zq_job_submit(job, false);
-  zq_job_wipe_input(job);
 
   ZQ_TRY(await_notice(s));
   const int16_t *z1 = zq_job_output(job, ZQ_BLISS_Z_OUTPUT, (size_t)2 * ZQ_BLOCK_BYTES);
@@ -213,9 +237,10 @@ static zqsig_status release(signer *s, uint8_t *signature, size_t *signature_byt
 }
 
 static zqsig_status sign_job(signer *s, uint8_t *signature, size_t *signature_bytes) {
+  submit_secrets(s);
   submit_masks(s);
-  ZQ_TRY(submit_first_commitment(s));
-  submit_table(s);
+  ZQ_TRY(submit_first_product(s));
+  submit_first_commitment(s);
   while (s->attempt < ZQ_BLISS_MAX_ATTEMPTS) {
     bool accepted = false;
     ZQ_TRY(run_attempt(s, &accepted));

@@ -25,6 +25,7 @@ zqsig_status zq_bliss_mask_seed(const zq_bliss_job *job, uint8_t *seed, const zq
   zq_sponge_absorb(sponge, random, ZQSIG_BLISS_RANDOM_BYTES);
   zq_sponge_absorb(sponge, settings, sizeof settings);
   zq_sponge_absorb(sponge, message->digest, message->digest_bytes);
+  zq_sponge_absorb(sponge, key->a, ZQ_BLISS_PUBLIC_BYTES);
   return zq_sponge_squeeze(sponge, seed, ZQ_BLISS_MASK_SEED_BYTES);
 }
 
