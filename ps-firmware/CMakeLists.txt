@@ -20,7 +20,7 @@ endif()
 # And one for each scheme, which is a folder.
 file(GLOB sources CONFIGURE_DEPENDS crypto/*/*.[cS] "${root}/drivers/accel/*.c")
 file(GLOB schemes RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/crypto" crypto/*)
-list(REMOVE_ITEM schemes accel common hash)
+list(REMOVE_ITEM schemes accel common hash kem)
 foreach(scheme IN LISTS schemes)
   string(TOUPPER "ZQSIG_WITH_${scheme}" switch)
   option(${switch} "Build crypto/${scheme}" ON)

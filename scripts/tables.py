@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
-from scripts import glp, neon
+from scripts import glp, kem, neon
 
 CRYPTO = Path(__file__).resolve().parents[1] / "ps-firmware" / "crypto"
 Q = 8380417
@@ -191,6 +191,48 @@ def glp_avx2_tables() -> str:
     )
 
 
+def define(comment: str, name: str, value: object) -> str:
+    return f"/* {comment} */\n#define {name} {value}\n"
+
+
+def kem_twiddles(name: str, ring: kem.Ring) -> str:
+    comment = f"-{ring.root}^bitreverse(i) * 2^32 mod q, centred"
+    return array(comment, "int16_t", f"zq_{name}_twiddles", ring.residues(), 12)
+
+
+def kem_tables() -> str:
+    rings = (kem.RING_3329, kem.RING_12289)
+    return header(
+        "ZQ_KEM_RING_TABLES_H",
+        *(define("A zq_kem_ring", f"ZQ_KEM_RING_{ring.q}", ring.initialiser()) for ring in rings),
+    )
+
+
+def mlkem_tables() -> str:
+    scale = kem.RING_3329.factor(kem.MLKEM_INVERSE_SCALE)
+    return header(
+        "ZQ_MLKEM_POLY_TABLES_H",
+        define("The factor of -2^32 / 128", "ZQ_MLKEM_INVERSE_SCALE", f"{scale}U"),
+        kem_twiddles("mlkem", kem.RING_3329),
+    )
+
+
+def newhope_tables() -> str:
+    ring, power = kem.RING_12289, kem.NEWHOPE_GAMMA_POWER_512
+    scales = {n: f"{ring.factor(pow(n, -1, ring.q))}U" for n in (512, 1024)}
+    backwards = [bit_reversed(i, 32) for i in range(32)]
+    return header(
+        "ZQ_NEWHOPE_POLY_TABLES_H",
+        *(
+            define(f"The factor of 1 / {n}", f"ZQ_NEWHOPE_INVERSE_SCALE_{n}", scale)
+            for n, scale in scales.items()
+        ),
+        define(f"49 to this is {kem.NEWHOPE_GAMMA_512}", "ZQ_NEWHOPE_GAMMA_POWER_512", power),
+        array("Five bits, backwards", "uint8_t", "zq_newhope_reversed", backwards, 16),
+        kem_twiddles("newhope", ring),
+    )
+
+
 def generated() -> dict[Path, str]:
     return {
         CRYPTO / "mldsa" / "ntt_tables.h": ntt_tables(),
@@ -205,6 +247,9 @@ def generated() -> dict[Path, str]:
         CRYPTO / "stream" / "falcon_tables.h": falcon_tables(),
         CRYPTO / "glp" / "ring_tables.h": glp_tables(),
         CRYPTO / "glp" / "ring_avx2_tables.h": glp_avx2_tables(),
+        CRYPTO / "kem" / "ring_tables.h": kem_tables(),
+        CRYPTO / "mlkem" / "poly_tables.h": mlkem_tables(),
+        CRYPTO / "newhope" / "poly_tables.h": newhope_tables(),
     }
 
 

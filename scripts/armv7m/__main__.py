@@ -5,7 +5,18 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from scripts.armv7m import bliss, coding, keccak, ntt12289, ntt_m3, ntt_m4, products, windows
+from scripts.armv7m import (
+    bliss,
+    coding,
+    keccak,
+    kem_packing,
+    mlkem,
+    ntt12289,
+    ntt_m3,
+    ntt_m4,
+    products,
+    windows,
+)
 from scripts.tables import CRYPTO
 
 
@@ -20,6 +31,10 @@ def generated() -> dict[Path, str]:
         CRYPTO / "common" / "ntt12289_generated_m4.S": ntt12289.generate(m4=True),
         CRYPTO / "common" / "ntt12289_generated_m3.S": ntt12289.generate(m4=False),
         CRYPTO / "bliss" / "loops_generated_armv7m.S": bliss.generate(),
+        CRYPTO / "kem" / "packing_generated_armv7m.S": kem_packing.generate(),
+        CRYPTO / "mlkem" / "ntt_generated_m4.S": mlkem.arithmetic(m4=True),
+        CRYPTO / "mlkem" / "ntt_generated_m3.S": mlkem.arithmetic(m4=False),
+        CRYPTO / "mlkem" / "sampler_generated_armv7m.S": mlkem.sampler(),
     }
 
 

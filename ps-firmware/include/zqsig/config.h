@@ -24,6 +24,14 @@
 #define ZQSIG_WITH_SMALL 1
 #endif
 
+/* The schemes of kem.h. They share its functions, so a firmware links all that were built. */
+#ifndef ZQSIG_WITH_MLKEM
+#define ZQSIG_WITH_MLKEM 1
+#endif
+#ifndef ZQSIG_WITH_NEWHOPE
+#define ZQSIG_WITH_NEWHOPE 1
+#endif
+
 /* The streaming verifiers of Rainbow and GeMSS, which are broken. Define it as 1 to have them. */
 #ifndef ZQSIG_WITH_BROKEN
 #define ZQSIG_WITH_BROKEN 0

@@ -1,0 +1,17 @@
+/* packing.h for the Cortex-M3 and M4, a word at a time: a pair of routines for each width. */
+#ifndef ZQ_KEM_PACKING_ARMV7M_H
+#define ZQ_KEM_PACKING_ARMV7M_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The count is a multiple of 32, and not 0. */
+typedef void zq_kem_packer(uint8_t *out, const int16_t *values, size_t count);
+typedef void zq_kem_unpacker(int16_t *values, const uint8_t *in, size_t count);
+
+zq_kem_packer zq_kem_pack_1, zq_kem_pack_3, zq_kem_pack_4, zq_kem_pack_5, zq_kem_pack_10,
+    zq_kem_pack_11, zq_kem_pack_12, zq_kem_pack_14;
+zq_kem_unpacker zq_kem_unpack_1, zq_kem_unpack_3, zq_kem_unpack_4, zq_kem_unpack_5,
+    zq_kem_unpack_10, zq_kem_unpack_11, zq_kem_unpack_12, zq_kem_unpack_14;
+
+#endif
