@@ -1,7 +1,7 @@
 """Where and how operations run: the meaning of --on, --accel, --variant and --overlay."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntFlag
 from pathlib import Path
 
@@ -81,6 +81,7 @@ class Settings:
     variant: str | None
     overlay: str | None  # None where there is no logic
     flash: Path | None = None  # where a virtual board keeps its flash; None starts it blank
+    logic_chosen: bool = field(default=False, compare=False)  # accel or overlay was given
 
     @classmethod
     def parse(
@@ -112,8 +113,10 @@ class Settings:
         if flash is not None and not kind.has_flash_file:
             those = ", ".join(name for name, other in DEVICES.items() if other.has_flash_file)
             raise ValueError(f"a flash file does not apply to {on}, only to {those}")
+        logic_chosen = accel is not None or overlay is not None
         overlay = (overlay or OVERLAYS[0]) if has_logic else None
-        return cls(on, offload, variant, overlay, None if flash is None else Path(flash))
+        flash = None if flash is None else Path(flash)
+        return cls(on, offload, variant, overlay, flash, logic_chosen)
 
     @property
     def accel(self) -> str:
