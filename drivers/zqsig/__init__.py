@@ -2,6 +2,7 @@
 
 from zqsig.device import Device, open_device
 from zqsig.errors import DeviceError, InvalidKey, InvalidSignature, PoolEmpty
+from zqsig.kem_keys import KemPrivateKey, KemPublicKey
 from zqsig.keys import PrivateKey, PublicKey
 from zqsig.loading import load_private_key, load_public_key
 from zqsig.online import OnlineSigner
@@ -11,6 +12,8 @@ __all__ = [
     "DeviceError",
     "InvalidKey",
     "InvalidSignature",
+    "KemPrivateKey",
+    "KemPublicKey",
     "OnlineSigner",
     "PoolEmpty",
     "PrivateKey",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import DoesNotFit, warn
-from zqsig.schemes import scheme_named
+from zqsig.schemes import set_named
 
 
 class Outcome(NamedTuple):
@@ -31,7 +31,7 @@ def run_case(
             if stream:
                 raise ValueError("streaming does not apply to a hash")
             return Outcome(name, _digest(device, case))
-        scheme = scheme_named(case.get("set", str), streamed=stream)
+        scheme = set_named(case.get("set", str), streamed=stream)
         scheme.check(device.settings)
         warn(scheme.notice)
         return Outcome(name, scheme.run_case(device, case))

@@ -1,21 +1,15 @@
-"""What a family of schemes supplies. The families, and their table, are in schemes/."""
+"""What a family of signature schemes supplies. The families, and their table, are in schemes/."""
 
 import hashlib
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from zqsig.algorithms import SEED_BYTES
-from zqsig.cases import Case
 from zqsig.device import Device
-from zqsig.errors import InvalidKey
 from zqsig.formats.der import KeyInfo
 from zqsig.messages import Framing, KeyPair, Signed
-from zqsig.settings import OVERLAYS, STEPS, Offload, Settings
-
-if TYPE_CHECKING:
-    from zqsig.bench.workload import Workload
+from zqsig.parameter_set import ParameterSet
 
 
 @dataclass(frozen=True)
@@ -39,46 +33,17 @@ class KeyFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scheme(ABC):
-    """One parameter set. A family overrides what it can do; the rest is refused as not applying.
+class Scheme(ParameterSet):
+    """A family overrides what it can do; the rest is refused as not applying.
 
     The calls on a device come through its methods of the same names, which check the lengths and
     the settings, and take the device's turn.
     """
 
-    name: str
-    code: int  # the set's number in the C library
-    public_key_bytes: int
-    private_key_bytes: int
     signature_bytes: int  # no valid signature is longer
 
-    notice: ClassVar[str | None] = None  # a warning, wherever a user picks the scheme
-    variants: ClassVar[tuple[str, ...]] = ("portable",)
-    steps: ClassVar[Offload] = Offload.KECCAK  # what it can offload call by call
-    overlays: ClassVar[tuple[str, ...]] = OVERLAYS
     fixed_signature_length: ClassVar[bool] = True
     pem_labels: ClassVar[tuple[str, ...]] = ()  # beyond the standard ones
-
-    # ---- Options ----
-
-    def check(self, settings: Settings) -> None:
-        """Raise ValueError if a setting does not apply."""
-        if settings.variant not in (None, *self.variants):
-            raise self._refusal(f"variant {settings.variant!r}", self.variants)
-        usable = [name for name, step in STEPS.items() if step & self.steps]
-        for name, step in STEPS.items():
-            if settings.offload != Offload.FULL and step & settings.offload and name not in usable:
-                raise self._refusal(f"accel {name!r}", usable)
-        if settings.offload and settings.overlay not in self.overlays:
-            raise self._refusal(f"overlay {settings.overlay!r}", self.overlays)
-
-    def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
-        """From the user's choices, each None if it was not made."""
-        if context is not None:
-            raise self._refusal("a context")
-        if hash_name is not None:
-            raise self._refusal("a choice of hash")
-        return Framing()
 
     # ---- Calls on a device ----
 
@@ -142,23 +107,3 @@ class Scheme(ABC):
     def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
         """Of the private key, if the fields have one."""
         raise self._refusal("a key file")
-
-    def require_key_length(self, name: str, value: bytes, length: int) -> None:
-        if len(value) != length:
-            raise InvalidKey(f"the {name} has {len(value)} bytes, and {self.name} needs {length}")
-
-    # ---- Vectors and benchmarks ----
-
-    @abstractmethod
-    def run_case(self, device: Device, case: Case) -> str | None:
-        """What went wrong, if anything. Raises ValueError if the case cannot be run."""
-
-    @abstractmethod
-    def workload(
-        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
-    ) -> "Workload":
-        """What `zqsig bench` measures."""
-
-    def _refusal(self, what: str, choices: Iterable[str] = ()) -> ValueError:
-        offer = f", which has {', '.join(choices)}" if choices else ""
-        return ValueError(f"{what} does not apply to {self.name}{offer}")

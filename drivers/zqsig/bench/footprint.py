@@ -30,12 +30,12 @@ def memory_records(
 
 
 def footprint(core: Core, operation: str, linkage: Linkage, settings: Settings) -> Footprint:
-    functions, lent = map(list, linkage)
+    functions, lent = list(linkage.functions), list(linkage.lent)
     if settings.offload:
         functions += ["zqsig_driver_open", "zqsig_driver_accel"]
         lent += ["sizeof(zqsig_driver)", "ZQSIG_DMA_BYTES"]
 
-    switches = _switches(operation, settings)
+    switches = _switches(operation, linkage, settings)
     headers = sorted(source_root().glob("ps-firmware/include/zqsig/*.h"))
     caller = toolchain.Compilation(
         COMPILER,
@@ -54,10 +54,10 @@ def footprint(core: Core, operation: str, linkage: Linkage, settings: Settings) 
     return Footprint(code + data, data + zeroed)
 
 
-def _switches(operation: str, settings: Settings) -> list[str]:
+def _switches(operation: str, linkage: Linkage, settings: Settings) -> list[str]:
     """Those of zqsig/config.h that leave out what is not used."""
     software = settings.variant if settings.variant in ("portable", "small") else "default"
     unused = [name.upper() for name in ("default", "portable", "small") if name != software]
     unused += [] if settings.offload else ["ACCEL"]
     unused += ["SIGNING"] if operation == "verify" else []
-    return [f"-DZQSIG_WITH_{name}=0" for name in unused]
+    return [f"-DZQSIG_WITH_{name}=0" for name in (*unused, *linkage.without)]

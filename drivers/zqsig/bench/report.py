@@ -36,7 +36,9 @@ def describe(settings: Settings, workload: Workload) -> str:
         parts.append(settings.variant)
     if workload.framing.hash:
         parts.append(f"hash {workload.framing.hash.name}")
-    return ", ".join([*parts, f"{workload.message_bytes}-byte messages"])
+    if workload.has_message:
+        parts.append(f"{workload.message_bytes}-byte messages")
+    return ", ".join(parts)
 
 
 def open_bench(settings: Settings, workload: Workload) -> Bench:
@@ -57,7 +59,7 @@ def speed_records(
         "variant": settings.variant,
         "overlay": settings.overlay,
         "hash": workload.framing.hash.name if workload.framing.hash else None,
-        "message_bytes": workload.message_bytes,
+        "message_bytes": workload.message_bytes if workload.has_message else None,
     }
     bench = open_bench(settings, workload)
     with closing(bench):

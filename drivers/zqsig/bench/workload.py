@@ -12,6 +12,7 @@ from zqsig.errors import DeviceError
 from zqsig.host import HostDevice
 from zqsig.link.protocol import Request
 from zqsig.messages import Framing
+from zqsig.parameter_set import ParameterSet
 from zqsig.scheme import Scheme
 from zqsig.settings import Settings
 
@@ -42,6 +43,7 @@ class Linkage(NamedTuple):
 
     functions: Sequence[str]
     lent: Sequence[str]  # what the caller lends: sizes, as C expressions over the public headers
+    without: Sequence[str] = ()  # the ZQSIG_WITH_* of other schemes that it would link
 
 
 class _Call(Protocol):
@@ -54,9 +56,9 @@ _C = TypeVar("_C", bound=_Call)
 
 @dataclass(frozen=True)
 class Workload(ABC):
-    """Get one from `Scheme.workload`."""
+    """Get one from `ParameterSet.workload`."""
 
-    scheme: Scheme
+    scheme: ParameterSet
     settings: Settings
     framing: Framing
     message_bytes: int
@@ -65,6 +67,8 @@ class Workload(ABC):
 
     unmeasured: ClassVar[tuple[Request, ...]] = ()
     has_primitives: ClassVar[bool] = False
+    has_message: ClassVar[bool] = True  # if not, `message_bytes` means nothing
+    seed_bytes: ClassVar[int] = SEED_BYTES
 
     def __post_init__(self) -> None:
         self.scheme.check(self.settings)
@@ -80,9 +84,10 @@ class Workload(ABC):
         """None for a building block, which has no footprint of its own."""
 
     def inputs(self, run: int) -> Inputs:
-        length = SEED_BYTES + self.message_bytes + RANDOM_BYTES
-        stream = hashlib.shake_256(f"zqsig bench {run}".encode()).digest(length)
-        return Inputs(stream[:SEED_BYTES], stream[SEED_BYTES:-RANDOM_BYTES], stream[-RANDOM_BYTES:])
+        seed_end = self.seed_bytes
+        message_end = seed_end + self.has_message * self.message_bytes
+        stream = hashlib.shake_256(f"zqsig bench {run}".encode()).digest(message_end + RANDOM_BYTES)
+        return Inputs(stream[:seed_end], stream[seed_end:message_end], stream[message_end:])
 
     def observe(
         self, device: Device, number: int, take_calls: Callable[[], Sequence[_C]]
@@ -98,7 +103,7 @@ class Workload(ABC):
         return steps, calls
 
     def check(self, run: int, steps: Sequence[Step]) -> None:
-        """A figure counts only if the signature verified, and the host gives the same bytes."""
+        """A figure counts only if no step failed, and the host gives the same bytes."""
         with HostDevice(Settings.parse(variant=self.reference_variant)) as plain:
             expected = _results(self.run(plain, run))
         if _results(steps) != expected or any(result is False for result in expected):
@@ -119,6 +124,8 @@ class Workload(ABC):
 
 class SignatureWorkload(Workload):
     """Make a key, sign and verify."""
+
+    scheme: Scheme
 
     def run(self, device: Device, number: int) -> Iterator[Step]:
         seed, message, random = self.inputs(number)

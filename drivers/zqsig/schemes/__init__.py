@@ -1,8 +1,9 @@
-"""The table of schemes. A family is a subclass of Scheme here, and its handlers in the service."""
+"""The tables of schemes. A family is a Scheme or a Kem here, and its handlers in the service."""
 
 from zqsig.algorithms import choose
+from zqsig.parameter_set import ParameterSet
 from zqsig.scheme import Scheme
-from zqsig.schemes import bliss, glp, mldsa, stream
+from zqsig.schemes import bliss, glp, kem, mldsa, stream
 
 _FAMILIES: tuple[tuple[Scheme, ...], ...] = (
     mldsa.SETS,
@@ -13,11 +14,32 @@ _FAMILIES: tuple[tuple[Scheme, ...], ...] = (
 
 SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family}
 STREAMED = {scheme.name: scheme for scheme in (*stream.MLDSA_SETS, *stream.SETS)}
+KEMS = {scheme.name: scheme for scheme in kem.SETS}
+ALL_SETS: dict[str, ParameterSet] = {**SCHEMES, **KEMS}
+
+_ALIASES = stream.ALIASES | kem.ALIASES
+
+
+def set_named(name: str, *, streamed: bool = False) -> ParameterSet:
+    """Of either kind. A scheme that zqsig only verifies is streamed in any case."""
+    chosen = choose("scheme", _ALIASES.get(str(name).lower(), name), ALL_SETS)
+    if streamed and chosen.name not in STREAMED:
+        raise ValueError(f"streaming does not apply to {chosen.name}")
+    return STREAMED[chosen.name] if streamed else chosen
 
 
 def scheme_named(name: str, *, streamed: bool = False) -> Scheme:
-    """A scheme that zqsig only verifies is streamed in any case."""
-    scheme = choose("scheme", stream.ALIASES.get(str(name).lower(), name), SCHEMES)
-    if streamed and scheme.name not in STREAMED:
-        raise ValueError(f"streaming does not apply to {scheme.name}")
-    return STREAMED[scheme.name] if streamed else scheme
+    chosen = set_named(name, streamed=streamed)
+    if not isinstance(chosen, Scheme):
+        raise ValueError(
+            f"{chosen.name} encapsulates keys, and has neither signatures nor key files: "
+            "use it with `zqsig kat`, `zqsig bench`, or KemPrivateKey in Python"
+        )
+    return chosen
+
+
+def kem_named(name: str) -> kem.Kem:
+    chosen = set_named(name)
+    if not isinstance(chosen, kem.Kem):
+        raise ValueError(f"{chosen.name} is a signature scheme: choose from {', '.join(KEMS)}")
+    return chosen

@@ -4,7 +4,6 @@ import hashlib
 import hmac
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from zqsig.algorithms import MU_BYTES, choose, hash_named, require_length
 from zqsig.cases import Case
@@ -15,10 +14,7 @@ from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
 from zqsig.scheme import KeyFields, KeyFile, Scheme
 from zqsig.schemes import mldsa_files
-from zqsig.settings import Offload, Settings
-
-if TYPE_CHECKING:
-    from zqsig.bench.workload import Workload
+from zqsig.settings import Offload
 
 SOFTWARE: dict[str | None, int] = {"portable": 1, "small": 2}  # zqsig_mldsa_variant
 
@@ -35,6 +31,7 @@ class MlDsa(Scheme):
 
     variants = ("portable", "prepared", "small", "online")
     steps = Offload.NTT | Offload.KECCAK
+    workload_class = "mldsa_bench.MlDsaWorkload"
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
         if hash_name is None:
@@ -42,8 +39,7 @@ class MlDsa(Scheme):
         return Framing(Form.PREHASH, context or b"", hash_named(hash_name))
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
-        reply = device.ask(Request.KEYGEN, self.setting(device), string(seed))
-        return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
+        return self._key_pair(device.ask(Request.KEYGEN, self.setting(device), string(seed)))
 
     def public_key(self, device: Device, private_key: bytes) -> bytes:
         try:
@@ -140,14 +136,6 @@ class MlDsa(Scheme):
             return case.compare(sig=signed.signature)
         pair = device.keygen(self, case.hex("seed"))
         return case.compare(pk=pair.public_key, sk=pair.private_key)
-
-    def workload(
-        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
-    ) -> "Workload":
-        from zqsig.schemes.mldsa_bench import MlDsaWorkload  # only a benchmark needs it
-
-        framing = self.framing(None, hash_name)
-        return MlDsaWorkload(self, settings, framing, message_bytes, self.mean_attempts)
 
     def _prepare(self, device: Device, kind: Request, key: bytes) -> None:
         held = device.held

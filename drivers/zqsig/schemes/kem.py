@@ -1,0 +1,113 @@
+"""The key-encapsulation mechanisms: ML-KEM (FIPS 203) and NewHope-CCA (round 2, version 1.1)."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from zqsig._native import check, lib
+from zqsig.algorithms import RANDOM_BYTES, choose, require_length
+from zqsig.cases import Case
+from zqsig.device import Device
+from zqsig.errors import InvalidKey
+from zqsig.link.protocol import Reply, Request, string
+from zqsig.messages import KeyPair
+from zqsig.parameter_set import ParameterSet
+
+SEED_BYTES = 64
+SHARED_SECRET_BYTES = 32
+
+_OUT_OF_RANGE = "a coefficient of the public key is not below the modulus"
+_WRONG_HASH = "the public key in the private key does not have the hash that follows it"
+
+
+class Encapsulated(NamedTuple):
+    shared_secret: bytes
+    ciphertext: bytes
+
+
+@dataclass(frozen=True)
+class Kem(ParameterSet):
+    """Each call checks its lengths and takes the device's turn. The logic serves only Keccak."""
+
+    ciphertext_bytes: int
+
+    workload_class = "kem_bench.KemWorkload"
+
+    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+        self.require_key_length("seed", seed, SEED_BYTES)
+        return self._key_pair(self._ask(device, Request.KEM_KEYGEN, seed))
+
+    def check_public_key(self, device: Device, key: bytes) -> None:
+        self.require_key_length("public key", key, self.public_key_bytes)
+        self._ask(device, Request.KEM_CHECK, key, fault=_OUT_OF_RANGE)
+
+    def public_key(self, device: Device, private_key: bytes) -> bytes:
+        self.require_key_length("private key", private_key, self.private_key_bytes)
+        fault = f"{_WRONG_HASH}, or {_OUT_OF_RANGE}"
+        reply = self._ask(device, Request.KEM_CHECK, private_key, fault=fault)
+        return reply.string(self.public_key_bytes)
+
+    def encapsulate(self, device: Device, key: bytes, random: bytes) -> Encapsulated:
+        self.require_key_length("public key", key, self.public_key_bytes)
+        require_length("randomness", random, RANDOM_BYTES)
+        reply = self._ask(device, Request.KEM_ENCAPSULATE, key, random, fault=_OUT_OF_RANGE)
+        return Encapsulated(reply.string(SHARED_SECRET_BYTES), reply.string(self.ciphertext_bytes))
+
+    def decapsulate(self, device: Device, key: bytes, ciphertext: bytes) -> bytes:
+        self.require_key_length("private key", key, self.private_key_bytes)
+        require_length("ciphertext", ciphertext, self.ciphertext_bytes)
+        reply = self._ask(device, Request.KEM_DECAPSULATE, key, ciphertext, fault=_WRONG_HASH)
+        return reply.string(SHARED_SECRET_BYTES)
+
+    def _ask(self, device: Device, kind: Request, *strings: bytes, fault: str = "") -> Reply:
+        setting = bytes([self.code, device.settings.portable, device.settings.offload])
+        with device.turn(self):
+            reply = device.send(kind, setting, *map(string, strings))
+        if reply.status == lib.ZQSIG_BAD_KEY:
+            raise InvalidKey(f"this is not a sound {self.name} key: {fault}")
+        check(reply.status)
+        return reply
+
+
+class MlKem(Kem):
+    def run_case(self, device: Device, case: Case) -> str | None:
+        operations = {name: name for name in ("keygen", "encaps", "decaps")}
+        operation = choose("op", case.get("op", str), operations)
+        if operation == "keygen":
+            keys = self.keygen(device, case.hex("d") + case.hex("z"))
+            return case.compare(ek=keys.public_key, dk=keys.private_key)
+        if operation == "encaps":
+            secret, ciphertext = self.encapsulate(device, case.hex("ek"), case.hex("m"))
+            return case.compare(c=ciphertext, k=secret)
+        return case.compare(k=self.decapsulate(device, case.hex("dk"), case.hex("c")))
+
+
+class NewHope(Kem):
+    notice = "NewHope is a research scheme, never standardised: to protect anything, use ML-KEM"
+
+    def run_case(self, device: Device, case: Case) -> str | None:
+        if case.get("version", str) != "1.1":
+            raise ValueError(f"the case is for another version of {self.name}")
+        keys = self.keygen(device, case.hex("keygen_random"))
+        secret, ciphertext = self.encapsulate(device, keys.public_key, case.hex("encaps_random"))
+        bit = case.get("bad_ct_bit", int)
+        if not 0 <= bit < 8 * len(ciphertext):
+            raise ValueError("bad_ct_bit is outside the ciphertext")
+        spoilt = bytearray(ciphertext)
+        spoilt[bit // 8] ^= 1 << bit % 8
+        return (
+            case.compare(pk=keys.public_key, sk=keys.private_key, ct=ciphertext, ss=secret)
+            or case.compare(ss=self.decapsulate(device, keys.private_key, ciphertext))
+            or case.compare(bad_ss=self.decapsulate(device, keys.private_key, bytes(spoilt)))
+        )
+
+
+SETS: tuple[Kem, ...] = (
+    MlKem("ml-kem-512", 1, 800, 1632, 768),
+    MlKem("ml-kem-768", 2, 1184, 2400, 1088),
+    MlKem("ml-kem-1024", 3, 1568, 3168, 1568),
+    NewHope("newhope-512", 4, 928, 1888, 1120),
+    NewHope("newhope-1024", 5, 1824, 3680, 2208),
+)
+
+# As their designers spell them.
+ALIASES = {"newhope-512-cca": "newhope-512", "newhope-1024-cca": "newhope-1024"}
