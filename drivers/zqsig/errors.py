@@ -18,8 +18,24 @@ class InvalidKey(ValueError):
     """The bytes are not a usable key of the kind that was wanted."""
 
 
+class Refused(ValueError):
+    """A board's state does not allow this. `reason` is a word for programs: see docs/api.md."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class InvalidToken(Refused):
+    """The token is malformed, or the board would not take it."""
+
+
 class DeviceError(Exception):
     """A device could not be built or reached, or failed during an operation."""
+
+
+class Restarted(DeviceError):
+    """The board restarted, so its last request may or may not have been served."""
 
 
 class PoolEmpty(Exception):

@@ -1,41 +1,142 @@
+/* The firmware's one session, vault and driver, and the turns in which tasks use them. */
 #include "service.h"
 
+#include "application.h"
 #include "board.h"
+#include "common/try.h"
+#include "handlers.h"
+#include "self_test.h"
+#include "vault/slots.h"
+#include "vault_requests.h"
 
-/* The logic is first touched when a request asks for it: without a bitstream, that would hang. */
-static zqsig_status open_accelerator(zq_session *session, unsigned offload, zqsig_accel **accel) {
-  static zqsig_driver driver;
-  static bool opened;
-  (void)session;
-  if (!opened) {
-    const zqsig_port *port = zq_board_port();
-    const zqsig_status status =
-        port == NULL ? ZQSIG_ACCEL_ABSENT : zqsig_driver_open(&driver, port);
-    if (status != ZQSIG_OK) return status;
-    opened = true;
-  }
+static zq_session session;
+static zq_vault vault;
+static zqsig_driver driver;
+static bool logic_is_proven;
+static zqsig_status health; /* 0 before the self-test */
+
+/* An open hash or stream of the link keeps its accelerator, and so needs this set again. */
+static unsigned links_offload = ZQSIG_OFFLOAD_FULL;
+
+static zqsig_status self_test(zqsig_accel *accel) {
+  size_t bytes = 0;
+  uint8_t *memory = zq_workspace(&session, &bytes);
+  return zq_self_test(accel, memory, bytes);
+}
+
+/* Logic that has not passed the self-test is given another try, and no work. */
+static zqsig_status prove_logic(void) {
+  if (logic_is_proven) return ZQSIG_OK;
+  const zqsig_port *port = zq_board_port();
+  if (port == NULL) return ZQSIG_ACCEL_ABSENT;
+  ZQ_TRY(zqsig_driver_open(&driver, port));
+  ZQ_TRY(self_test(zqsig_driver_accel(&driver, ZQSIG_OFFLOAD_FULL)));
+  logic_is_proven = true;
+  return ZQSIG_OK;
+}
+
+static zqsig_status accelerator_for_link(zq_session *asking, unsigned offload,
+                                         zqsig_accel **accel) {
+  (void)asking;
+  ZQ_TRY(prove_logic());
+  links_offload = offload;
   *accel = zqsig_driver_accel(&driver, offload);
   return ZQSIG_OK;
 }
 
-static zq_session *board_session(void) {
-  static zq_session session;
-  if (session.memory == NULL) {
+/* Whichever task has the first turn starts the service. */
+static zqsig_status begin_turn(void) {
+  zq_turn_begin();
+  if (health == 0) {
     session.memory = zq_board_memory(&session.memory_bytes);
-    session.accelerator = open_accelerator;
+    session.accelerator = accelerator_for_link;
+    vault.generator = zq_board_random;
+    health = self_test(NULL) == ZQSIG_OK ? ZQSIG_OK : ZQSIG_SELF_TEST_FAILED;
+    if (health == ZQSIG_OK) { /* a failure of these two is told to whoever needs them */
+      (void)zq_store_open(&vault.store, zq_board_flash());
+      (void)prove_logic();
+    }
   }
-  return &session;
+  return health;
 }
 
+static zq_outcome end_turn(zq_outcome outcome) {
+  (void)zqsig_driver_accel(&driver, links_offload);
+  zq_turn_end();
+  return outcome;
+}
+
+/* ---- For the link ---- */
+
 void zq_service_start(void) {
-  (void)board_session();
+  (void)end_turn(begin_turn());
 }
 
 zq_outcome zq_service_exchange(zq_exchange *exchange) {
-  exchange->session = board_session();
-  return zq_dispatch(exchange);
+  exchange->session = &session;
+  return end_turn(begin_turn() == ZQSIG_OK ? zq_vault_dispatch(exchange, &vault) : health);
 }
 
 void zq_service_forget(void) {
-  zq_forget(board_session());
+  (void)begin_turn();
+  zq_forget(&session);
+  (void)end_turn(ZQSIG_OK);
+}
+
+/* ---- For the application ---- */
+
+static zqsig_status find_feature(unsigned feature) {
+  uint8_t features[ZQ_FEATURE_BYTES];
+  if (feature >= 8 * sizeof features) return ZQSIG_BAD_ARGUMENT;
+  ZQ_TRY(zq_store_ready(&vault.store));
+  ZQ_TRY(zq_store_read(&vault.store, ZQ_ID_FEATURES, features, sizeof features));
+  return (features[feature / 8] >> feature % 8 & 1) != 0 ? ZQSIG_OK : ZQSIG_NOT_ACTIVATED;
+}
+
+zqsig_status zqsig_service_feature(unsigned feature) {
+  return end_turn(begin_turn() == ZQSIG_OK ? find_feature(feature) : health);
+}
+
+static zqsig_status begin_turn_with(zq_means *means) {
+  ZQ_TRY(begin_turn());
+  *means = (zq_means){.vault = &vault};
+  means->memory = zq_workspace(&session, &means->memory_bytes);
+  if (zq_board_port() != NULL) {
+    ZQ_TRY(prove_logic());
+    means->accel = zqsig_driver_accel(&driver, ZQSIG_OFFLOAD_FULL);
+  }
+  return zq_store_ready(&vault.store);
+}
+
+zqsig_status zqsig_service_sign(unsigned slot, const zqsig_mldsa_message *message,
+                                const uint8_t *random, uint8_t *signature,
+                                size_t *signature_bytes) {
+  if (signature_bytes == NULL) return ZQSIG_BAD_ARGUMENT;
+  zq_means means;
+  zqsig_status status = begin_turn_with(&means);
+  if (status == ZQSIG_OK) {
+    status = zq_slot_sign(&means, slot, message, random, signature, signature_bytes);
+  }
+  if (status != ZQSIG_OK) *signature_bytes = 0;
+  return end_turn(status);
+}
+
+zqsig_status zqsig_service_verify(unsigned slot, const zqsig_mldsa_message *message,
+                                  const uint8_t *signature, size_t signature_bytes) {
+  zq_means means;
+  zqsig_status status = begin_turn_with(&means);
+  if (status == ZQSIG_OK) {
+    status = zq_slot_verify(&means, slot, message, signature, signature_bytes);
+  }
+  return end_turn(status);
+}
+
+zqsig_status zqsig_service_with_accel(unsigned offload,
+                                      zqsig_status (*work)(zqsig_accel *accel, void *context),
+                                      void *context) {
+  if (work == NULL) return ZQSIG_BAD_ARGUMENT;
+  zqsig_status status = begin_turn();
+  if (status == ZQSIG_OK) status = prove_logic();
+  if (status == ZQSIG_OK) status = work(zqsig_driver_accel(&driver, offload), context);
+  return end_turn(status);
 }

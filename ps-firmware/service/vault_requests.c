@@ -239,9 +239,11 @@ zq_outcome zq_vault_dispatch(zq_exchange *exchange, zq_vault *vault) {
       "one for each kind");
 
   if (outlives_the_lock(exchange->kind)) return zq_dispatch(exchange);
-  ZQ_TRY(zq_store_ready(&vault->store)); /* a store that cannot be read may be a locked one */
+  const zqsig_status readiness = zq_store_ready(&vault->store);
   if (exchange->kind >= ZQ_REQUEST_STATUS && exchange->kind <= ZQ_REQUEST_TOKEN_FINISH) {
+    ZQ_TRY(readiness);
     return handlers[exchange->kind - ZQ_REQUEST_STATUS](exchange, vault);
   }
+  if (readiness != ZQSIG_NOT_A_STORE) ZQ_TRY(readiness); /* it may be a locked one */
   return zq_vault_is_locked(vault) ? ZQSIG_LOCKED : zq_dispatch(exchange);
 }

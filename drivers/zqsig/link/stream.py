@@ -53,7 +53,7 @@ class Verification:
             number(_UNTIL_ENDED if message_bytes is None else message_bytes, 8),
             number(signature_bytes, 4),
         )
-        self.want = _want(reply)
+        self.want = read_want(reply)
 
     def take(self, pieces: Iterable[bytes], chunk_bytes: int = LARGEST_CHUNK) -> None:
         """The library gets the bytes in chunks of at most `chunk_bytes`."""
@@ -61,10 +61,10 @@ class Verification:
         for piece in regroup(pieces, room - room % min(chunk_bytes, room)):
             reply = self._device.ask(Request.STREAM_TAKE, number(chunk_bytes, 2), string(piece))
             self.sent_bytes += len(piece)
-            self.want = _want(reply)
+            self.want = read_want(reply)
 
     def end_message(self) -> None:
-        self.want = _want(self._device.ask(Request.STREAM_END_MESSAGE))
+        self.want = read_want(self._device.ask(Request.STREAM_END_MESSAGE))
 
     def finish(self) -> int:
         """The verdict, as a zqsig_status."""
@@ -73,7 +73,7 @@ class Verification:
         return status
 
 
-def _want(reply: Reply) -> Want | None:
+def read_want(reply: Reply) -> Want | None:
     part, offset, length = reply.number(1), reply.number(8), reply.number(8)
     if part == 0:
         return None

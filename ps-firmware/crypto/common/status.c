@@ -75,7 +75,9 @@ const char *zqsig_status_text(zqsig_status status) {
     case ZQSIG_FLASH_FAULT:
       return "the flash failed";
     case ZQSIG_STORE_DAMAGED:
-      return "the key store is damaged, or its flash holds other data";
+      return "the key store is damaged";
+    case ZQSIG_NOT_A_STORE:
+      return "the key store's flash holds other data, and must be erased first";
     case ZQSIG_STORE_TOO_NEW:
       return "the key store was written by later firmware";
     case ZQSIG_SELF_TEST_FAILED:

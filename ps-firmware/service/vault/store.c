@@ -184,7 +184,16 @@ static zqsig_status check_unused(const zq_store *store, uint32_t checked_bytes) 
   ZQ_TRY(zq_cells_are_blank(store->flash, sizeof found, checked_bytes - sizeof found, &blank[0]));
   ZQ_TRY(zq_cells_are_blank(store->flash, store->flash->sector_bytes, checked_bytes, &blank[1]));
   for (size_t i = 0; i < sizeof found; i++) blank[0] &= (found[i] & first[i]) == first[i];
-  return blank[0] && blank[1] ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
+  if (blank[0] && blank[1]) return ZQSIG_OK;
+
+  /* A store that has lost its header still has its first entry. */
+  zq_store either = {.flash = store->flash};
+  for (unsigned sector = 0; sector < 2; sector++, either.base = spare_of(&either)) {
+    head entry;
+    ZQ_TRY(read_head(&either, either.base + HEADER_BYTES, &entry));
+    if (entry.is_sound) return ZQSIG_STORE_DAMAGED;
+  }
+  return ZQSIG_NOT_A_STORE;
 }
 
 static zqsig_status format(zq_store *store) {

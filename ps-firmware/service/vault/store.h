@@ -27,7 +27,7 @@ typedef struct {
 } zq_value;
 
 /* Finishes or undoes what a power cut interrupted. Blank flash is an empty store. Flash that holds
- * anything else is left as it is: ZQSIG_STORE_DAMAGED, or ZQSIG_STORE_TOO_NEW. */
+ * anything else is left as it is: ZQSIG_STORE_DAMAGED, _TOO_NEW, or ZQSIG_NOT_A_STORE. */
 zqsig_status zq_store_open(zq_store *store, const zq_flash *flash);
 
 /* Opens the store again if the last call left it failed. The calls below need this to succeed. */

@@ -1,0 +1,51 @@
+"""The numbers of ps-firmware/service/vault/, and checks of what a user gives for them."""
+
+from collections.abc import Iterable
+
+from zqsig.algorithms import choose
+from zqsig.schemes import mldsa
+from zqsig.schemes.mldsa import MlDsa
+
+SLOTS = 8
+IDENTITY_BYTES = 16
+FEATURE_BYTES = 32
+COUNTER_BYTES = 8
+KEY_HASH_BYTES = 64
+
+ROLES = {"signing": 1, "verifying": 2, "activation": 3, "root": 4}
+ROLE_NAMES = {code: name for name, code in ROLES.items()}
+SETS = {scheme.code: scheme for scheme in mldsa.SETS}
+
+
+def set_named(name: str) -> MlDsa:
+    for scheme in SETS.values():
+        if scheme.name == str(name).lower():
+            return scheme
+    names = ", ".join(scheme.name for scheme in SETS.values())
+    raise ValueError(f"slots and tokens take {names}, and not {name}")
+
+
+def public_role(name: str) -> int:
+    return choose("role", name, {key: code for key, code in ROLES.items() if key != "signing"})
+
+
+def in_range(name: str, value: int, first: int, last: int) -> int:
+    if not isinstance(value, int) or isinstance(value, bool):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not first <= value <= last:
+        raise ValueError(f"{name} is from {first} to {last}, and not {value}")
+    return value
+
+
+def slot_field(slot: int) -> bytes:
+    return bytes([in_range("a slot", slot, 0, SLOTS - 1)])
+
+
+def pack_features(features: Iterable[int]) -> bytes:
+    numbers = {in_range("a feature", number, 0, 8 * FEATURE_BYTES - 1) for number in features}
+    return sum(1 << number for number in numbers).to_bytes(FEATURE_BYTES, "little")
+
+
+def unpack_features(packed: bytes) -> frozenset[int]:
+    bits = int.from_bytes(packed, "little")
+    return frozenset(number for number in range(8 * len(packed)) if bits >> number & 1)

@@ -1,0 +1,166 @@
+"""Signed orders to one device. docs/formats.md has their layout."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from zqsig.algorithms import require_length
+from zqsig.errors import InvalidKey, InvalidToken
+from zqsig.formats import pem
+from zqsig.keys import Bytes, PrivateKey, PublicKey, as_bytes
+from zqsig.link.protocol import number
+from zqsig.vault import layout
+from zqsig.vault.layout import COUNTER_BYTES, IDENTITY_BYTES, KEY_HASH_BYTES
+
+PEM_LABEL = "ZQSIG TOKEN"
+MAX_FILE_BYTES = 1 << 16
+
+_MAGIC = b"zqtk"
+_VERSION = 1
+_VERSION_AT, _ACTION_AT, _IDENTITY_AT = 4, 5, 6
+_COUNTER_AT = _IDENTITY_AT + IDENTITY_BYTES
+_DETAILS_AT = _COUNTER_AT + COUNTER_BYTES
+
+
+class _Action(IntEnum):
+    ACTIVATE = 1
+    TRUST = 2
+    ERASE = 3
+    GENERATE = 4
+
+
+_DETAIL_BYTES: dict[int, int] = {
+    _Action.ACTIVATE: layout.FEATURE_BYTES,
+    _Action.TRUST: 3 + KEY_HASH_BYTES,
+    _Action.ERASE: 1,
+    _Action.GENERATE: 3,
+}
+
+
+class Token:
+    """An order, its signer's public key and the signature. Only a device can say if it holds.
+
+    Each counter must exceed the last that the device took: one series for activations, and another
+    for the rest, which a root key signs.
+    """
+
+    def __init__(self, order: bytes, signer: PublicKey, signature: bytes) -> None:
+        self._order = order
+        self._signer = signer
+        self._signature = signature
+
+    @classmethod
+    def activate(
+        cls, key: PrivateKey, identity: Bytes, counter: int, features: Iterable[int]
+    ) -> "Token":
+        """Exactly these features, from 0 to 255, will be on."""
+        return cls._sign(key, _Action.ACTIVATE, identity, counter, layout.pack_features(features))
+
+    @classmethod
+    def trust(
+        cls, root: PrivateKey, identity: Bytes, counter: int, slot: int, key: PublicKey, role: str
+    ) -> "Token":
+        """Puts a key's hash in the slot. The role is activation, root or verifying; a verifying
+        key must then be imported."""
+        kind = bytes([layout.public_role(role), layout.set_named(key.scheme).code])
+        details = layout.slot_field(slot) + kind + key.key_hash()
+        return cls._sign(root, _Action.TRUST, identity, counter, details)
+
+    @classmethod
+    def erase(cls, root: PrivateKey, identity: Bytes, counter: int, slot: int) -> "Token":
+        return cls._sign(root, _Action.ERASE, identity, counter, layout.slot_field(slot))
+
+    @classmethod
+    def generate(
+        cls, root: PrivateKey, identity: Bytes, counter: int, slot: int, scheme: str
+    ) -> "Token":
+        """Has the device make a signing key, in place of whatever the slot holds."""
+        kind = bytes([layout.ROLES["signing"], layout.set_named(scheme).code])
+        return cls._sign(root, _Action.GENERATE, identity, counter, layout.slot_field(slot) + kind)
+
+    @classmethod
+    def _sign(
+        cls, key: PrivateKey, action: _Action, identity: Bytes, counter: int, details: bytes
+    ) -> "Token":
+        if not isinstance(key, PrivateKey):
+            raise TypeError(f"a token's signer must be a PrivateKey, not {type(key).__name__}")
+        layout.set_named(key.scheme)
+        identity = as_bytes("the identity", identity)
+        require_length("identity", identity, IDENTITY_BYTES)
+        layout.in_range("a counter", counter, 1, 2 ** (8 * COUNTER_BYTES) - 1)
+        head = _MAGIC + bytes([_VERSION, action]) + identity + number(counter, COUNTER_BYTES)
+        context = b"zqsig activation" if action is _Action.ACTIVATE else b"zqsig root"
+        return cls(head + details, key.public_key(), key.sign(head + details, context))
+
+    @classmethod
+    def from_bytes(cls, data: Bytes) -> "Token":
+        """From a token file, with its PEM armour or without."""
+        data = _unarmoured(as_bytes("the token", data))
+        if not data.startswith(_MAGIC) or len(data) < _DETAILS_AT:
+            raise _malformed("this is not a token")
+        if data[_VERSION_AT] != _VERSION or data[_ACTION_AT] not in _DETAIL_BYTES:
+            raise _malformed("the token is damaged, or of a later version")
+        order_bytes = _DETAILS_AT + _DETAIL_BYTES[data[_ACTION_AT]]
+        order, rest = data[:order_bytes], data[order_bytes:]
+        scheme = layout.SETS.get(rest[0]) if rest else None
+        if scheme is None or len(rest) != 1 + scheme.public_key_bytes + scheme.signature_bytes:
+            raise _malformed("the token is cut short or damaged")
+        key, signature = rest[1 : -scheme.signature_bytes], rest[-scheme.signature_bytes :]
+        return cls(order, PublicKey.from_public_bytes(scheme.name, key), signature)
+
+    def to_bytes(self) -> bytes:
+        """A token file, in PEM."""
+        code = layout.set_named(self._signer.scheme).code
+        body = self._order + bytes([code]) + self._signer.public_bytes("raw") + self._signature
+        return pem.encode(PEM_LABEL, body)
+
+    @property
+    def identity(self) -> bytes:
+        return self._order[_IDENTITY_AT:_COUNTER_AT]
+
+    @property
+    def counter(self) -> int:
+        return int.from_bytes(self._order[_COUNTER_AT:_DETAILS_AT], "little")
+
+    @property
+    def signer(self) -> PublicKey:
+        return self._signer
+
+    @property
+    def features(self) -> frozenset[int] | None:
+        """None unless it is an activation."""
+        is_activation = self._order[_ACTION_AT] == _Action.ACTIVATE
+        return layout.unpack_features(self._order[_DETAILS_AT:]) if is_activation else None
+
+    def __str__(self) -> str:
+        """What it orders."""
+        if self.features is not None:
+            return f"set the features to {', '.join(map(str, sorted(self.features))) or 'none'}"
+        action, details = self._order[_ACTION_AT], self._order[_DETAILS_AT:]
+        if action == _Action.ERASE:
+            return f"erase slot {details[0]}"
+        scheme = layout.SETS[details[2]].name if details[2] in layout.SETS else "unknown"
+        if action == _Action.GENERATE:
+            return f"generate an {scheme} key in slot {details[0]}"
+        role = layout.ROLE_NAMES.get(details[1], "unknown")
+        return f"put the {scheme} {role} key {details[3:11].hex()} in slot {details[0]}"
+
+    def __repr__(self) -> str:
+        return f"<Token {self.counter} for {self.identity.hex()}: {self}>"
+
+
+def _malformed(message: str) -> InvalidToken:
+    return InvalidToken(message, "malformed")
+
+
+def _unarmoured(data: bytes) -> bytes:
+    if len(data) > MAX_FILE_BYTES:
+        raise _malformed(f"this is too large to be a token (over {MAX_FILE_BYTES} bytes)")
+    if data.startswith(_MAGIC):
+        return data
+    try:
+        found = {block.der() for block in pem.blocks(data) if block.label == PEM_LABEL}
+    except InvalidKey as error:
+        raise _malformed(str(error)) from None
+    if len(found) > 1:
+        raise _malformed("this holds several tokens; put each in a file of its own")
+    return found.pop() if found else data

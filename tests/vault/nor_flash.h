@@ -1,0 +1,37 @@
+/* A flash in memory, whose power can be cut in the middle of an operation. A torn cell may read one
+ * way at one start and another way at the next, so the flash has two readings. */
+#ifndef NOR_FLASH_H
+#define NOR_FLASH_H
+
+#include "vault/flash.h"
+
+enum { NOR_SECTOR_BYTES = 9 * 1024, NOR_BYTES = 2 * NOR_SECTOR_BYTES };
+
+typedef enum {
+  TEAR_BEFORE,     /* nothing has changed */
+  TEAR_AFTER,      /* all has */
+  TEAR_FIRST_PART, /* of the bytes */
+  TEAR_LAST_PART,
+  TEAR_BITS,        /* some bits have, and not the same in both readings */
+  TEAR_SEEMS_WHOLE, /* these two in the present reading, and the opposite in the other */
+  TEAR_SEEMS_UNDONE,
+  TEARS
+} nor_tear;
+
+typedef struct {
+  uint8_t reading[2][NOR_BYTES];
+} nor_cells;
+
+extern const zq_flash nor_flash;
+extern nor_cells nor;
+extern unsigned nor_programs, nor_erases; /* since the power came on */
+
+/* The power will fail in that program or erase, counted from 1; with 0, never. */
+void nor_power_on(unsigned cut_at, nor_tear tear);
+
+void nor_swap_readings(void);
+
+/* In either reading. */
+bool nor_holds(const uint8_t *bytes, size_t count);
+
+#endif
