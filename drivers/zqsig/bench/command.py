@@ -54,6 +54,12 @@ def bench(
     primitives: Annotated[
         bool, typer.Option("--primitives", help="Also measure the scheme's building blocks.")
     ] = False,
+    compare: Annotated[
+        bool,
+        typer.Option(
+            "--compare", help="On the host, also time plain C, RSA-2048, ECDSA P-256 and Ed25519."
+        ),
+    ] = False,
     area: Annotated[
         bool, typer.Option("--area", help="Print an overlay's area and logic delay instead.")
     ] = False,
@@ -88,7 +94,9 @@ def bench(
         from zqsig.ablation.command import ablate
         from zqsig.ablation.plan import Plan
 
-        _refuse(for_one_setting | {"area": area or None}, "to --ablation")
+        _refuse(
+            for_one_setting | {"area": area or None, "compare": compare or None}, "to --ablation"
+        )
         if output is None:
             raise ValueError("--ablation needs a folder for its report: -o DIR")
         settings = Settings.parse(on if chosen or on != "host" else "sim-zynq", overlay=overlay)
@@ -98,7 +106,7 @@ def bench(
     _refuse({"output": output, "estimates": estimates}, "without --ablation")
     if area:
         unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "message-bytes": message_bytes}
-        _refuse(for_one_setting | unused, "to --area")
+        _refuse(for_one_setting | unused | {"compare": compare or None}, "to --area")
         settings = Settings.parse(on if chosen else "sim-zynq", overlay=overlay)
         if settings.overlay is None:
             raise ValueError(f"--area does not apply: {settings.on} has no logic")
@@ -110,11 +118,19 @@ def bench(
         settings = Settings.parse(on, accel, variant, overlay).for_command("bench")
         workload = scheme_named(scheme, streamed=stream).workload(settings, hash_name, length)
         workload = replace(workload, primitives=primitives)
+        settings = workload.settings  # a scheme that has no use for the logic leaves it out
         warn(workload.scheme.notice)
         warn(settings.notice)
         runs = runs or workload.usual_runs
-        records = report.speed_records(settings, workload, runs, timeline, profile)
-        show = partial(tables.print_speed, report.describe(settings, workload))
+        if compare:
+            from zqsig.bench.comparison import comparison_records
+
+            _refuse(for_one_setting | {"accel": None}, "to --compare")
+            records = comparison_records(workload, runs)
+            show = partial(tables.print_comparison, report.describe(settings, workload))
+        else:
+            records = report.speed_records(settings, workload, runs, timeline, profile)
+            show = partial(tables.print_speed, report.describe(settings, workload))
     if as_json:
         print(json.dumps(records, indent=2))
     else:

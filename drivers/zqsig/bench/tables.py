@@ -80,6 +80,26 @@ def _print_profile(console: Console, records: list[Record]) -> None:
     console.print("", table, sep="\n")
 
 
+def print_comparison(title: str, records: Sequence[Record]) -> None:
+    console = Console(markup=False, highlight=False)
+    core = records[0]["core"]
+    where = "not pinned to a core" if core is None else f"pinned to core {core}"
+    console.print(f"{title}; runs: {records[0]['runs']}; {where}")
+    operations = list(dict.fromkeys(record["op"] for record in records))
+    for metric in dict.fromkeys(record["metric"] for record in records):
+        rows: dict[str, dict[str, float]] = {}
+        for record in (record for record in records if record["metric"] == metric):
+            name = ", ".join(filter(None, (record["scheme"], record["variant"])))
+            rows.setdefault(name, {})[record["op"]] = record["value"]
+        table = _table(f"{metric} (measured)", *operations)
+        for name, values in rows.items():
+            table.add_row(name, *(_number(metric, values.get(op)) for op in operations))
+        console.print(table, "", sep="\n")
+    if fitted := next((record for record in records if "attempts" in record), None):
+        console.print(_signing_note(fitted))
+    console.print(records[-1]["note"])
+
+
 def print_area(overlay: str, records: Sequence[Record]) -> None:
     metrics = list(dict.fromkeys(record["metric"] for record in records))
     values = {(record["op"], record["metric"]): record["value"] for record in records}

@@ -11,12 +11,12 @@
 #if defined(__x86_64__)
 #include <x86intrin.h>
 
-static uint64_t time_stamp(void) {
+uint64_t zq_time_stamp(void) {
   _mm_lfence(); /* earlier instructions finish first */
   return __rdtsc();
 }
 #else
-static uint64_t time_stamp(void) {
+uint64_t zq_time_stamp(void) {
   return 0;
 }
 #endif
@@ -38,11 +38,11 @@ static uint64_t nanoseconds(void) {
 void zq_board_call_begins(unsigned request) {
   (void)request;
   in_library.nanoseconds -= nanoseconds();
-  in_library.time_stamps -= time_stamp();
+  in_library.time_stamps -= zq_time_stamp();
 }
 
 void zq_board_call_ends(void) {
-  in_library.time_stamps += time_stamp();
+  in_library.time_stamps += zq_time_stamp();
   in_library.nanoseconds += nanoseconds();
 }
 

@@ -15,6 +15,9 @@ typedef struct {
   uint64_t nanoseconds;
 } zq_elapsed;
 
+/* The counter behind `time_stamps`. */
+uint64_t zq_time_stamp(void);
+
 /* `accel` serves every request that offloads, and may be NULL. NULL if memory is short. */
 zq_local *zq_local_open(zqsig_accel *accel, size_t memory_bytes);
 
