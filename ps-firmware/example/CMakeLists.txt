@@ -9,7 +9,7 @@ if(NOT EXISTS "${ZQSIG_DIR}/ps-firmware/CMakeLists.txt")
 endif()
 
 # Only ML-DSA's verification, in the least RAM.
-foreach(unwanted SIGNING ACCEL DEFAULT PORTABLE BLISS STREAM)
+foreach(unwanted SIGNING ACCEL DEFAULT PORTABLE BLISS GLP STREAM)
   set(ZQSIG_WITH_${unwanted} OFF)
 endforeach()
 add_subdirectory("${ZQSIG_DIR}/ps-firmware" zqsig)

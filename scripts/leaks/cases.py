@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zqsig.algorithms import HASHES
 
 _SECRET_BYTES = 64
-_HASH, _MLDSA, _BLISS = range(3)
+_HASH, _MLDSA, _BLISS, _GLP = range(4)
 
 # Each is a variant and a method of subject.h.
 _MLDSA_WAYS = {
@@ -62,6 +62,7 @@ def _cases() -> list[Case]:
             Case(f"bliss-{name}", variant, (_BLISS, code, *way, function))
             for variant, way in _BLISS_WAYS.items()
         ]
+    cases.append(Case("glp-i", "default", (_GLP, 0, 0, 0, 0)))  # on Arm, that is the plain C
     return cases
 
 

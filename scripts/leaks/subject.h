@@ -26,6 +26,7 @@ typedef struct {
 /* Only the first secret's results are sound: the others' are mixed with its declassified bytes. */
 void run_mldsa(const job *work, const secret *given, bool first);
 void run_bliss(const job *work, const secret *given, bool first);
+void run_glp(const job *work, const secret *given, bool first);
 
 static inline void require(zqsig_status status) {
   if (status != ZQSIG_OK) {

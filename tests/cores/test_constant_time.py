@@ -12,7 +12,7 @@ from zqsig.sim.cores import CORES
 SOUND = [name for name, case in CASES.items() if not case.is_leaky]
 LEAKY = [name for name, case in CASES.items() if case.is_leaky]
 # Every variant of the smallest set, and the other sets' tuned code: they pack and round apart.
-SAMPLE = [name for name in SOUND if name.startswith(("sha", "ml-dsa-44/", "bliss-i/"))]
+SAMPLE = [name for name in SOUND if name.startswith(("sha", "ml-dsa-44/", "bliss-i/", "glp"))]
 SAMPLE += ["ml-dsa-65/default", "bliss-b-iv/default"]
 LEAKY_SAMPLE = [f"bliss-i/{name}" for name in ("bernoulli", "knuth-yao", "cdt", "ziggurat-128")]
 
@@ -50,7 +50,9 @@ def test_traces_are_equal_across_secrets(core, sound, full):
         assert [leak for leak in found.leaks if not CASES[sound].tolerates(core, leak[0])] == []
 
 
-@pytest.mark.parametrize("name", ["ml-dsa-44/default", "ml-dsa-44/online", "bliss-i/default"])
+@pytest.mark.parametrize(
+    "name", ["ml-dsa-44/default", "ml-dsa-44/online", "bliss-i/default", "glp-i/default"]
+)
 def test_the_sample_passes_through_a_rejection(name):
     assert int(findings("m4", name).output) > 1
 

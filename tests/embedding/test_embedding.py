@@ -14,15 +14,15 @@ from zqsig._native import lib
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "embedding.md").read_text()
-SCHEMES = {"MLDSA", "BLISS", "STREAM"}
+SCHEMES = {"MLDSA", "BLISS", "GLP", "STREAM"}
 NOT_BUILT = 0x28
 # The switches that are off.
 BUILDS = {
     "everything": set(),
     "no logic": {"ACCEL"},
     "verify only": {"SIGNING", "BLISS"},
-    "bliss alone": {"MLDSA", "STREAM", "ACCEL"},
-    "boot loader": {"SIGNING", "ACCEL", "DEFAULT", "PORTABLE", "BLISS", "STREAM"},
+    "bliss alone": {"MLDSA", "GLP", "STREAM", "ACCEL"},
+    "boot loader": {"SIGNING", "ACCEL", "DEFAULT", "PORTABLE", "BLISS", "GLP", "STREAM"},
 }
 
 

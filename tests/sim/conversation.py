@@ -27,6 +27,10 @@ BLISS_SIGNATURE = HOST.sign(
 TR = string(hashlib.shake_256(KEYS.public_key).digest(64))
 STREAM_SETUP = bytes([0]) + string(b"ml-dsa-44") + TR + bytes([0, 0]) + string(b"")
 OF_NOTHING = HOST.sign(mldsa.SETS[0], KEYS.private_key, [], Framing(), bytes(32)).signature
+GLP = SCHEMES["glp-i"]
+GLP_KEYS = HOST.keygen(GLP, bytes(32))
+GLP_PUBLIC, GLP_PRIVATE = (bytes([0]) + string(key) for key in GLP_KEYS)
+GLP_SIGNATURE = HOST.sign(GLP, GLP_KEYS.private_key, [b"message"], Framing(), bytes(32)).signature
 CONVERSATION = {
     Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
     Request.HASH_UPDATE: string(b"abc"),
@@ -58,4 +62,9 @@ CONVERSATION = {
     Request.STREAM_TAKE: number(64, 2)
     + string(OF_NOTHING[:32] + KEYS.public_key + OF_NOTHING[32:]),
     Request.STREAM_FINISH: b"",
+    Request.GLP_KEYGEN: bytes([0]) + string(bytes(32)),
+    Request.GLP_PUBLIC_KEY: GLP_PRIVATE,
+    Request.GLP_MESSAGE: number(7, 4) + number(0, 4) + string(b"message"),
+    Request.GLP_SIGN: GLP_PRIVATE + bytes([1]) + string(b"") + string(bytes(32)),
+    Request.GLP_VERIFY: GLP_PUBLIC + bytes([0]) + string(b"message") + string(GLP_SIGNATURE),
 }

@@ -43,6 +43,7 @@ class Request(IntEnum):
     GLP_SIGN = 0x51
     GLP_VERIFY = 0x52
     GLP_PUBLIC_KEY = 0x53
+    GLP_MESSAGE = 0x54
     KEM_KEYGEN = 0x60
     KEM_ENCAPSULATE = 0x61
     KEM_DECAPSULATE = 0x62

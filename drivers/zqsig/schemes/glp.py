@@ -1,3 +1,182 @@
-from zqsig.scheme import Scheme
+"""GLP-I, in the formats of lattisigns512. Its key files are ours: PKCS#8 and SPKI around those."""
 
-SETS: tuple[Scheme, ...] = ()
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from zqsig._native import check, ffi, lib
+from zqsig.cases import Case
+from zqsig.device import Device
+from zqsig.errors import InvalidKey
+from zqsig.formats import der
+from zqsig.link.protocol import Request, number, string
+from zqsig.messages import Framing, KeyPair, Signed
+from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.settings import Offload, Settings
+
+if TYPE_CHECKING:
+    from zqsig.bench.workload import Workload
+
+MAX_MESSAGE_BYTES = 2 << 20
+
+# No identifier is registered for GLP. This one is a random UUID, and 2.25 is the arc for those.
+_OID = "2.25.194140463134926855930746357433997688084"
+_PRIVATE_LABEL = "GLP PRIVATE KEY"
+_PUBLIC_LABEL = "GLP PUBLIC KEY"
+_MEAN_ATTEMPTS = 7.436  # (32769 / 32705)^1024, over the 99.56% that have room for their exceptions
+_WORKSPACE_BYTES = 16384  # ample
+_IN_REQUEST, _HELD = b"\0", b"\1"
+_OTHER_FIELDS_BYTES = 3072  # more than a request has beside its message
+
+
+@dataclass(frozen=True)
+class Glp(Scheme):
+    notice = (
+        "GLP is a research scheme of about 80 bits' security, whose signatures are malleable: "
+        "to protect anything, use ML-DSA"
+    )
+    steps = Offload.NONE
+    overlays = ()
+    pem_labels = (_PRIVATE_LABEL, _PUBLIC_LABEL)
+
+    def check(self, settings: Settings) -> None:
+        """The logic has nothing for GLP, so a device's default means software."""
+        if settings.offload and settings.logic_chosen:
+            raise ValueError(f"accel and overlay do not apply to {self.name}, which is software")
+        super().check(replace(settings, offload=Offload.NONE))
+
+    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+        reply = device.ask(Request.GLP_KEYGEN, _setting(device), string(seed))
+        return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
+
+    def public_key(self, device: Device, private_key: bytes) -> bytes:
+        try:
+            reply = device.ask(Request.GLP_PUBLIC_KEY, _setting(device), string(private_key))
+        except InvalidKey:
+            raise self._unsound("private") from None
+        return reply.string(self.public_key_bytes)
+
+    def sign(
+        self,
+        device: Device,
+        private_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        random: bytes,
+    ) -> Signed:
+        with self._message(device, pieces, framing) as message:
+            fields = string(private_key), message, string(random)
+            reply = device.ask(Request.GLP_SIGN, _setting(device), *fields)
+        return Signed(reply.string(self.signature_bytes), reply.number(4))
+
+    def verify(
+        self,
+        device: Device,
+        public_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        signature: bytes,
+    ) -> bool:
+        with self._message(device, pieces, framing) as message:
+            fields = string(public_key), message, string(signature)
+            return device.verdict(Request.GLP_VERIFY, _setting(device), *fields)
+
+    def check_public_key(self, key: bytes) -> None:
+        super().check_public_key(key)
+        workspace = ffi.new("uint64_t[]", _WORKSPACE_BYTES // 8)
+        glp = ffi.new("zqsig_glp *", {"workspace": workspace, "workspace_bytes": _WORKSPACE_BYTES})
+        try:
+            check(lib.zqsig_glp_check_public_key(glp, key, len(key)))
+        except InvalidKey:
+            raise self._unsound("public") from None
+
+    def read_key(self, info: der.KeyInfo) -> KeyFields | None:
+        if info.oid != _OID:
+            return None
+        if info.parameters is not None:
+            raise InvalidKey(f"the algorithm has parameters, and {self.name} takes none")
+        return KeyFields(self, info.public, expanded=info.private)
+
+    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
+        if form not in (None, "expanded"):
+            raise self._refusal(f"the form {form!r}", ["expanded"])
+        if fields.expanded is None:
+            public = fields.public or b""
+            return KeyFile(_PUBLIC_LABEL, der.encode_public(_OID, public), public)
+        return KeyFile(_PRIVATE_LABEL, der.encode_private(_OID, fields.expanded), fields.expanded)
+
+    def run_case(self, device: Device, case: Case) -> str | None:
+        """A key that cannot be read verifies nothing."""
+        key = case.hex("pk")[: self.public_key_bytes + 1]
+        signature = case.hex("sig")[: self.signature_bytes + 1]
+        try:
+            with device.turn(self):
+                accepted = self.verify(device, key, [case.hex("msg")], Framing(), signature)
+        except InvalidKey:
+            accepted = False
+        failure = case.compare_verdict(accepted)
+        if failure is None and case.has("sk"):
+            return case.compare(pk=device.public_key(self, case.hex("sk")))
+        return failure
+
+    def workload(
+        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
+    ) -> "Workload":
+        from zqsig.schemes.glp_bench import GlpWorkload  # only a benchmark needs it
+
+        self.check(settings)
+        self._check_length(message_bytes)
+        software = replace(settings, offload=Offload.NONE)
+        framing = self.framing(None, hash_name)
+        return GlpWorkload(self, software, framing, message_bytes, _MEAN_ATTEMPTS)
+
+    @contextmanager
+    def _message(
+        self, device: Device, pieces: Iterable[bytes], framing: Framing
+    ) -> Iterator[bytes]:
+        """The fields for one copy of the message, which the device holds if a frame cannot."""
+        if framing != Framing():
+            raise self._refusal("a context" if framing.context else "this form of message")
+        message = bytearray()
+        for piece in pieces:
+            self._check_length(len(message) + len(piece))
+            message += piece
+        if len(message) <= device.piece_bytes - _OTHER_FIELDS_BYTES:
+            yield _IN_REQUEST + string(bytes(message))
+            return
+        try:
+            self._hold(device, bytes(message))
+            yield _HELD + string(b"")
+        finally:
+            device.release()
+
+    def _hold(self, device: Device, message: bytes) -> None:
+        device.held = self
+        step = device.piece_bytes - 8
+        for offset in range(0, len(message), step):
+            place = number(len(message), 4) + number(offset, 4)
+            reply = device.send(Request.GLP_MESSAGE, place, string(message[offset : offset + step]))
+            if reply.status == lib.ZQSIG_WORKSPACE_TOO_SMALL:
+                raise ValueError(
+                    f"the message is too long: {self.name} needs it whole in memory, and "
+                    f"{device.settings.on} has no room for {len(message):,} bytes"
+                )
+            check(reply.status)
+
+    def _check_length(self, length: int) -> None:
+        if length > MAX_MESSAGE_BYTES:
+            raise ValueError(
+                f"the message is too long: {self.name} needs it whole in memory, "
+                f"and takes at most {MAX_MESSAGE_BYTES >> 20} MiB"
+            )
+
+    def _unsound(self, kind: str) -> InvalidKey:
+        return InvalidKey(f"this is not a sound {self.name} {kind} key: a value is out of range")
+
+
+def _setting(device: Device) -> bytes:
+    return bytes([device.settings.portable])
+
+
+SETS = (Glp("glp-i", 1, 1536, 256, 1184),)
