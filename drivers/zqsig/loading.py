@@ -100,6 +100,8 @@ def _decrypted(entry: Entry, password: bytes | None) -> Entry:
     with suppress(InvalidKey):
         if (content := der.recognise(plain)) is not None and content.kind is Kind.PRIVATE:
             return Entry(content.kind, plain, content.key, entry.block)
+    if not password:
+        raise InvalidKey("the passphrase is wrong: it is empty")
     raise InvalidKey("the passphrase is wrong, or else the key is damaged")
 
 
@@ -131,4 +133,8 @@ def _refusal_of_label(entry: Entry) -> str:
 
 def _warn_of_stray_bytes(entry: Entry) -> None:
     if entry.stray_bytes:
-        warn(f"stray bytes follow the key's DER ({entry.stray_bytes}), and are ignored")
+        # A byte that was added inside a seed leaves sound DER, a stray byte and another key.
+        warn(
+            f"stray bytes follow the key's DER ({entry.stray_bytes}), and are ignored; "
+            "if the file was copied as text, check that it is still the same key"
+        )

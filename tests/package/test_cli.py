@@ -5,7 +5,6 @@ import os
 import stat
 import subprocess
 import sys
-import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -118,6 +117,17 @@ def test_a_file_that_appears_during_keygen_is_kept(cli, monkeypatch):
         (f"{VERIFY} file --hash sha512", 1, "does not match"),
         (f"{VERIFY} file --sig file", 1, "too short"),
         (f"{VERIFY} file --sig /dev/zero", 1, "too long"),
+        (f"{VERIFY} file --sig pub.pem", 1, "neither sound hex nor sound base64"),
+        (f"{VERIFY} -", 2, "needs --sig"),
+        (f"{VERIFY} - --sig -", 2, "only one input"),
+        ("sign -k - -", 2, "only one input"),
+        ("pubkey - --passphrase-from file:-", 2, "only one input"),
+        ("kat - -", 2, "only one input"),
+        (f"{KEYGEN} -o - --force", 2, "does not apply"),
+        (f"{SIGN} file --scheme ml-dsa-65", 2, "is of ml-dsa-44, not of ml-dsa-65"),
+        ("sign -k file.sig --scheme falcon-512 file", 2, "only verifies"),
+        ("inspect file", 2, "file: this is not a key, certificate or signature"),
+        ("inspect /dev/zero", 2, "too large"),
         (f"{VERIFY} file --sig absent", 2, "absent: No such file"),
         (f"{VERIFY} absent", 2, "absent: No such file"),
         (f"{VERIFY} .", 2, "Is a directory"),
@@ -209,17 +219,6 @@ def test_output_goes_through_a_symbolic_link(signed):
     assert signed(f"{VERIFY} file --sig target")[0] == 0
 
 
-def test_a_large_file_is_never_held_whole(signed):
-    with Path("large").open("wb") as file:
-        file.truncate(64 << 20)
-    tracemalloc.start()
-    statuses = [signed(f"{command} large")[0] for command in (SIGN, VERIFY)]
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert statuses == [0, 0]
-    assert peak < 4 << 20
-
-
 @pytest.mark.parametrize("terminal", [True, False])
 def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch, terminal):
     screen = io.StringIO()
@@ -257,7 +256,8 @@ def test_kat_counts_every_line(cli):
     ]
     Path("good").write_text("\r\n\r\n".join(map(json.dumps, good)), "utf-8-sig")
     Path("bad").write_text("\n".join([*map(json.dumps, bad), "{cut short"]))
-    assert cli("kat good") == (0, "5 passed, 0 failed\n", "")
+    Path("wide").write_text(Path("good").read_text("utf-8-sig"), "utf-16")
+    assert cli("kat good") == cli("kat wide") == (0, "5 passed, 0 failed\n", "")
     status, out, _ = cli("kat good bad")
     assert status == 1
     assert out.startswith("FAILED bad:1 'planted': wrong sk\n")

@@ -1,64 +1,53 @@
-"""Reading and writing RFC 9881 files."""
+"""Reading and writing key files and certificates."""
 
 import base64
-import datetime
 import hashlib
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ed25519, mldsa
+from cryptography.hazmat.primitives.asymmetric import ec, mldsa, rsa
+from cryptography.hazmat.primitives.serialization import pkcs12
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.package import reference
-from tests.package.reference import SEED
-from zqsig import InvalidKey, PrivateKey, load_private_key, load_public_key
+from tests.package.key_samples import (
+    DER,
+    ED25519,
+    EXPANDED,
+    FORMS,
+    PEM,
+    PYCA_KEY,
+    RAW_PUBLIC,
+    VERSION_2,
+    armoured,
+    certificate,
+    pkcs8,
+    public_key_info,
+    saved,
+    tlv,
+)
+from tests.package.reference import SEED, noise
+from zqsig import InvalidKey, PrivateKey, PublicKey, load_private_key, load_public_key
+from zqsig.cli.inspect import _describe
+from zqsig.formats import asn1
 from zqsig.formats.contents import holds_private_key
 from zqsig.loading import load_any_public_key
 
+strictly = pytest.mark.filterwarnings("error::UserWarning")
+
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
 OTHER = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))
-RAW_PUBLIC, EXPANDED = reference.key_pair("ml-dsa-44")
-PEM = KEY.private_bytes().decode()
+TEXT = KEY.private_bytes().decode()
+RSA, CURVE = rsa.generate_private_key(65537, 1024), ec.derive_private_key(7, ec.SECP256R1())
+PYCA_OTHER = mldsa.MLDSA44PrivateKey.from_seed_bytes(bytes(32))
+ROUND_3_OID = "2b0601040102820b070404"
 
 
-def tlv(tag, *parts):
-    body = b"".join(parts)
-    length = bytes([len(body)]) if len(body) < 128 else b"\x82" + len(body).to_bytes(2, "big")
-    return bytes([tag]) + length + body
-
-
-def pkcs8(inner, *more, version=0, parameters=b""):
-    algorithm = tlv(0x30, bytes.fromhex("0609608648016503040311"), parameters)
-    return tlv(0x30, tlv(2, bytes([version])), algorithm, tlv(4, inner), *more)
-
-
-def certificate(encoding):
-    name = x509.Name.from_rfc4514_string("CN=example")
-    day = datetime.datetime(2026, 1, 1)
-    subject_key = mldsa.MLDSA44PrivateKey.from_seed_bytes(SEED).public_key()
-    builder = x509.CertificateBuilder(name, name, subject_key, 1, day, day)
-    builder = builder.add_extension(x509.BasicConstraints(False, None), True)
-    return builder.sign(ED25519, None).public_bytes(encoding)
-
-
-def foreign(encoding, protection=None):
-    protection = protection or serialization.NoEncryption()
-    return ED25519.private_bytes(encoding, serialization.PrivateFormat.PKCS8, protection)
-
-
-ED25519 = ed25519.Ed25519PrivateKey.from_private_bytes(SEED)
-LOCKED = serialization.BestAvailableEncryption(b"passphrase")
-FORMS = {
-    "seed": pkcs8(tlv(0x80, SEED)),
-    "expanded": pkcs8(tlv(4, EXPANDED)),
-    "both": pkcs8(tlv(0x30, tlv(4, SEED), tlv(4, EXPANDED))),
-}
-
-
+@strictly
 @pytest.mark.parametrize("form", FORMS)
 def test_each_private_form_is_written_and_read(form):
     assert KEY.private_bytes("der", form) == FORMS[form]
@@ -73,53 +62,135 @@ def test_a_seed_cannot_be_had_from_an_expanded_key():
 
 
 SAME_KEY = {
-    "CRLF": PEM.replace("\n", "\r\n").encode(),
-    "byte-order mark": PEM.encode("utf-8-sig"),
-    "UTF-16": PEM.encode("utf-16"),
-    "UTF-16 big-endian": PEM.encode("utf-16-be"),
-    "text around": f"Cl\xe9 de test\n{PEM}the end".encode("latin-1"),
-    "one line": PEM.replace("\n", "").encode(),
-    "indented": PEM.replace("\n", " \n\t").encode(),
-    "with its certificate": certificate(serialization.Encoding.PEM) + PEM.encode(),
-    "version 2": pkcs8(tlv(0x80, SEED), tlv(0x81, b"\0", RAW_PUBLIC), version=1),
+    "UTF-16 without a mark": TEXT.encode("utf-16-be"),
+    "Latin-1 around": f"Cl\xe9 de test\n{TEXT}the end".encode("latin-1"),
+    "out of JSON": json.dumps({"key": TEXT}).encode(),
+    "without armour": base64.encodebytes(FORMS["seed"]),
+    "DER in hex": FORMS["seed"].hex().encode(),
+    "twice": TEXT.encode() * 2,
+    "with its certificate": certificate() + TEXT.encode(),
+    "with an RSA issuer's certificate": TEXT.encode() + certificate(key=RSA),
+    "with its certificate in DER": certificate(DER) + FORMS["seed"],
+    "version 2": VERSION_2,
     "attributes": pkcs8(tlv(0x80, SEED), tlv(0xA0, tlv(0x30, b"\x06\x01\x2a", tlv(0x31, b"\5\0")))),
 }
 
 
+@strictly
 @pytest.mark.parametrize("case", SAME_KEY)
 def test_other_spellings_give_the_same_key(case):
     assert load_private_key(SAME_KEY[case]).private_bytes("raw") == SEED
     assert holds_private_key(SAME_KEY[case])
 
 
-@pytest.mark.parametrize("encoding", [serialization.Encoding.PEM, serialization.Encoding.DER])
-def test_a_certificate_gives_its_subjects_key(encoding):
-    assert load_public_key(certificate(encoding)) == KEY.public_key()
-    assert not holds_private_key(certificate(encoding))
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        (pkcs8(SEED), r"lacks the \[0\] tag"),
+        (pkcs8(EXPANDED), "lacks the inner OCTET STRING"),
+        (FORMS["seed"] + b"\r\n", r"stray bytes follow the key's DER \(2\)"),
+        (armoured("PRIVATE KEY", FORMS["both"] + b"\x30\0"), "stray bytes"),
+        (certificate(DER) + b"\0", "stray bytes"),
+    ],
+    ids=["bare seed", "bare expanded key", "stray", "stray in PEM", "stray after a certificate"],
+)
+def test_a_form_that_does_not_conform_is_read_with_a_warning(data, warning):
+    with pytest.warns(UserWarning, match=warning) as caught:
+        assert load_any_public_key(data) == KEY.public_key()
+    assert [each.filename for each in caught] == [__file__]
+
+
+@pytest.mark.parametrize("start", [b"\x80\x1e", b"\x04\x1e", b"\x30\x1e"])
+def test_a_bare_seed_may_look_like_der(start):
+    with pytest.warns(UserWarning, match="does not conform"):
+        assert load_private_key(pkcs8(start + SEED[2:])).private_bytes("raw") == start + SEED[2:]
+
+
+LEAF = certificate(issuer="middle")
+MIDDLE = certificate(key=PYCA_OTHER, subject="middle", issuer="root")
+ROOT = certificate(key=RSA, subject="root")
+SAME_PUBLIC_KEY = {
+    "certificate": certificate(),
+    "certificate in DER": certificate(DER),
+    "with the private key": TEXT.encode() + certificate(),
+    "with an encrypted key": saved(PYCA_KEY, password=b"x") + certificate(),
+    "with the public key": KEY.public_key().public_bytes() + certificate(),
+    "chain": LEAF + MIDDLE + ROOT,
+    "chain from its root": ROOT + MIDDLE + LEAF,
+    "PEM inside DER": certificate(DER, comment=OTHER.public_key().public_bytes()),
+}
+
+
+@strictly
+@pytest.mark.parametrize("case", SAME_PUBLIC_KEY)
+def test_a_certificate_gives_its_subjects_key(case):
+    assert load_public_key(SAME_PUBLIC_KEY[case]) == KEY.public_key()
+    assert holds_private_key(SAME_PUBLIC_KEY[case]) == case.endswith(("private key", "ed key"))
+
+
+@pytest.mark.parametrize(
+    ("name", "last_arc", "length"),
+    [("sha2-128s", 20, 32), ("sha2-256f", 25, 64), ("shake-128s", 26, 32), ("shake-192f", 29, 48)],
+)
+def test_an_slh_dsa_public_key_has_a_file(name, last_arc, length):
+    data = public_key_info(noise(length), f"6086480165030403{last_arc:02x}")
+    key = PublicKey.from_public_bytes(f"slh-dsa-{name}", noise(length))
+    assert (load_public_key(data), key.public_bytes("der")) == (key, data)
 
 
 def flipped(data, place):
     return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
 
+def nested(depth):
+    return tlv(0x30, nested(depth - 1)) if depth else b""
+
+
+REQUEST = x509.CertificateSigningRequestBuilder(x509.Name([])).sign(ED25519, None)
+STORE = pkcs12.serialize_key_and_certificates(b"", CURVE, None, None, serialization.NoEncryption())
+OPENSSH = serialization.Encoding.OpenSSH, serialization.PublicFormat.OpenSSH
+FOREIGN_PRIVATE = [
+    ("algorithm is Ed25519", saved(ED25519)),
+    ("algorithm is RSA", saved(RSA)),
+    ("algorithm is RSA", saved(RSA, DER, "TraditionalOpenSSL")),
+    ("label is RSA PRIVATE KEY", saved(RSA, PEM, "TraditionalOpenSSL")),
+    ("label is RSA PRIVATE KEY", saved(RSA, PEM, "TraditionalOpenSSL", b"x")),
+    ("algorithm is elliptic-curve", saved(CURVE, DER, "TraditionalOpenSSL")),
+    ("label is OPENSSH PRIVATE KEY", saved(ED25519, PEM, "OpenSSH")),
+    ("algorithm is round-3 Dilithium", pkcs8(tlv(4, EXPANDED[32:]), oid=ROUND_3_OID)),
+    ("2528 bytes is round-3 Dilithium's", pkcs8(tlv(4, EXPANDED[32:]))),
+    ("2528 bytes is round-3 Dilithium's", pkcs8(EXPANDED[32:])),
+    ("PKCS#12", STORE),
+]
 REFUSED = [
+    *FOREIGN_PRIVATE,
     ("empty", b""),
-    ("too large", bytes(2**20 + 1)),
+    ("too large", TEXT.encode().ljust(2**20 + 1)),
     ("not a key", RAW_PUBLIC),
-    ("not a key", FORMS["seed"][:-1]),
     ("not a key", b"\x30\x80" * 50_000),
-    ("cut short", PEM[:60].encode()),
-    ("no BEGIN", PEM[5:].encode()),
-    ("base64", PEM.replace("M", "*").encode()),
-    ("label is RSA PRIVATE KEY", PEM.replace("PRIVATE", "RSA PRIVATE").encode()),
+    ("not a key", nested(16)),
+    ("nested more than 16", nested(17)),
+    ("nested more than 16", pkcs8(nested(17))),
+    ("more than 512 elements", pkcs8(tlv(0x80, SEED), tlv(0xA0, b"\5\0" * 400_000))),
+    ("more than 32 PEM blocks", TEXT.encode() * 33),
+    ("more than 32 keys", FORMS["seed"] * 33),
+    ("damaged", pkcs8(SEED, oid="2a" + "81" * 900_000 + "01")),
+    ("cut short", FORMS["seed"][:-1]),
+    ("cut short", TEXT[:60].encode()),
+    ("no BEGIN", TEXT[5:].encode()),
+    ("base64", TEXT.replace("M", "*").encode()),
+    ("block is damaged", armoured("PRIVATE KEY", FORMS["seed"][:-3])),
+    ("old encryption", TEXT.replace("\n", "\nProc-Type: 4,ENCRYPTED\n", 1).encode()),
+    ("label is X509 CRL", armoured("X509 CRL", b"")),
+    ("certificate request", REQUEST.public_bytes(PEM)),
+    ("OpenSSH key", ED25519.public_key().public_bytes(*OPENSSH)),
     ("several keys", KEY.private_bytes() + OTHER.private_bytes()),
+    ("several keys", KEY.private_bytes("der") + OTHER.private_bytes("der")),
     ("private key is needed", KEY.public_key().public_bytes()),
-    ("Ed25519", foreign(serialization.Encoding.PEM)),
-    ("passphrase", foreign(serialization.Encoding.PEM, LOCKED)),
-    ("passphrase", foreign(serialization.Encoding.DER, LOCKED)),
     ("parameters", pkcs8(tlv(0x80, SEED), parameters=b"\5\0")),
     ("version", pkcs8(tlv(0x80, SEED), version=2)),
     ("none of RFC 9881's forms", pkcs8(SEED[1:])),
+    ("none of RFC 9881's forms", pkcs8(tlv(0x80, SEED) + b"\0")),
     ("seed has 31 bytes", pkcs8(tlv(0x80, SEED[1:]))),
     ("seed has 0 bytes", pkcs8(tlv(0x80))),
     ("expanded key has 2559 bytes", pkcs8(tlv(4, EXPANDED[1:]))),
@@ -128,45 +199,122 @@ REFUSED = [
     ("t0 or tr", pkcs8(tlv(4, flipped(EXPANDED, 2559)))),
     ("another's", pkcs8(tlv(0x80, bytes(32)), tlv(0x81, b"\0", RAW_PUBLIC), version=1)),
 ]
+REFUSED_PUBLIC = [
+    ("algorithm is RSA", certificate(key=RSA, issuer="middle") + MIDDLE),
+    ("algorithm is RSA", RSA.public_key().public_bytes(DER, serialization.PublicFormat.PKCS1)),
+    ("round-3 Dilithium", public_key_info(RAW_PUBLIC, ROUND_3_OID)),
+    ("has 1311 bytes", public_key_info(RAW_PUBLIC[1:])),
+    ("several keys", certificate() + MIDDLE),
+    ("this is a private key", saved(PYCA_KEY, password=b"x")),
+]
 
 
-@pytest.mark.parametrize(("cause", "data"), REFUSED, ids=[cause for cause, _ in REFUSED])
-def test_a_refusal_names_its_cause(cause, data):
-    with pytest.raises(InvalidKey, match=cause):
-        load_private_key(data)
-
-
-@given(
-    st.sampled_from(
-        [
-            *FORMS.values(),
-            SAME_KEY["version 2"],
-            KEY.public_key().public_bytes("der"),
-            certificate(serialization.Encoding.DER),
-        ]
-    ),
-    st.integers(0, 130),
-    st.integers(0, 3),
-    st.binary(max_size=10),
+@pytest.mark.parametrize(
+    ("load", "cause", "data"),
+    [
+        pytest.param(load, cause, data, id=cause)
+        for load, cases in ((load_private_key, REFUSED), (load_public_key, REFUSED_PUBLIC))
+        for cause, data in cases
+    ],
 )
-def test_damage_gives_a_working_key_or_a_refusal(der, place, removed, inserted):
-    damaged = der[:place] + inserted + der[place + removed :]
-    armoured = b"-----BEGIN PUBLIC KEY-----%s-----END PUBLIC KEY-----" % base64.b64encode(damaged)
-    for data in (damaged, armoured):
+def test_a_refusal_names_its_cause(load, cause, data):
+    with pytest.raises(InvalidKey, match=cause):
+        load(data)
+
+
+def test_a_file_at_the_limits_is_read():
+    assert load_private_key((TEXT * 32).encode().ljust(2**20)).private_bytes("raw") == SEED
+
+
+def test_another_algorithms_private_key_is_precious_too():
+    assert [cause for cause, data in FOREIGN_PRIVATE if not holds_private_key(data)] == []
+
+
+LINE_ENDS = st.sampled_from(["\n", "\r\n", "\r", " \n", "\n\t", "\n\n", "\xa0\n", " ", ""])
+ENCODINGS = st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+PROSE = st.text(st.characters(codec="utf-8", exclude_characters="-\0"), max_size=40)
+LABELLED = [
+    *(("PRIVATE KEY", der) for der in (*FORMS.values(), VERSION_2)),
+    ("PUBLIC KEY", public_key_info(RAW_PUBLIC)),
+    ("CERTIFICATE", certificate(DER)),
+]
+
+
+@strictly
+@given(st.sampled_from(LABELLED), st.integers(1, 200), LINE_ENDS, ENCODINGS, PROSE, PROSE)
+def test_any_respelling_reads_the_same(block, width, line_end, encoding, before, after):
+    label, body = block[0], base64.b64encode(block[1]).decode()
+    lines = [body[i : i + width] for i in range(0, len(body), width)]
+    text = line_end.join(
+        [before, f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", after]
+    )
+    assert load_any_public_key(text.encode(encoding)) == KEY.public_key()
+
+
+@st.composite
+def damaged(draw):
+    der = draw(
+        st.sampled_from([*(der for _, der in LABELLED), saved(PYCA_KEY, DER, password=b"x")])
+    )
+    place = draw(st.integers(0, 130))
+    if draw(st.booleans()):  # the lengths still hold, so this reaches further
+        return der[:place] + draw(st.binary(min_size=1, max_size=1)) + der[place + 1 :]
+    return der[:place] + draw(st.binary(max_size=10)) + der[place + draw(st.integers(0, 3)) :]
+
+
+TREES = st.recursive(
+    st.builds(tlv, st.sampled_from([1, 2, 3, 4, 5, 6, 12, 0x80, 0x81]), st.binary(max_size=9)),
+    lambda inner: st.builds(
+        lambda tag, parts: tlv(tag, *parts),
+        st.sampled_from([0x30, 0x30, 0x31, 0xA0]),
+        st.lists(inner, max_size=4),
+    ),
+    max_leaves=12,
+)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@given(st.one_of(damaged(), damaged(), TREES, TREES.map(pkcs8), st.binary()))
+def test_any_bytes_give_a_working_key_or_a_refusal(der):
+    for data in (der, armoured("PUBLIC KEY", der)):
         with suppress(InvalidKey):
+            list(_describe(data))
+        try:
             key = load_any_public_key(data)
-            assert load_public_key(key.public_bytes()) == key
+        except InvalidKey:
+            continue
+        assert load_public_key(key.public_bytes()) == key
 
 
-def test_the_rfcs_examples_and_other_tools_files(vectors):
+@given(TREES, st.binary(max_size=4))
+def test_an_elements_extent_is_exact(der, more):
+    assert asn1.extent(der + more) == len(der)
+    assert asn1.extent(der[:-1]) is None
+
+
+def test_the_rfcs_examples_and_other_tools_files(vectors, cli):
     folder = vectors / "formats"
     entries = [json.loads(line) for line in (folder / "index.jsonl").read_text().splitlines()]
     assert len(entries) == 42
+    Path("file").write_bytes(b"message")
     for entry in entries:
-        data = (folder / entry["file"]).read_bytes()
-        if entry["status"] == "ok":
-            raw = load_any_public_key(data).public_bytes("raw")
-            assert hashlib.sha256(raw).hexdigest() == entry["pk_sha256"], entry["id"]
-        else:
+        path, is_private = folder / entry["file"], entry["kind"] == "private_key"
+        if entry["status"] != "ok":
             with pytest.raises(InvalidKey, match=entry["status"]):
-                load_private_key(data)
+                load_private_key(path.read_bytes())
+            for command in ("pubkey", "inspect", "sign file -k"):
+                status, _, error = cli(command, path)
+                assert status == 2 and entry["status"] in error, entry["id"]
+            continue
+        key = (load_private_key if is_private else load_public_key)(path.read_bytes())
+        raw = (key.public_key() if is_private else key).public_bytes("raw")
+        assert hashlib.sha256(raw).hexdigest() == entry["pk_sha256"], entry["id"]
+        if entry["seed"]:
+            assert key.private_bytes("raw").hex() == entry["seed"]
+        assert cli("pubkey --format raw -o raw", path)[0] == 0 and Path("raw").read_bytes() == raw
+        status, facts, error = cli("inspect", path)
+        assert (status, error) == (0, "") and f"scheme: {entry['set'].lower()}\n" in facts
+        assert facts.startswith(f"kind: {entry['kind'].replace('_', ' ')}\n")
+        if is_private and entry["certificate"]:
+            assert cli("sign file -k", path)[0] == 0
+            assert cli("verify file -k", folder / entry["certificate"])[0] == 0

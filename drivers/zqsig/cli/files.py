@@ -138,6 +138,11 @@ def check_place(target: Path, *inputs: Path | None) -> None:
         raise ValueError(f"{target} is also an input; choose another output")
 
 
+def check_binary(target: Path) -> None:
+    if target == STANDARD and sys.stdout.isatty():
+        raise ValueError("the output is binary, and this is a terminal; name a file with -o")
+
+
 def write(target: Path, data: bytes, *, mode: int = 0o666, replace: bool = True) -> None:
     """Give the file its name only once it is complete. The umask applies to `mode`."""
     if target == STANDARD:
@@ -152,8 +157,9 @@ def write(target: Path, data: bytes, *, mode: int = 0o666, replace: bool = True)
 
 
 def _write_standard(data: bytes) -> None:
-    if sys.stdout.isatty() and not text.is_text(data):
-        raise ValueError("the output is binary, and this is a terminal; name a file with -o")
+    check_place(STANDARD)
+    if not text.is_text(data):
+        check_binary(STANDARD)
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
 

@@ -11,7 +11,7 @@ from zqsig.cli import files
 from zqsig.cli.console import printable
 from zqsig.errors import InvalidKey
 from zqsig.formats import certificates, pbes2, text
-from zqsig.formats.contents import Entry, NotAKeyFile
+from zqsig.formats.contents import DamagedDer, Entry, NotAKeyFile
 from zqsig.formats.der import Kind
 from zqsig.schemes import SCHEMES
 
@@ -30,8 +30,8 @@ def inspect(
 
     def show(data: bytes) -> None:
         for number, facts in enumerate(_describe(data)):
-            lines = [printable(f"{name}: {value}") for name, value in facts.items()]
-            print(*([""] if number else []), *lines, sep="\n")
+            lines = "".join(f"{name}: {printable(value)}\n" for name, value in facts.items())
+            files.write(files.STANDARD, (f"\n{lines}" if number else lines).encode())
 
     files.read(file, show)
 
@@ -39,6 +39,8 @@ def inspect(
 def _describe(data: bytes) -> Iterator[Facts]:
     try:
         entries = loading.entries(data)
+    except DamagedDer:
+        raise
     except NotAKeyFile:
         yield _guess(data)
         return

@@ -6,17 +6,25 @@ from typing import Annotated
 
 import typer
 
-from zqsig.cli import Exit
-from zqsig.cli.console import progress
+from zqsig.cli import Exit, files
+from zqsig.cli.console import printable, progress
 from zqsig.cli.options import AccelOption, OnOption, OverlayOption, StreamOption, VariantOption
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
+from zqsig.formats import text
 from zqsig.kat import run_case
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
+MAX_FILE_BYTES = 1 << 28
+
 
 def kat(
-    files: Annotated[list[Path], typer.Argument(help="Files with one JSON test case a line.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            parser=files.path, metavar="FILES...", help="Files with one JSON test case a line."
+        ),
+    ],
     stream: StreamOption = False,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
@@ -25,7 +33,8 @@ def kat(
 ) -> None:
     """Run known-answer tests. A case that cannot be run has failed."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("kat")
-    cases = [case for path in files for case in _cases(path)]
+    files.check_inputs(*paths)
+    cases = [case for path in paths for case in _cases(path)]
     failed = 0
     with open_with(settings) as device, progress("Testing", len(cases)) as advance:
         for place, line, folder in cases:
@@ -35,7 +44,7 @@ def kat(
                 raise DeviceError(f"{place}: {error}") from None
             if failure is not None:
                 failed += 1
-                print(f"FAILED {place}{'' if name is None else f' {name!r}'}: {failure}")
+                print(printable(f"FAILED {place}{'' if name is None else f' {name!r}'}: {failure}"))
             advance(1)
     print(f"{len(cases) - failed} passed, {failed} failed")
     if failed:
@@ -43,7 +52,10 @@ def kat(
 
 
 def _cases(path: Path) -> Iterator[tuple[str, bytes, Path]]:
-    lines = path.read_bytes().splitlines()
+    data = files.read_at_most(path, MAX_FILE_BYTES)
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(f"{path} is too large (over {MAX_FILE_BYTES} bytes)")
+    lines = text.decode(data).encode().splitlines()
     if not any(line.strip() for line in lines):
         raise ValueError(f"{path} holds no test cases")
     return ((f"{path}:{n}", line, path.parent) for n, line in enumerate(lines, 1) if line.strip())

@@ -52,7 +52,16 @@ def file_of(source: Source | None) -> Path | None:
 
 def can_prompt() -> bool:
     """Only where someone is watching: a script must fail, and not wait."""
-    return sys.stderr.isatty()
+    return sys.stderr.isatty() and _has_terminal()
+
+
+def _has_terminal() -> bool:
+    """Without one, getpass would read standard input, which may hold the message."""
+    try:
+        os.close(os.open("/dev/tty", os.O_RDWR | os.O_NOCTTY))
+    except OSError:
+        return False
+    return True
 
 
 def _parse(argument: str) -> Source:
@@ -69,7 +78,7 @@ def _parse(argument: str) -> Source:
 
 
 def _ask(question: str) -> bytes:
-    if not can_prompt():
+    if not _has_terminal():
         raise ValueError("there is no terminal to ask on; use --passphrase-from env: or file:")
     try:
         return os.fsencode(getpass.getpass(question))
@@ -78,7 +87,7 @@ def _ask(question: str) -> bytes:
 
 
 def _first_line(data: bytes) -> bytes:
-    line = re.split("\r?\n", text.decode(data, "surrogateescape"), maxsplit=1)[0]
+    line = re.split("[\r\n]", text.decode(data, "surrogateescape"), maxsplit=1)[0]
     return line.encode("utf-8", "surrogateescape")
 
 

@@ -82,6 +82,8 @@ def sign(
     output = output or _beside(file)
     with files.read_in_pieces(file, "Signing") as pieces:
         files.check_output(output, *sources)
+        if format == "raw":
+            files.check_binary(output)
         with open_with(settings) as device:
             signature = private.sign(
                 pieces, context_bytes, hash=hash, deterministic=deterministic, device=device

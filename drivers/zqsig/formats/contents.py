@@ -21,11 +21,18 @@ _LABELS = {
     "CERTIFICATE REQUEST",
 }
 _SEQUENCE = b"\x30"
+_KEY_START = re.compile(  # a SEQUENCE, and in it a version, an algorithm or a certificate's body
+    rb"\x30(\x82..|\x81.|.)(\x02\x01[\x00\x01]\x30|\x30.\x06|\x06\x0b\x2b|\x30\x82..\xa0)", re.S
+)
 _SSH_KEY = re.compile(r"(ssh|ecdsa)-[a-z0-9-]{1,30}(?= AAAA)")
 
 
 class NotAKeyFile(InvalidKey):
     """It may still be a raw key, or a signature."""
+
+
+class DamagedDer(NotAKeyFile):
+    """It begins as a key file does, as about one raw key in ten million will."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,6 +69,8 @@ def entries(data: bytes, more_labels: Collection[str] = ()) -> list[Entry]:
         return found
     if ssh := _SSH_KEY.match(text.decode(data)):
         raise InvalidKey(f"this is an OpenSSH key ({ssh[0]}), which zqsig cannot use")
+    if _KEY_START.match(data):
+        raise DamagedDer("this is not a key or certificate: its DER is damaged or cut short")
     raise NotAKeyFile("this is not a key or certificate in PEM or DER, or it is damaged")
 
 

@@ -25,6 +25,7 @@ _PUBLIC_KEY_OID = f"{_ARC}1.1"
 _PRIVATE_LABEL = "BLISS PRIVATE KEY"
 # Signing writes at most 1,068 bytes, but the longest codewords would make a valid one of 1,772.
 _SIGNATURE_LIMIT = 2048
+_USUAL_SIGNATURE_BYTES = range(640, 1069)
 _WORKSPACE_BYTES = 16384  # ample for any set
 
 
@@ -121,6 +122,9 @@ class Bliss(Scheme):
                 f"this is not a sound {self.name} public key: its DER is wrong, "
                 "or a value is out of range"
             ) from None
+
+    def may_be_signature(self, data: bytes) -> bool:
+        return len(data) in _USUAL_SIGNATURE_BYTES
 
     def read_key(self, info: KeyInfo) -> KeyFields | None:
         if not info.oid.startswith(_ARC):

@@ -10,9 +10,10 @@ from zqsig.algorithms import MU_BYTES, hash_named, require_length
 from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import DeviceError, InvalidKey
+from zqsig.formats import der
 from zqsig.link.stream import LARGEST_CHUNK, Part, Verification
 from zqsig.messages import Form, Framing, whole_if_short
-from zqsig.scheme import Scheme
+from zqsig.scheme import KeyFields, KeyFile, Scheme
 from zqsig.schemes import mldsa
 from zqsig.settings import Settings
 
@@ -132,6 +133,21 @@ class Framed(Streamed):
         return Framing(Form.PREHASH, context or b"", hash_named(hash_name))
 
 
+class SlhDsa(Framed):
+    """Its public keys have files too, as OpenSSL writes them."""
+
+    def read_key(self, info: der.KeyInfo) -> KeyFields | None:
+        if info.oid != _SLH_DSA_OIDS[self.name] or info.private is not None:
+            return None
+        if info.parameters is not None:
+            raise InvalidKey("the algorithm has parameters, and SLH-DSA takes none")
+        return KeyFields(self, info.public)
+
+    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
+        key = fields.public or b""
+        return KeyFile("PUBLIC KEY", der.encode_public(_SLH_DSA_OIDS[self.name], key), key)
+
+
 class KnownByTr(Streamed):
     def key_hash(self, public_key: bytes) -> bytes:
         return hashlib.shake_256(public_key).digest(self.key_hash_bytes)
@@ -147,6 +163,10 @@ class Dilithium(KnownByTr):
 
 class Falcon(Streamed):
     fixed_signature_length = False
+
+    def may_be_signature(self, data: bytes) -> bool:
+        header = 0x39 if self.name == "falcon-512" else 0x3A
+        return super().may_be_signature(data) and data[0] == header
 
 
 class Sphincs(Streamed):
@@ -180,6 +200,12 @@ _HASH_BASED = {
     "256s": (64, 29792),
     "256f": (64, 49856),
 }
+_SLH_DSA = {
+    f"slh-dsa-{hash}-{size}": lengths
+    for hash in ("sha2", "shake")
+    for size, lengths in _HASH_BASED.items()
+}
+_SLH_DSA_OIDS = {name: f"2.16.840.1.101.3.4.3.{last}" for last, name in enumerate(_SLH_DSA, 20)}
 
 
 def _set(family: type[Streamed], name: str, key: int, signature: int, hash: int = 32) -> Streamed:
@@ -191,11 +217,7 @@ SETS = (
     _set(Dilithium, "dilithium2", 1312, 2420),
     _set(Falcon, "falcon-512", 897, 752),
     _set(Falcon, "falcon-1024", 1793, 1462),
-    *(
-        _set(Framed, f"slh-dsa-{hash}-{size}", *lengths)
-        for hash in ("sha2", "shake")
-        for size, lengths in _HASH_BASED.items()
-    ),
+    *(_set(SlhDsa, name, *lengths) for name, lengths in _SLH_DSA.items()),
     *(_set(Sphincs, f"sphincs-sha256-{size}", *_HASH_BASED[size]) for size in ("128s", "128f")),
     _set(Broken, "rainbow-i", 161600, 66),
     _set(Broken, "gemss-128", 352188, 33),
