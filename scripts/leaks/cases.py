@@ -4,9 +4,10 @@ import hashlib
 from typing import NamedTuple
 
 from zqsig.algorithms import HASHES
+from zqsig.schemes import KEMS
 
 _SECRET_BYTES = 64
-_HASH, _MLDSA, _BLISS, _GLP = range(4)
+_HASH, _MLDSA, _BLISS, _GLP, _KEM = range(5)
 
 # Each is a variant and a method of subject.h.
 _MLDSA_WAYS = {
@@ -36,8 +37,9 @@ class Case(NamedTuple):
         return self.variant in _LEAKY_SAMPLERS
 
     def tolerates(self, core: str, through: str) -> bool:
-        """Plain C leaves its 64-bit products to the compiler, and says so."""
-        return (core, self.variant, through) == ("m3", "portable", "long multiply")
+        """ML-DSA's plain C leaves its 64-bit products to the compiler, and says so."""
+        found = core, self.job[0], self.variant, through
+        return found == ("m3", _MLDSA, "portable", "long multiply")
 
     def given(self, trial: int, secrets: int) -> bytes:
         """The first secret sets the path that the others must follow."""
@@ -63,6 +65,11 @@ def _cases() -> list[Case]:
             for variant, way in _BLISS_WAYS.items()
         ]
     cases.append(Case("glp-i", "default", (_GLP, 0, 0, 0, 0)))  # on Arm, that is the plain C
+    cases += [
+        Case(name, variant, (_KEM, scheme.code, number, 0, 0))
+        for name, scheme in KEMS.items()
+        for number, variant in enumerate(("default", "portable"))
+    ]
     return cases
 
 

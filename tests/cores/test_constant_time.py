@@ -14,6 +14,8 @@ LEAKY = [name for name, case in CASES.items() if case.is_leaky]
 # Every variant of the smallest set, and the other sets' tuned code: they pack and round apart.
 SAMPLE = [name for name in SOUND if name.startswith(("sha", "ml-dsa-44/", "bliss-i/", "glp"))]
 SAMPLE += ["ml-dsa-65/default", "bliss-b-iv/default"]
+SAMPLE += ["ml-kem-512/default", "ml-kem-512/portable", "ml-kem-1024/default"]
+SAMPLE += ["newhope-512/portable", "newhope-1024/default"]
 LEAKY_SAMPLE = [f"bliss-i/{name}" for name in ("bernoulli", "knuth-yao", "cdt", "ziggurat-128")]
 
 # Where a divide or a long multiply may lie although no compared run reaches it.
@@ -55,6 +57,11 @@ def test_traces_are_equal_across_secrets(core, sound, full):
 )
 def test_the_sample_passes_through_a_rejection(name):
     assert int(findings("m4", name).output) > 1
+
+
+@pytest.mark.parametrize("name", ["ml-kem-512/default", "newhope-1024/default"])
+def test_the_sample_compares_an_accepted_ciphertext_with_a_rejected_one(name):
+    assert findings("m3", name).output.split() == [b"accepted", b"rejected"]
 
 
 @pytest.mark.parametrize("core", CORES)

@@ -15,14 +15,15 @@ from zqsig._native import lib
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "embedding.md").read_text()
 SCHEMES = {"MLDSA", "BLISS", "GLP", "STREAM"}
+KEMS = {"MLKEM": 1, "NEWHOPE": 4}  # with a set of each
 NOT_BUILT = 0x28
 # The switches that are off.
 BUILDS = {
     "everything": set(),
-    "no logic": {"ACCEL"},
-    "verify only": {"SIGNING", "BLISS"},
-    "bliss alone": {"MLDSA", "GLP", "STREAM", "ACCEL"},
-    "boot loader": {"SIGNING", "ACCEL", "DEFAULT", "PORTABLE", "BLISS", "GLP", "STREAM"},
+    "no logic": {"ACCEL", "NEWHOPE"},
+    "verify only": {"SIGNING", "BLISS", "MLKEM"},
+    "bliss alone": {"MLDSA", "GLP", "STREAM", "ACCEL", *KEMS},
+    "boot loader": {"SIGNING", "ACCEL", "DEFAULT", "PORTABLE", "BLISS", "GLP", "STREAM", *KEMS},
 }
 
 
@@ -89,6 +90,9 @@ def test_the_documented_files_need_nothing_but_string_functions(tmp_path, build,
     assert hasattr(loaded, "zqsig_mldsa_verify") == ("MLDSA" not in off)
     assert hasattr(loaded, "zqsig_mldsa_sign") == (not {"MLDSA", "SIGNING"} & off)
     assert hasattr(loaded, "zqsig_driver_open") == ("ACCEL" not in off)
+    for name, number in KEMS.items():
+        status = loaded.zqsig_kem_check_public_key((ctypes.c_uint32 * 8)(number), None, 0)
+        assert (status == NOT_BUILT) == (name in off)
     if "MLDSA" not in off:
         for variant, name in enumerate(["DEFAULT", "PORTABLE", "SMALL"]):
             settings = (ctypes.c_uint32 * 8)(44, variant)

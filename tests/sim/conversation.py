@@ -6,7 +6,7 @@ from zqsig.algorithms import HASHES
 from zqsig.device import open_device
 from zqsig.link.protocol import Request, number, string
 from zqsig.messages import Form, Framing
-from zqsig.schemes import SCHEMES, mldsa
+from zqsig.schemes import KEMS, SCHEMES, mldsa
 
 SCHEME = SCHEMES["ml-dsa-44"]
 SETTING = bytes([44, 0, 0])
@@ -31,6 +31,10 @@ GLP = SCHEMES["glp-i"]
 GLP_KEYS = HOST.keygen(GLP, bytes(32))
 GLP_PUBLIC, GLP_PRIVATE = (bytes([0]) + string(key) for key in GLP_KEYS)
 GLP_SIGNATURE = HOST.sign(GLP, GLP_KEYS.private_key, [b"message"], Framing(), bytes(32)).signature
+KEM_SETTING = bytes([KEMS["ml-kem-512"].code, 0, 0])
+KEM_PUBLIC, KEM_PRIVATE = (
+    KEM_SETTING + string(key) for key in KEMS["ml-kem-512"].keygen(HOST, bytes(64))
+)
 CONVERSATION = {
     Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
     Request.HASH_UPDATE: string(b"abc"),
@@ -57,6 +61,10 @@ CONVERSATION = {
     Request.BLISS_VERIFY: BLISS_PUBLIC + BLISS_MESSAGE + string(BLISS_SIGNATURE.signature),
     Request.BLISS_PUBLIC_KEY: BLISS_PRIVATE,
     Request.BLISS_PRIMITIVE: BLISS_SETTING + bytes([0]) + string(bytes(32)),
+    Request.KEM_KEYGEN: KEM_SETTING + string(bytes(64)),
+    Request.KEM_ENCAPSULATE: KEM_PUBLIC + string(bytes(32)),
+    Request.KEM_DECAPSULATE: KEM_PRIVATE + string(bytes(768)),
+    Request.KEM_CHECK: KEM_PRIVATE,
     Request.STREAM_START: STREAM_SETUP + number(2**64 - 1, 8) + number(2420, 4),
     Request.STREAM_END_MESSAGE: b"",
     Request.STREAM_TAKE: number(64, 2)
