@@ -13,9 +13,10 @@ from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, require_length
 from zqsig.errors import DeviceError, DoesNotFit, warn
 from zqsig.link.protocol import Reply, Request, number, string
 from zqsig.messages import Framing, KeyPair, Signed, regroup
-from zqsig.settings import DEFAULT_DEVICE, DEVICES, Settings
+from zqsig.settings import DEFAULT_DEVICE, Settings
 
 if TYPE_CHECKING:
+    from zqsig.parameter_set import ParameterSet
     from zqsig.scheme import Scheme
 
 _PIECE_OVERHEAD_BYTES = 3  # a status and a string's length
@@ -100,7 +101,7 @@ class Device(ABC):
         self.close()
 
     @contextmanager
-    def turn(self, scheme: "Scheme | None" = None) -> Iterator[None]:
+    def turn(self, scheme: "ParameterSet | None" = None) -> Iterator[None]:
         """Sole use of the service, which the methods below need. The settings suit the scheme."""
         if scheme is not None:
             scheme.check(self.settings)
@@ -187,5 +188,5 @@ def open_device(
 
 def open_with(settings: Settings) -> Device:
     warn(settings.notice)
-    device: Device = importlib.import_module(DEVICES[settings.on].module).open_device(settings)
+    device: Device = importlib.import_module(settings.kind.module).open_device(settings)
     return device

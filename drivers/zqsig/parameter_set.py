@@ -41,7 +41,7 @@ class ParameterSet(ABC):
         for name, step in STEPS.items():
             if settings.offload != Offload.FULL and step & settings.offload and name not in usable:
                 raise self._refusal(f"accel {name!r}", usable)
-        if settings.offload and settings.overlay not in self.overlays:
+        if settings.offload and settings.overlay not in (None, *self.overlays):
             raise self._refusal(f"overlay {settings.overlay!r}", self.overlays)
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:

@@ -1,7 +1,7 @@
 """Where and how operations run: the meaning of --on, --accel, --variant and --overlay."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntFlag
 from pathlib import Path
 
@@ -21,10 +21,12 @@ class Offload(IntFlag):
 @dataclass(frozen=True)
 class DeviceKind:
     module: str  # imported on first use; it has `open_device(settings) -> Device`
-    has_logic: bool
+    has_logic: bool | None  # None if only the board can say
     has_flash_file: bool = False
 
 
+SERIAL = "serial:PORT"
+_SERIAL_PREFIX = "serial:"
 DEVICES = {
     "host": DeviceKind("zqsig.host", has_logic=False),
     "sim-zynq": DeviceKind("zqsig.sim", has_logic=True, has_flash_file=True),
@@ -32,6 +34,7 @@ DEVICES = {
     "sim-pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
     "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False, has_flash_file=True),
     "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False, has_flash_file=True),
+    SERIAL: DeviceKind("zqsig.link.serial_port", has_logic=None),
 }
 DEFAULT_DEVICE = "pynq" if Path("/proc/device-tree/chosen/pynq_board").exists() else "host"
 OVERLAYS = ("fast", "compact")
@@ -79,7 +82,7 @@ class Settings:
     on: str
     offload: Offload
     variant: str | None
-    overlay: str | None  # None where there is no logic
+    overlay: str | None  # None where there is no logic, or zqsig does not load it
     flash: Path | None = None  # where a virtual board keeps its flash; None starts it blank
     logic_chosen: bool = field(default=False, compare=False)  # accel or overlay was given
 
@@ -93,22 +96,23 @@ class Settings:
         flash: str | os.PathLike[str] | None = None,
     ) -> "Settings":
         """Raise ValueError for a name that is unknown or a choice that would have no effect."""
-        kind = choose("device", on, DEVICES)
+        on = _parse_device(on)
+        kind = _kind_of(on)
         has_logic = kind.has_logic
-        on = on.lower()
         if variant is not None:
             variant = choose("variant", variant, {name: name for name in VARIANTS})
         if overlay is not None:
             overlay = choose("overlay", overlay, {name: name for name in OVERLAYS})
-        is_software = variant is not None and VARIANTS[variant].is_software
-        default = Offload.FULL if has_logic and not is_software else Offload.NONE
+        default = _default_offload(bool(has_logic), variant)
         offload = default if accel is None else _parse_accel(accel)
 
-        if offload and not has_logic:
+        if overlay and has_logic is None:
+            raise ValueError(f"overlay {overlay!r} does not apply: {on} loads its own logic")
+        if offload and has_logic is False:
             raise ValueError(f"accel {accel!r} does not apply: {on} has no logic")
         if overlay and not has_logic:
             raise ValueError(f"overlay {overlay!r} does not apply: {on} has no logic")
-        if offload and is_software:
+        if offload and _is_software(variant):
             raise ValueError(f"accel {accel!r} does not apply: variant {variant!r} is software")
         if flash is not None and not kind.has_flash_file:
             those = ", ".join(name for name, other in DEVICES.items() if other.has_flash_file)
@@ -117,6 +121,15 @@ class Settings:
         overlay = (overlay or OVERLAYS[0]) if has_logic else None
         flash = None if flash is None else Path(flash)
         return cls(on, offload, variant, overlay, flash, logic_chosen)
+
+    @property
+    def kind(self) -> DeviceKind:
+        return _kind_of(self.on)
+
+    @property
+    def port(self) -> str:
+        """That of a serial device."""
+        return self.on.removeprefix(_SERIAL_PREFIX)
 
     @property
     def accel(self) -> str:
@@ -138,13 +151,47 @@ class Settings:
         return None if self.variant is None else VARIANTS[self.variant].notice
 
     def for_command(self, command: str) -> "Settings":
-        """Raise ValueError if the variant would change nothing in this command."""
+        """Raise ValueError if the device or the variant does not suit this command."""
+        if command == "bench" and self.kind is DEVICES[SERIAL]:
+            raise ValueError(
+                f"bench does not apply to {self.on}: the firmware does not time itself, "
+                "and the host would time the line"
+            )
         if self.variant is not None and command not in VARIANTS[self.variant].commands:
             commands = ", ".join(VARIANTS[self.variant].commands)
             raise ValueError(
                 f"variant {self.variant!r} does not apply to {command}, only to {commands}"
             )
         return self
+
+    def for_board(self, has_logic: bool) -> "Settings":
+        """With what a board's greeting says. Raise ValueError if it cannot do the offload."""
+        if self.kind.has_logic is None and not self.logic_chosen:
+            return replace(self, offload=_default_offload(has_logic, self.variant))
+        if self.offload and not has_logic:
+            raise ValueError(f"accel {self.accel!r} does not apply: {self.on} has no logic")
+        return self
+
+
+def _is_software(variant: str | None) -> bool:
+    return variant is not None and VARIANTS[variant].is_software
+
+
+def _default_offload(has_logic: bool, variant: str | None) -> Offload:
+    return Offload.FULL if has_logic and not _is_software(variant) else Offload.NONE
+
+
+def _parse_device(on: str) -> str:
+    """In lower case, but for the name of a port."""
+    if isinstance(on, str) and on.lower().startswith(_SERIAL_PREFIX):
+        if not (port := on[len(_SERIAL_PREFIX) :]):
+            raise ValueError(f"name the port after {_SERIAL_PREFIX!r}, as in serial:/dev/ttyUSB0")
+        return _SERIAL_PREFIX + port
+    return choose("device", on, {name: name for name in DEVICES})
+
+
+def _kind_of(on: str) -> DeviceKind:
+    return DEVICES[SERIAL if on.startswith(_SERIAL_PREFIX) else on]
 
 
 def _parse_accel(text: str) -> Offload:

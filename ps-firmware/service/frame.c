@@ -3,38 +3,30 @@
 #include <string.h>
 
 #include "board.h"
+#include "common/secret.h"
+#include "crc.h"
 #include "fields.h"
 #include "zqsig/status.h"
 
 enum { VERSION_AT = 2, KIND_AT = 3, SEQUENCE_AT = 4, LENGTH_AT = 6, CHECKSUM_AT = 8 };
 enum { CHECKSUM_BYTES = 4, HEADER_BYTES = CHECKSUM_AT + CHECKSUM_BYTES };
 
-/* CRC-32 as in zlib. Payloads hold keys, so there is no table and no branch. */
-static uint32_t checksum(const uint8_t *bytes, size_t count) {
-  uint32_t remainder = UINT32_MAX;
-  for (size_t i = 0; i < count; i++) {
-    remainder ^= bytes[i];
-#pragma GCC unroll 8
-    for (unsigned bit = 0; bit < 8; bit++) {
-      remainder = (remainder >> 1) ^ (0xEDB88320U & (0U - (remainder & 1U)));
-    }
-  }
-  return ~remainder;
-}
-
 static bool is_sound(const uint8_t header[HEADER_BYTES]) {
   return header[0] == 'z' && header[1] == 'q' &&
-         zq_load_number(header + CHECKSUM_AT, CHECKSUM_BYTES) == checksum(header, CHECKSUM_AT);
+         zq_load_number(header + CHECKSUM_AT, CHECKSUM_BYTES) == zq_crc32(0, header, CHECKSUM_AT);
 }
 
-static void find_header(uint8_t header[HEADER_BYTES]) {
-  memset(header, 0, HEADER_BYTES);
+bool zq_frame_find(zq_frame *frame) {
+  uint8_t header[HEADER_BYTES] = {0};
   while (!is_sound(header)) {
     memmove(header, header + 1, HEADER_BYTES - 1);
-    if (!zq_board_read(header + HEADER_BYTES - 1, 1, ZQ_SILENCE_MS)) {
-      memset(header, 0, HEADER_BYTES);
-    }
+    if (!zq_board_read(header + HEADER_BYTES - 1, 1, ZQ_SILENCE_MS)) return false;
   }
+  *frame = (zq_frame){.version = header[VERSION_AT],
+                      .kind = header[KIND_AT],
+                      .sequence = (uint16_t)zq_load_number(header + SEQUENCE_AT, 2),
+                      .length = (uint16_t)zq_load_number(header + LENGTH_AT, 2)};
+  return true;
 }
 
 /* A payload is skipped whole, so that a frame inside it is never taken for a request. */
@@ -43,37 +35,34 @@ static void skip(size_t count) {
   while (count > 0 && zq_board_read(&byte, 1, ZQ_SILENCE_MS)) count--;
 }
 
-zq_outcome zq_frame_receive(zq_frame *frame) {
-  uint8_t header[HEADER_BYTES];
-  find_header(header);
-  const size_t length = zq_load_number(header + LENGTH_AT, 2);
-  frame->kind = header[KIND_AT];
-  frame->sequence = (uint16_t)zq_load_number(header + SEQUENCE_AT, 2);
+zq_outcome zq_frame_take(zq_frame *frame, uint8_t payload[ZQ_MAX_PAYLOAD_BYTES]) {
+  const size_t length = frame->length;
+  const bool known_version = frame->version == ZQ_PROTOCOL_VERSION;
   frame->length = 0;
-
-  const bool known_version = header[VERSION_AT] == ZQ_PROTOCOL_VERSION;
   if (!known_version || length > ZQ_MAX_PAYLOAD_BYTES) {
     skip(length + CHECKSUM_BYTES);
-    return known_version ? ZQ_REFUSED_TOO_LONG : ZQ_REFUSED_VERSION;
+    return known_version ? ZQ_REFUSED_OVERSIZED : ZQ_REFUSED_VERSION;
   }
-  frame->length = (uint16_t)length;
   uint8_t trailer[CHECKSUM_BYTES];
-  if (!zq_board_read(frame->payload, length, ZQ_SILENCE_MS) ||
+  if (!zq_board_read(payload, length, ZQ_SILENCE_MS) ||
       !zq_board_read(trailer, CHECKSUM_BYTES, ZQ_SILENCE_MS) ||
-      zq_load_number(trailer, CHECKSUM_BYTES) != checksum(frame->payload, length)) {
+      zq_load_number(trailer, CHECKSUM_BYTES) != zq_crc32(0, payload, length)) {
+    zq_wipe(payload, length);
     return ZQ_REFUSED_DAMAGED;
   }
+  frame->length = (uint16_t)length;
+  frame->checksum = zq_load_number(trailer, CHECKSUM_BYTES);
   return ZQSIG_OK;
 }
 
-void zq_frame_send(const zq_frame *frame) {
-  uint8_t header[HEADER_BYTES] = {'z', 'q', ZQ_PROTOCOL_VERSION, frame->kind};
-  zq_store_number(header + SEQUENCE_AT, 2, frame->sequence);
-  zq_store_number(header + LENGTH_AT, 2, frame->length);
-  zq_store_number(header + CHECKSUM_AT, CHECKSUM_BYTES, checksum(header, CHECKSUM_AT));
+void zq_frame_answer(const zq_frame *request, const uint8_t *payload, size_t length) {
+  uint8_t header[HEADER_BYTES] = {'z', 'q', ZQ_PROTOCOL_VERSION, request->kind | ZQ_REPLY};
+  zq_store_number(header + SEQUENCE_AT, 2, request->sequence);
+  zq_store_number(header + LENGTH_AT, 2, (uint32_t)length);
+  zq_store_number(header + CHECKSUM_AT, CHECKSUM_BYTES, zq_crc32(0, header, CHECKSUM_AT));
   uint8_t trailer[CHECKSUM_BYTES];
-  zq_store_number(trailer, CHECKSUM_BYTES, checksum(frame->payload, frame->length));
+  zq_store_number(trailer, CHECKSUM_BYTES, zq_crc32(0, payload, length));
   zq_board_write(header, HEADER_BYTES);
-  zq_board_write(frame->payload, frame->length);
+  zq_board_write(payload, length);
   zq_board_write(trailer, CHECKSUM_BYTES);
 }

@@ -2,21 +2,27 @@
 #ifndef ZQ_FRAME_H
 #define ZQ_FRAME_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "protocol.h"
 
 typedef struct {
+  uint8_t version;
   uint8_t kind;
   uint16_t sequence;
   uint16_t length;
-  uint8_t payload[ZQ_MAX_PAYLOAD_BYTES];
+  uint32_t checksum; /* of the payload, once that has come */
 } zq_frame;
 
-/* Waits for a sound header, skipping noise, and takes its payload. Returns ZQSIG_OK or a refusal;
- * either way, kind and sequence are set. */
-zq_outcome zq_frame_receive(zq_frame *frame);
+/* Skips noise up to a sound header. False after ZQ_SILENCE_MS without a byte. */
+bool zq_frame_find(zq_frame *frame);
 
-void zq_frame_send(const zq_frame *frame);
+/* Takes the payload that follows a header. Returns ZQSIG_OK, or a refusal with nothing left in
+ * `payload` and a length of 0. */
+zq_outcome zq_frame_take(zq_frame *frame, uint8_t payload[ZQ_MAX_PAYLOAD_BYTES]);
+
+void zq_frame_answer(const zq_frame *request, const uint8_t *payload, size_t length);
 
 #endif

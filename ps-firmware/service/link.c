@@ -1,3 +1,5 @@
+/* Within a session a request is served only if it bears the next sequence number, so none is
+ * served twice. The last reply is kept for a host that did not get it. */
 #include "link.h"
 
 #include <string.h>
@@ -7,35 +9,116 @@
 #include "frame.h"
 #include "service.h"
 
-static zq_outcome hello(zq_exchange *exchange) {
-  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
-  const char *name = zq_board_name;
-  const size_t name_bytes = strlen(name);
-  zq_put_number(&exchange->reply, 2, ZQ_MAX_PAYLOAD_BYTES);
-  memcpy(zq_put_string(&exchange->reply, name_bytes), name, name_bytes);
-  return ZQSIG_OK;
+enum { LONGEST_NAME = 32, GREETING_BYTES = 1 + ZQ_NONCE_BYTES + 2 + 1 + 2 + LONGEST_NAME };
+
+static struct {
+  bool is_open;
+  uint8_t nonce[ZQ_NONCE_BYTES];
+  uint16_t first; /* the hello's sequence number */
+  uint16_t next;
+} session;
+
+static struct {
+  zq_frame request;
+  size_t length; /* 0 if no reply is kept */
+  uint32_t silent_ms;
+  uint8_t reply[ZQ_MAX_PAYLOAD_BYTES];
+} kept;
+
+/* A reply may hold a private key. */
+static void drop_reply(void) {
+  zq_wipe(kept.reply, kept.length);
+  zq_wipe(&kept.request, sizeof kept.request);
+  kept.length = 0;
+  kept.silent_ms = 0;
+}
+
+static void answer_status(const zq_frame *request, zq_outcome outcome) {
+  const uint8_t status = (uint8_t)outcome;
+  zq_frame_answer(request, &status, 1);
+}
+
+static void open_session(const zq_frame *hello, const uint8_t nonce[ZQ_NONCE_BYTES]) {
+  const bool is_repeat = session.is_open && session.first == hello->sequence &&
+                         memcmp(session.nonce, nonce, ZQ_NONCE_BYTES) == 0;
+  if (is_repeat) return;
+  drop_reply();
+  zq_service_forget();
+  session.is_open = true;
+  memcpy(session.nonce, nonce, ZQ_NONCE_BYTES);
+  session.first = hello->sequence;
+  session.next = (uint16_t)(hello->sequence + 1);
+}
+
+static void greet(const zq_frame *hello) {
+  uint8_t greeting[GREETING_BYTES] = {ZQSIG_OK};
+  memcpy(greeting + 1, session.nonce, ZQ_NONCE_BYTES);
+  zq_cursor rest = {greeting + 1 + ZQ_NONCE_BYTES, sizeof greeting - 1 - ZQ_NONCE_BYTES, false};
+  zq_put_number(&rest, 2, ZQ_MAX_PAYLOAD_BYTES);
+  zq_put_number(&rest, 1, zq_board_port() != NULL);
+  size_t name_bytes = strlen(zq_board_name);
+  if (name_bytes > LONGEST_NAME) name_bytes = LONGEST_NAME;
+  memcpy(zq_put_string(&rest, name_bytes), zq_board_name, name_bytes);
+  zq_frame_answer(hello, greeting, sizeof greeting - rest.left);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): a cursor serves for writing too */
+static void serve(const zq_frame *request, uint8_t *payload) {
+  drop_reply();
+  session.next++;
+  zq_exchange exchange = {.kind = (zq_request)request->kind,
+                          .request = {payload, request->length, false},
+                          .reply = {kept.reply + 1, sizeof kept.reply - 1, false}};
+  const zq_outcome outcome = zq_service_exchange(&exchange);
+  kept.request = *request;
+  kept.reply[0] = (uint8_t)outcome;
+  kept.length = sizeof kept.reply - exchange.reply.left;
+  if (outcome != ZQSIG_OK) {
+    zq_wipe(kept.reply + 1, kept.length - 1);
+    kept.length = 1;
+  }
+}
+
+static bool has_kept_reply(const zq_frame *request) {
+  const zq_frame *last = &kept.request;
+  return kept.length != 0 && request->sequence == last->sequence && request->kind == last->kind &&
+         request->length == last->length && request->checksum == last->checksum;
+}
+
+static void answer(const zq_frame *request, uint8_t *payload) {
+  if (request->kind == ZQ_REQUEST_PING) {
+    answer_status(request, request->length == 0 ? ZQSIG_OK : ZQ_REFUSED_MALFORMED);
+  } else if (request->kind != ZQ_REQUEST_HELLO) {
+    if (session.is_open && request->sequence == session.next) serve(request, payload);
+    if (has_kept_reply(request)) {
+      zq_frame_answer(request, kept.reply, kept.length);
+    } else {
+      answer_status(request, ZQ_REFUSED_NO_SESSION);
+    }
+  } else if (request->length == ZQ_NONCE_BYTES) {
+    open_session(request, payload);
+    greet(request);
+  } else {
+    answer_status(request, ZQ_REFUSED_MALFORMED);
+  }
 }
 
 void zq_serve_request(void) {
-  static zq_frame request;
-  static zq_frame reply;
-
-  zq_outcome outcome = zq_frame_receive(&request);
-  zq_exchange exchange = {.kind = (zq_request)request.kind,
-                          .request = {request.payload, request.length, false},
-                          .reply = {reply.payload + 1, sizeof reply.payload - 1, false}};
-  /* A link that echoes would otherwise keep the service answering itself. */
-  const bool is_reply = (request.kind & ZQ_REPLY) != 0;
-  if (outcome == ZQSIG_OK) {
-    outcome = request.kind == ZQ_REQUEST_HELLO ? hello(&exchange) : zq_service_exchange(&exchange);
+  static uint8_t payload[ZQ_MAX_PAYLOAD_BYTES];
+  zq_frame request;
+  if (!zq_frame_find(&request)) {
+    kept.silent_ms += ZQ_SILENCE_MS;
+    if (kept.silent_ms >= ZQ_KEEP_REPLY_MS) drop_reply();
+    return;
   }
-  zq_wipe(request.payload, request.length);
-
-  const size_t written = sizeof reply.payload - exchange.reply.left;
-  reply.kind = request.kind | ZQ_REPLY;
-  reply.sequence = request.sequence;
-  reply.length = outcome == ZQSIG_OK ? (uint16_t)written : 1;
-  reply.payload[0] = (uint8_t)outcome;
-  if (!is_reply) zq_frame_send(&reply);
-  zq_wipe(reply.payload, written);
+  const zq_outcome outcome = zq_frame_take(&request, payload);
+  /* A link that echoes would otherwise keep the service answering itself. */
+  if ((request.kind & ZQ_REPLY) == 0) {
+    if (outcome == ZQSIG_OK) {
+      answer(&request, payload);
+    } else {
+      answer_status(&request, outcome);
+    }
+  }
+  zq_wipe(payload, request.length);
 }

@@ -2,7 +2,7 @@
 #ifndef ZQ_LINK_H
 #define ZQ_LINK_H
 
-/* Waits for one request and answers it. */
+/* Answers one frame, or returns after ZQ_SILENCE_MS without a byte. Call it for ever. */
 void zq_serve_request(void);
 
 #endif

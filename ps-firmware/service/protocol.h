@@ -5,13 +5,16 @@
 enum {
   ZQ_PROTOCOL_VERSION = 1,
   ZQ_MAX_PAYLOAD_BYTES = 12288,
-  ZQ_SILENCE_MS = 500, /* a pause this long abandons a frame */
-  ZQ_REPLY = 0x80      /* added to the request's kind */
+  ZQ_NONCE_BYTES = 8,
+  ZQ_SILENCE_MS = 500,      /* a pause this long abandons a frame */
+  ZQ_KEEP_REPLY_MS = 30000, /* this much silence in all wipes the last reply */
+  ZQ_REPLY = 0x80           /* added to the request's kind */
 };
 
 typedef enum {
   ZQ_REQUEST_HELLO = 0x00,
   ZQ_REQUEST_RELEASE = 0x01,
+  ZQ_REQUEST_PING = 0x02,
 
   ZQ_REQUEST_HASH_START = 0x08,
   ZQ_REQUEST_HASH_UPDATE = 0x09,
@@ -78,7 +81,9 @@ typedef enum {
   ZQ_REFUSED_TOO_LONG = 0x82,
   ZQ_REFUSED_UNKNOWN = 0x83,
   ZQ_REFUSED_MALFORMED = 0x84,
-  ZQ_REFUSED_OUT_OF_ORDER = 0x85
+  ZQ_REFUSED_OUT_OF_ORDER = 0x85,
+  ZQ_REFUSED_NO_SESSION = 0x86,
+  ZQ_REFUSED_OVERSIZED = 0x87
 } zq_refusal;
 
 typedef unsigned zq_outcome; /* a zqsig_status or a zq_refusal */

@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "board.h"
@@ -10,10 +11,65 @@
 
 const char zq_board_name[] = "stdio";
 
+/* Started as `stepped SOCKET FLASH`, with two descriptors, the board obeys the socket in place of
+ * a clock, and keeps its flash in the file. */
+static int commands = -1;
+static bool owes_answer;
+static unsigned long granted_ms;
+
+extern const uint8_t edata[], end[]; /* the linker's bounds of the zeroed static memory */
+
+__attribute__((no_sanitize("address", "undefined"))) static bool holds(const char *hex) {
+  enum { BYTES = 16 };
+  uint8_t wanted[BYTES];
+  for (size_t i = 0; i < BYTES; i++) {
+    const char digits[] = {hex[2 * i], hex[2 * i + 1], 0};
+    wanted[i] = (uint8_t)strtoul(digits, NULL, 16);
+  }
+  for (const volatile uint8_t *at = edata; (uintptr_t)(at + BYTES) <= (uintptr_t)end; at++) {
+    size_t same = 0;
+    while (same < BYTES && at[same] == wanted[same]) same++;
+    if (same == BYTES) return true;
+  }
+  return false;
+}
+
+static void answer(bool yes) {
+  if (write(commands, yes ? "1" : "0", 1) != 1) abort();
+}
+
+/* `wait MS` is answered once that time has passed and the board has nothing more to do. */
+static void obey(void) {
+  enum { VERB_BYTES = 5 };
+  char command[64] = {0};
+  if (owes_answer) answer(true);
+  if (read(commands, command, sizeof command - 1) <= 0) _Exit(EXIT_SUCCESS);
+  owes_answer = strncmp(command, "wait ", VERB_BYTES) == 0;
+  if (owes_answer) {
+    granted_ms = strtoul(command + VERB_BYTES, NULL, 10);
+  } else {
+    answer(holds(command + VERB_BYTES));
+  }
+}
+
+static bool await_input(uint32_t timeout_ms) {
+  struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+  if (commands < 0) return poll(&input, 1, (int)timeout_ms) != 0;
+  while (poll(&input, 1, 0) == 0) {
+    if (granted_ms >= timeout_ms) {
+      granted_ms -= timeout_ms;
+      return false;
+    }
+    timeout_ms -= (uint32_t)granted_ms;
+    granted_ms = 0;
+    obey();
+  }
+  return true;
+}
+
 bool zq_board_read(uint8_t *bytes, size_t count, uint32_t timeout_ms) {
   for (size_t done = 0; done < count;) {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    if (poll(&input, 1, (int)timeout_ms) == 0) return false;
+    if (!await_input(timeout_ms)) return false;
     const ssize_t got = read(STDIN_FILENO, bytes + done, count - done);
     if (got <= 0) _Exit(EXIT_SUCCESS);
     done += (size_t)got;
@@ -32,7 +88,7 @@ uint8_t *zq_board_memory(size_t *bytes) {
 }
 
 enum { SECTOR_BYTES = 64 * 1024 };
-static uint8_t cells[2 * SECTOR_BYTES];
+static uint8_t *cells;
 
 static bool read_flash(uint32_t offset, uint8_t *bytes, size_t count) {
   memcpy(bytes, cells + offset, count);
@@ -75,8 +131,24 @@ void zq_board_call_begins(unsigned request) {
 
 void zq_board_call_ends(void) {}
 
-int main(void) {
-  memset(cells, 0xFF, sizeof cells);
+/* An empty file is a blank flash, and so is none (-1). */
+static void map_flash(int file) {
+  const size_t bytes = 2 * (size_t)SECTOR_BYTES;
+  const bool is_blank = file < 0 || lseek(file, 0, SEEK_END) == 0;
+  if (file >= 0 && ftruncate(file, (off_t)bytes) != 0) abort();
+  cells = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0),
+               file, 0);
+  if (cells == MAP_FAILED) abort();
+  if (is_blank) memset(cells, 0xFF, bytes);
+}
+
+int main(int count, char **arguments) {
+  const bool is_stepped = count == 4 && strcmp(arguments[1], "stepped") == 0;
+  map_flash(is_stepped ? (int)strtol(arguments[3], NULL, 10) : -1);
+  if (is_stepped) {
+    commands = (int)strtol(arguments[2], NULL, 10);
+    obey();
+  }
   zq_service_start();
   for (;;) zq_serve_request();
 }

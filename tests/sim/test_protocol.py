@@ -3,52 +3,40 @@
 import hashlib
 import random
 import re
-import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
+from itertools import count
 
 import pytest
 
 from tests.sim.conversation import CONVERSATION, HOST, KEYS, SCHEME, SETTING, SIGNATURE
+from tests.sim.native_service import SERVICE, SteppedBoard
 from zqsig._native import lib
 from zqsig._sources import source_root
 from zqsig.algorithms import HASHES
 from zqsig.errors import DeviceError
+from zqsig.link import frames
 from zqsig.link.device import LinkedDevice
-from zqsig.link.frames import Frame, Link, receive
+from zqsig.link.frames import Board, Frame, Link, receive
 from zqsig.link.protocol import REPLY, Refusal, Request, number, string
 from zqsig.messages import Form, Framing
 from zqsig.schemes import mldsa
 from zqsig.settings import Settings
-from zqsig.sim import model, toolchain
-from zqsig.sim.process import BoardProcess
 
-SERVICE = source_root() / "ps-firmware" / "service"
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 OK = lib.ZQSIG_OK
 
 
-@pytest.fixture(scope="module")
-def program():
-    sources = [path for path in sorted(SERVICE.rglob("*.c")) if path.name != "main.c"]
-    sources += [Path(__file__).with_name("stdio_board.c"), *model.library_sources()]
-    includes = [SERVICE, *model.library_includes()]
-    service = toolchain.Compilation("gcc", ["-O1", "-g", *SANITIZERS], includes, sources)
-    return toolchain.link("service", "gcc", [service], SANITIZERS)
-
-
 @pytest.fixture
-def link(program):
-    with closing(BoardProcess(program, Path("unused"), "")) as process:
-        yield Link(process, timeout=60)
+def link(monkeypatch):
+    board = SteppedBoard()
+    monkeypatch.setattr(frames, "monotonic", board.now)
+    yield Link(board, timeout=60)
+    board.stop()
 
 
 def answer_to(link, raw):
-    deadline = time.monotonic() + link.timeout
-    link.stream.write(raw, deadline)
-    return receive(link.stream, deadline)
+    link.stream.write(raw)
+    return receive(link.stream, link.stream.now() + link.timeout)
 
 
 def test_the_frame_in_the_manual():
@@ -72,13 +60,12 @@ def test_c_python_and_the_manual_agree_on_the_numbers():
 
 
 def test_every_kind_is_served(link):
-    assert set(CONVERSATION) == set(Request) - {Request.HELLO}
+    assert set(CONVERSATION) == set(Request) - {Request.HELLO, Request.PING}
     assert [link.request(*step).status for step in CONVERSATION.items()] == [OK] * len(CONVERSATION)
 
 
 def test_hello_names_the_board_and_its_limit(link):
-    reply = link.request(Request.HELLO)
-    assert (reply.number(2), reply.string()) == (12288, b"stdio")
+    assert link.greet() == Board(payload_bytes=12288, has_logic=False, name=b"stdio")
 
 
 def test_a_short_or_long_payload_is_refused_and_changes_nothing(link):
@@ -115,16 +102,18 @@ def test_a_step_without_its_start_is_refused(link, kind):
         (Request.SIGN, CONVERSATION[Request.SIGN][:-34] + string(b""), lib.ZQSIG_NO_RANDOMNESS),
         (Request.BLISS_KEYGEN, bytes([1, 0, 7, 0]) + string(bytes(32)), lib.ZQSIG_BAD_ARGUMENT),
         (Request.BLISS_KEYGEN, bytes([2, 0, 0, 0]) + string(bytes(32)), lib.ZQSIG_BAD_ARGUMENT),
-        (Request.HELLO, bytes(12288), Refusal.MALFORMED),
-        (Request.HELLO, bytes(12289), Refusal.TOO_LONG),
+        (Request.RELEASE, bytes(12288), Refusal.MALFORMED),
+        (Request.RELEASE, bytes(12289), Refusal.OVERSIZED),
     ],
     ids=range(10),
 )
 def test_a_failure_is_a_bare_status(link, kind, payload, status):
+    answer_to(link, Frame(Request.HELLO, 6, bytes(8)).encode())
     assert answer_to(link, Frame(kind, 7, payload).encode()) == Frame(
         kind | REPLY, 7, bytes([status])
     )
-    assert link.request(Request.HELLO).status == OK
+    assert link.request(kind, payload).status == status
+    assert link.request(Request.RELEASE).status == OK
 
 
 def test_output_that_cannot_fit_is_refused(link):
@@ -143,26 +132,28 @@ def test_another_version_is_told_ours_and_its_payload_is_not_obeyed(link):
 
 def test_no_flipped_bit_goes_unnoticed(link):
     sound = Frame(Request.HASH_START, 1, CONVERSATION[Request.HASH_START]).encode()
+    answer_to(link, Frame(Request.HELLO, 0, bytes(8)).encode())
     for bit in range(8 * len(sound)):
         damaged = bytearray(sound)
         damaged[bit // 8] ^= 1 << bit % 8
-        reply = answer_to(link, damaged + Frame(Request.HELLO, 2).encode())
+        reply = answer_to(link, damaged + Frame(Request.PING, 2).encode())
         if bit >= 8 * 12:  # a damaged header is noise, and gets no answer
             assert (reply.sequence, reply.payload) == (1, bytes([Refusal.DAMAGED]))
             reply = answer_to(link, b"")
         assert reply.sequence == 2
-    assert link.request(Request.HASH_UPDATE, string(b"")).status == Refusal.OUT_OF_ORDER
+    update = Frame(Request.HASH_UPDATE, 1, string(b"")).encode()
+    assert answer_to(link, update).payload == bytes([Refusal.OUT_OF_ORDER])
 
 
 def test_noise_and_echoes_are_skipped(link):
     noise = b"zqzq" + random.Random(1).randbytes(999) + Frame(REPLY, 1, b"Z").encode() + b"z"
-    assert answer_to(link, noise + Frame(Request.HELLO, 2).encode()).sequence == 2
+    assert answer_to(link, noise + Frame(Request.PING, 2).encode()).sequence == 2
 
 
 def test_a_frame_that_stops_half_way_is_given_up(link):
     half = Frame(Request.HASH_UPDATE, 1, bytes(100)).encode()[:50]
     assert answer_to(link, half).payload == bytes([Refusal.DAMAGED])
-    assert link.request(Request.HELLO).status == OK
+    assert link.request(Request.RELEASE).status == OK
 
 
 def test_changed_fields_never_crash_the_service(link):
@@ -240,19 +231,33 @@ class Scripted:
         pass
 
 
-GREETING = Frame(REPLY, 1, bytes([OK]) + number(4096, 2) + string(b"x")).encode()
+NONCE = b"12345678"
+GREETING = Frame(REPLY, 1, bytes([OK]) + NONCE + number(4096, 2) + b"\0" + string(b"x")).encode()
 
 
-def test_the_host_skips_noise_and_stale_replies():
+@pytest.fixture
+def scripted(monkeypatch):
+    """Makes a link whose hello is known, and whose every wait runs to the deadline."""
+    monkeypatch.setattr(frames, "_hello", lambda: Frame(Request.HELLO, 1, NONCE))
+    monkeypatch.setattr(frames, "monotonic", count().__next__)
+    return lambda data: Link(Scripted(data), 1)
+
+
+def test_the_host_skips_noise_and_stale_replies(scripted):
     stale = Frame(REPLY, 0, bytes([Refusal.DAMAGED])).encode()
-    assert Link(Scripted(b"boot zq\r\n" + stale + GREETING), 1).request(Request.HELLO).status == OK
+    assert scripted(b"boot zq\r\n" + stale + GREETING).greet() == Board(4096, False, b"x")
+
+
+def test_a_board_of_another_version_is_named(scripted):
+    with pytest.raises(DeviceError, match="speaks protocol version 2, not 1"):
+        scripted(Frame(REPLY, 1, bytes([Refusal.VERSION]), version=2).encode()).greet()
 
 
 @pytest.mark.parametrize(
     ("reply", "words"),
     [
         (b"", "did not answer"),
-        (Frame(Request.VERIFY | REPLY, 2, bytes([OK])).encode()[:-1] + b"?", "damaged"),
+        ((Frame(Request.VERIFY | REPLY, 2, bytes([OK])).encode()[:-1] + b"?") * 16, "damaged"),
         (Frame(Request.VERIFY | REPLY, 2, bytes([OK]), version=2).encode(), "version 2"),
         (Frame(Request.VERIFY | REPLY, 1, bytes([OK])).encode(), "did not answer"),
         (Frame(Request.SIGN | REPLY, 2, bytes([OK])).encode(), "did not answer"),
@@ -262,7 +267,7 @@ def test_the_host_skips_noise_and_stale_replies():
     ],
     ids=range(8),
 )
-def test_a_doubtful_reply_is_never_a_verdict(reply, words):
-    device = LinkedDevice(Settings.parse(), Link(Scripted(GREETING + reply), 1))
+def test_a_doubtful_reply_is_never_a_verdict(scripted, reply, words):
+    device = LinkedDevice(Settings.parse(), scripted(GREETING + reply))
     with pytest.raises(DeviceError, match=words):
         device.verify(SCHEME, KEYS.public_key, [b""], Framing(), SIGNATURE.signature)

@@ -100,6 +100,7 @@ def bench(
         if output is None:
             raise ValueError("--ablation needs a folder for its report: -o DIR")
         settings = Settings.parse(on if chosen or on != "host" else "sim-zynq", overlay=overlay)
+        settings.for_command("bench")
         plan = Plan(settings.on, overlay and settings.overlay, hash_name, length, runs)
         ablate(plan, scheme, output, estimates, as_json)
         return
@@ -107,7 +108,9 @@ def bench(
     if area:
         unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "message-bytes": message_bytes}
         _refuse(for_one_setting | unused | {"compare": compare or None}, "to --area")
-        settings = Settings.parse(on if chosen else "sim-zynq", overlay=overlay)
+        settings = Settings.parse(on if chosen else "sim-zynq", overlay=overlay).for_command(
+            "bench"
+        )
         if settings.overlay is None:
             raise ValueError(f"--area does not apply: {settings.on} has no logic")
         records = area_records(settings.overlay)

@@ -1,13 +1,24 @@
 """Requests and replies as frames on a byte stream."""
 
+import os
 import struct
-import time
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from math import inf
+from time import monotonic
 from typing import NamedTuple, Protocol
 
-from zqsig.errors import DeviceError
-from zqsig.link.protocol import REPLY, VERSION, Reply, number
+from zqsig._native import check
+from zqsig.errors import DeviceError, Restarted
+from zqsig.link.protocol import NONCE_BYTES, REPLY, VERSION, Refusal, Reply, Request, number
 
+MOST_ATTEMPTS = 16
+_LONGEST_WAIT_SECONDS = 8  # well within the time for which the board keeps a reply
+_PARTING_SECONDS = 1
+_SEQUENCES = 2**16
+_GARBLED = (Refusal.DAMAGED, Refusal.OVERSIZED)  # the host sends no oversized frame
 _MAGIC = b"zq"
 _FIELDS = struct.Struct("<2sBBHH")
 _CHECKSUM_BYTES = 4
@@ -36,42 +47,146 @@ class Frame(NamedTuple):
         return _with_checksum(fields) + _with_checksum(self.payload)
 
 
-def receive(stream: Stream, deadline: float) -> Frame:
-    """The next frame. Noise in front of it, such as a boot loader's greeting, is skipped."""
+class Board(NamedTuple):
+    """What the reply to hello says."""
+
+    payload_bytes: int
+    has_logic: bool
+    name: bytes
+
+
+def receive(stream: Stream, deadline: float, byte_seconds: float = 0) -> Frame:
+    """The next frame. Noise in front of it, such as a boot loader's greeting, is skipped.
+
+    The deadline moves by the payload's time on the line. A payload that fails its checksum reads
+    as the refusal that the board would make of it.
+    """
     header = stream.read(_HEADER_BYTES, deadline)
     while not (header.startswith(_MAGIC) and _is_sound(header)):
         header = header[1:] + stream.read(1, deadline)
     _, version, kind, sequence, length = _FIELDS.unpack_from(header)
-    body = stream.read(length + _CHECKSUM_BYTES, deadline)
-    if not _is_sound(body):
-        raise DeviceError("the board's reply was damaged on the link")
-    return Frame(kind, sequence, body[:length], version)
+    body = stream.read(length + _CHECKSUM_BYTES, deadline + length * byte_seconds)
+    payload = body[:length] if _is_sound(body) else bytes([Refusal.DAMAGED])
+    return Frame(kind, sequence, payload, version)
 
 
 class Link:
-    """One request at a time, each with a deadline."""
+    """One request at a time, each served at most once, and answered within `timeout` seconds.
 
-    def __init__(self, stream: Stream, timeout: float) -> None:
+    A request is sent again only when it or its reply is known to be lost, so a slow board is never
+    flooded. After `patience` seconds without a reply the host sends a ping. The board answers in
+    order, so a ping that is answered first shows a loss. A line that loses nothing needs no pings,
+    and they would move a simulated request in time. `byte_seconds` is a byte's time on the line.
+    """
+
+    def __init__(
+        self, stream: Stream, timeout: float, *, patience: float = inf, byte_seconds: float = 0
+    ) -> None:
         self.stream = stream
         self.timeout = timeout
-        self.awaiting_reply = False  # still true after a request that failed or was interrupted
-        self._sequence = 0
+        self.patience = patience
+        self.byte_seconds = byte_seconds
+        self.resends = 0
+        self._board: Board | None = None
+        self._sequence: int | None = None  # the last that the board served; None without a session
+        self._pings = count(_random_sequence())
+
+    def greet(self) -> Board:
+        """Start a session, for which the board wipes all that it holds."""
+        self._sequence = None
+        hello = _hello()
+        reply = self._deliver(hello).unless_refused(Request.HELLO)
+        check(reply.status)
+        reply.number(NONCE_BYTES)
+        board = Board(reply.number(2), bool(reply.number(1)), reply.string())
+        if self._board not in (None, board):
+            raise DeviceError("the board is not the one that was opened: open it again")
+        self._board, self._sequence = board, hello.sequence
+        return board
 
     def request(self, kind: int, payload: bytes = b"") -> Reply:
-        self._sequence = (self._sequence + 1) % 2**16
-        deadline = time.monotonic() + self.timeout
-        self.awaiting_reply = True
+        """Whatever is raised ends the session, and the next request starts another."""
+        while self._sequence is None or self._board is None:
+            self.greet()
+        if len(payload) > self._board.payload_bytes:
+            return Reply(bytes([Refusal.OVERSIZED]))
+        frame = Frame(kind, (self._sequence + 1) % _SEQUENCES, payload)
+        self._sequence = None
+        reply = self._deliver(frame)
+        if reply.status == Refusal.NO_SESSION:
+            raise Restarted("the board restarted, or lost its session, during the operation")
+        self._sequence = frame.sequence
+        return reply
+
+    def close(self) -> None:
+        """A parting hello has the board wipe its last reply. Its answer is of no interest."""
         try:
-            self.stream.write(Frame(kind, self._sequence, payload).encode(), deadline)
-            frame = receive(self.stream, deadline)
-            while (frame.kind, frame.sequence) != (kind | REPLY, self._sequence):
-                frame = receive(self.stream, deadline)  # that one answered an abandoned request
+            with suppress(TimeoutError, DeviceError):
+                self.stream.write(_hello().encode(), monotonic() + _PARTING_SECONDS)
+        finally:
+            self.stream.close()
+
+    def _deliver(self, frame: Frame) -> Reply:
+        deadline = monotonic() + self.timeout
+        waits = _growing(self.patience)
+        try:
+            for attempt in range(MOST_ATTEMPTS):
+                self.resends += attempt > 0
+                reply = self._attempt(frame, waits, deadline)
+                if reply is not None and reply.status not in _GARBLED:
+                    return reply
         except TimeoutError:
             raise DeviceError(f"the board did not answer within {self.timeout:g} s") from None
-        self.awaiting_reply = False
+        raise DeviceError(f"the link damaged or lost a request or its reply {MOST_ATTEMPTS} times")
+
+    def _attempt(self, frame: Frame, waits: Iterator[float], deadline: float) -> Reply | None:
+        """None if the frame or its reply was lost."""
+        pings: set[int] = set()  # an earlier attempt's say nothing of this one
+        outgoing = frame.encode()
+        while True:
+            self.stream.write(outgoing, deadline)
+            wait = next(waits) + len(outgoing) * self.byte_seconds
+            with suppress(TimeoutError):
+                return self._listen(frame, pings, min(monotonic() + wait, deadline))
+            if monotonic() >= deadline:
+                raise TimeoutError
+            ping = Frame(Request.PING, next(self._pings) % _SEQUENCES)
+            pings.add(ping.sequence)
+            outgoing = ping.encode()
+
+    def _listen(self, request: Frame, pings: set[int], deadline: float) -> Reply | None:
+        while True:
+            frame = receive(self.stream, deadline, self.byte_seconds)
+            if frame.kind == Request.PING | REPLY and frame.sequence in pings:
+                return None
+            if _answers(frame, request):
+                break
         if frame.version != VERSION:
             raise DeviceError(f"the board speaks protocol version {frame.version}, not {VERSION}")
         return Reply(frame.payload)
+
+
+def _hello() -> Frame:
+    return Frame(Request.HELLO, _random_sequence(), os.urandom(NONCE_BYTES))
+
+
+def _random_sequence() -> int:
+    return int.from_bytes(os.urandom(2), "little")
+
+
+def _answers(frame: Frame, request: Frame) -> bool:
+    if (frame.kind, frame.sequence) != (request.kind | REPLY, request.sequence):
+        return False
+    is_greeting = request.kind == Request.HELLO and len(frame.payload) > 1
+    return not is_greeting or frame.payload.startswith(request.payload, 1)
+
+
+def _growing(wait: float) -> Iterator[float]:
+    """Waits double, so that the board meets the silence that ends a broken frame, and few pings
+    pile up while it is busy."""
+    while True:
+        yield wait
+        wait = max(wait, min(2 * wait, _LONGEST_WAIT_SECONDS))
 
 
 def _with_checksum(data: bytes) -> bytes:

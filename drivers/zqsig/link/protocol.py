@@ -6,11 +6,13 @@ from zqsig.errors import DeviceError
 
 VERSION = 1
 REPLY = 0x80
+NONCE_BYTES = 8
 
 
 class Request(IntEnum):
     HELLO = 0x00
     RELEASE = 0x01
+    PING = 0x02
     HASH_START = 0x08
     HASH_UPDATE = 0x09
     HASH_SQUEEZE = 0x0A
@@ -69,15 +71,19 @@ class Refusal(IntEnum):
     UNKNOWN = 0x83
     MALFORMED = 0x84
     OUT_OF_ORDER = 0x85
+    NO_SESSION = 0x86
+    OVERSIZED = 0x87
 
 
 _REFUSALS: dict[int, str] = {
     Refusal.DAMAGED: "it was damaged on the link",
     Refusal.VERSION: "it is of another protocol version",
-    Refusal.TOO_LONG: "it is too long",
+    Refusal.TOO_LONG: "the reply that it asks for is too long",
     Refusal.UNKNOWN: "the firmware does not know it",
     Refusal.MALFORMED: "it is malformed",
     Refusal.OUT_OF_ORDER: "it came out of order",
+    Refusal.NO_SESSION: "it is not the next in the board's session",
+    Refusal.OVERSIZED: "it is too long",
 }
 
 

@@ -2,19 +2,24 @@
 
 import hashlib
 import hmac
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
 
 from zqsig.algorithms import MU_BYTES, choose, hash_named, require_length
 from zqsig.cases import Case
 from zqsig.device import Device
-from zqsig.errors import InvalidKey
+from zqsig.errors import InvalidKey, Restarted
 from zqsig.formats.der import KeyInfo
 from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
 from zqsig.scheme import KeyFields, KeyFile, Scheme
 from zqsig.schemes import mldsa_files
 from zqsig.settings import Offload
+
+_T = TypeVar("_T")
 
 SOFTWARE: dict[str | None, int] = {"portable": 1, "small": 2}  # zqsig_mldsa_variant
 
@@ -62,8 +67,8 @@ class MlDsa(Scheme):
             raise ValueError("variant 'online' does not apply here: it signs through OnlineSigner")
         setting, message = self.setting(device), self.message(device, private_key, pieces, framing)
         if device.settings.prepared:
-            self._prepare(device, Request.PREPARE_PRIVATE, private_key)
-            reply = device.ask(Request.SIGN_PREPARED, setting, message, string(random))
+            sign = partial(device.ask, Request.SIGN_PREPARED, setting, message, string(random))
+            reply = self._with_prepared(device, Request.PREPARE_PRIVATE, private_key, sign)
         else:
             reply = device.ask(Request.SIGN, setting, string(private_key), message, string(random))
         return Signed(reply.string(self.signature_bytes), reply.number(4))
@@ -79,8 +84,8 @@ class MlDsa(Scheme):
         setting, message = self.setting(device), self.message(device, public_key, pieces, framing)
         rest = message + string(signature)
         if device.settings.prepared:
-            self._prepare(device, Request.PREPARE_PUBLIC, public_key)
-            return device.verdict(Request.VERIFY_PREPARED, setting, rest)
+            verify = partial(device.verdict, Request.VERIFY_PREPARED, setting, rest)
+            return self._with_prepared(device, Request.PREPARE_PUBLIC, public_key, verify)
         return device.verdict(Request.VERIFY, setting, string(public_key), rest)
 
     def mu(self, device: Device, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
@@ -136,6 +141,15 @@ class MlDsa(Scheme):
             return case.compare(sig=signed.signature)
         pair = device.keygen(self, case.hex("seed"))
         return case.compare(pk=pair.public_key, sk=pair.private_key)
+
+    def _with_prepared(
+        self, device: Device, kind: Request, key: bytes, use: Callable[[], _T]
+    ) -> _T:
+        with suppress(Restarted):  # the board has lost the key, so it is prepared once more
+            self._prepare(device, kind, key)
+            return use()
+        self._prepare(device, kind, key)
+        return use()
 
     def _prepare(self, device: Device, kind: Request, key: bytes) -> None:
         held = device.held

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from zqsig.device import Device
-from zqsig.errors import PoolEmpty
+from zqsig.errors import PoolEmpty, Restarted
 from zqsig.link.protocol import Request, number, string
 from zqsig.messages import Framing, Signed
 from zqsig.schemes.mldsa import MlDsa
@@ -47,6 +47,8 @@ class Pool:
             if len(self) == 0:
                 raise PoolEmpty("no commitment is ready: precompute some first")
             message = scheme.message(device, self._private_key, pieces, framing)
+            if len(self) == 0:
+                raise Restarted("the board restarted, and lost its commitments")
             with self._forgetting_on_failure():
                 reply = device.ask(Request.ONLINE_SIGN, scheme.setting(device), message)
                 signed = Signed(reply.string(scheme.signature_bytes), reply.number(4))
