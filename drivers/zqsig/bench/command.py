@@ -18,16 +18,18 @@ from zqsig.cli.options import (
     VariantOption,
 )
 from zqsig.errors import warn
-from zqsig.schemes import scheme_named
+from zqsig.schemes import KEMS, set_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 _MESSAGE_BYTES = 59
+_KEM_NOTICES = dict.fromkeys(kem.notice for kem in KEMS.values() if kem.notice)
+_SCHEME_HELP = ". ".join([f"{SCHEME_HELP} Or a KEM: {', '.join(KEMS)}", *_KEM_NOTICES]) + "."
 
 
 def bench(
     context: typer.Context,
     scheme: Annotated[
-        str | None, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)
+        str | None, typer.Option("--scheme", metavar="NAME", help=_SCHEME_HELP)
     ] = None,
     hash_name: HashOption = None,
     stream: StreamOption = False,
@@ -80,7 +82,7 @@ def bench(
     variant: VariantOption = None,
     overlay: OverlayOption = None,
 ) -> None:
-    """Measure key generation, signing and verification, or print the logic's area."""
+    """Measure each operation of a scheme, or print the logic's area."""
     from zqsig.bench import report, tables
     from zqsig.bench.area import area_records
 
@@ -119,7 +121,9 @@ def bench(
         if scheme is None:
             raise ValueError("say what to measure: --scheme NAME, --area or --ablation")
         settings = Settings.parse(on, accel, variant, overlay).for_command("bench")
-        workload = scheme_named(scheme, streamed=stream).workload(settings, hash_name, length)
+        workload = set_named(scheme, streamed=stream).workload(settings, hash_name, length)
+        if not workload.has_message:
+            _refuse({"message-bytes": message_bytes}, f"to {workload.scheme.name}")
         workload = replace(workload, primitives=primitives)
         settings = workload.settings  # a scheme that has no use for the logic leaves it out
         warn(workload.scheme.notice)
