@@ -69,8 +69,7 @@ def test_attempts_are_as_many_as_theory_says():
     with zqsig.open_device("host") as host:
         messages = (number.to_bytes(2, "little") for number in range(10_000))
         counts = [host.sign(GLP, PRIVATE, [m], Framing(), bytes(32)).attempts for m in messages]
-        theory = GLP.workload(host.settings).mean_attempts
-    assert statistics.fmean(counts) == pytest.approx(theory, abs=0.28)  # four standard errors
+    assert abs(statistics.fmean(counts) - GLP.mean_attempts) < 0.28  # four standard errors
 
 
 def test_a_private_key_with_a_value_of_3_is_refused(host):

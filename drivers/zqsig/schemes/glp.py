@@ -24,7 +24,6 @@ MAX_MESSAGE_BYTES = 2 << 20
 _OID = "2.25.194140463134926855930746357433997688084"
 _PRIVATE_LABEL = "GLP PRIVATE KEY"
 _PUBLIC_LABEL = "GLP PUBLIC KEY"
-_MEAN_ATTEMPTS = 7.436  # (32769 / 32705)^1024, over the 99.56% that have room for their exceptions
 _WORKSPACE_BYTES = 16384  # ample
 _IN_REQUEST, _HELD = b"\0", b"\1"
 _OTHER_FIELDS_BYTES = 3072  # more than a request has beside its message
@@ -39,6 +38,8 @@ class Glp(Scheme):
     steps = Offload.NONE
     overlays = ()
     pem_labels = (_PRIVATE_LABEL, _PUBLIC_LABEL)
+    workload_class = "glp_bench.GlpWorkload"
+    mean_attempts = 7.436  # (32769 / 32705)^1024, over the 99.56% with at most six exceptions
 
     def check(self, settings: Settings) -> None:
         """The logic has nothing for GLP, so a device's default means software."""
@@ -47,8 +48,7 @@ class Glp(Scheme):
         super().check(replace(settings, offload=Offload.NONE))
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
-        reply = device.ask(Request.GLP_KEYGEN, _setting(device), string(seed))
-        return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
+        return self._key_pair(device.ask(Request.GLP_KEYGEN, _setting(device), string(seed)))
 
     def public_key(self, device: Device, private_key: bytes) -> bytes:
         try:
@@ -123,13 +123,9 @@ class Glp(Scheme):
     def workload(
         self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
     ) -> "Workload":
-        from zqsig.schemes.glp_bench import GlpWorkload  # only a benchmark needs it
-
         self.check(settings)
         self._check_length(message_bytes)
-        software = replace(settings, offload=Offload.NONE)
-        framing = self.framing(None, hash_name)
-        return GlpWorkload(self, software, framing, message_bytes, _MEAN_ATTEMPTS)
+        return super().workload(replace(settings, offload=Offload.NONE), hash_name, message_bytes)
 
     @contextmanager
     def _message(
