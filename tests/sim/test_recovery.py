@@ -6,7 +6,16 @@ from itertools import product
 
 import pytest
 
-from tests.sim.conversation import CONVERSATION, HOST, KEYS, SCHEME, SETTING, SIGNATURE
+from tests.sim.conversation import (
+    CONVERSATION,
+    GLP,
+    GLP_KEYS,
+    HOST,
+    KEYS,
+    SCHEME,
+    SETTING,
+    SIGNATURE,
+)
 from tests.sim.faulty_line import DIRECTIONS, FAULTS, HEADER_BYTES, FaultyLine
 from tests.sim.native_service import SteppedBoard
 from zqsig import OnlineSigner, PrivateKey
@@ -385,6 +394,18 @@ def test_a_stream_does_not_go_on_after_a_restart(board, line):
         key.public_key().verify(signature, b"m", stream=True, device=device)
     restart_before_the_reply(board, line, Request.STREAM_START)
     key.public_key().verify(signature, b"m", stream=True, device=device)
+
+
+def test_a_held_message_starts_after_a_restart_but_does_not_go_on(board, line):
+    device, signing = device_on(line), (GLP, GLP_KEYS.private_key, [bytes(30000)], Framing())
+    board.restart()
+    assert device.sign(*signing, bytes(32)) == HOST.sign(*signing, bytes(32))
+    restart_before_the_reply(board, line, Request.GLP_SIGN)
+    with pytest.raises(Restarted):
+        device.sign(*signing, bytes(32))
+    line.after[Request.GLP_MESSAGE] = board.restart  # between the pieces
+    with pytest.raises(Restarted):
+        device.sign(*signing, bytes(32))
 
 
 @pytest.mark.parametrize("hash_name", [None, "sha512"])

@@ -11,6 +11,7 @@ _HOLDING = {
     Request.PREPARE_PRIVATE,
     Request.PREPARE_PUBLIC,
     Request.STREAM_START,
+    Request.GLP_MESSAGE,
     Request.TOKEN_START,
 }
 # These need nothing from an earlier request, and do no harm if served both before and after a
