@@ -9,7 +9,7 @@ from enum import IntEnum
 import typer
 
 from zqsig.cli.console import printable, say
-from zqsig.errors import DeviceError, InvalidSignature
+from zqsig.errors import DeviceError, InvalidSignature, InvalidToken
 
 
 class Exit(IntEnum):
@@ -39,6 +39,8 @@ def _run(arguments: Sequence[str] | None) -> int:
         sys.stdout.flush()
     except InvalidSignature as error:
         return _fail(Exit.INVALID, f"invalid signature: {error}")
+    except InvalidToken as error:
+        return _fail(Exit.INVALID, f"refused ({error.reason}): {error}")
     except DeviceError as error:
         return _fail(Exit.DEVICE, f"device fault: {error}")
     except typer.TyperException as error:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from zqsig.bench.command import bench
-from zqsig.cli import Exit
+from zqsig.cli import Exit, activation, device
 from zqsig.cli.doctor import doctor
 from zqsig.cli.inspect import inspect
 from zqsig.cli.kat import kat
@@ -15,6 +15,8 @@ from zqsig.cli.signatures import sign, verify
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for command in (keygen, pubkey, sign, verify, inspect, kat, bench, doctor):
     app.command()(command)
+app.add_typer(device.app, name="device")
+app.add_typer(activation.app, name="activation")
 
 
 @app.callback(invoke_without_command=True)

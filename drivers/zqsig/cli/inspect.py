@@ -7,23 +7,25 @@ from typing import Annotated
 import typer
 
 from zqsig import loading
-from zqsig.cli import files
+from zqsig.cli import activation, files
 from zqsig.cli.console import printable
 from zqsig.errors import InvalidKey
 from zqsig.formats import certificates, pbes2, text
 from zqsig.formats.contents import DamagedDer, Entry, NotAKeyFile
 from zqsig.formats.der import Kind
 from zqsig.schemes import SCHEMES
+from zqsig.vault import tokens
 
 Facts = dict[str, str]  # the first is "kind"
 
 # For each further PEM label of ours: from a block's bytes to its facts, or a ValueError.
-DESCRIBERS: dict[str, Callable[[bytes], Facts]] = {}
+DESCRIBERS: dict[str, Callable[[bytes], Facts]] = {tokens.PEM_LABEL: activation.describe}
 
 
 def inspect(
     file: Annotated[
-        Path, typer.Argument(parser=files.path, help="A key, a certificate or a signature.")
+        Path,
+        typer.Argument(parser=files.path, help="A key, a certificate, a signature or a token."),
     ],
 ) -> None:
     """Say what a file is."""

@@ -25,6 +25,17 @@ from zqsig.keys import PrivateKey, PublicKey
 from zqsig.schemes import scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
+PublicOutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        "-o", "--output", parser=files.path, help="Where it goes. The default is standard output."
+    ),
+]
+PublicFormatOption = Annotated[
+    Literal["pem", "der", "raw", "c", "hash"],
+    typer.Option("--format", help="c is an array of the raw key; hash is its hash, in hex."),
+]
+
 
 def keygen(
     scheme: SchemeOption,
@@ -49,7 +60,7 @@ def keygen(
     name = chosen.name
     settings = Settings.parse(on, accel, variant, overlay).for_command("keygen")
     chosen.check(settings)
-    seed_bytes = os.urandom(SEED_BYTES) if seed is None else _parse_seed(seed)
+    seed_bytes = os.urandom(SEED_BYTES) if seed is None else parse_seed(seed)
     files.check_place(output, passphrases.file_of(passphrase))
     if output == files.STANDARD:
         if force:
@@ -75,19 +86,8 @@ def pubkey(
         Path,
         typer.Argument(parser=files.path, help="A private key, a public key or a certificate."),
     ],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--output",
-            parser=files.path,
-            help="Where it goes. The default is standard output.",
-        ),
-    ] = None,
-    format: Annotated[
-        Literal["pem", "der", "raw", "c", "hash"],
-        typer.Option(help="c is an array of the raw key; hash is its hash, in hex."),
-    ] = "pem",
+    output: PublicOutputOption = None,
+    format: PublicFormatOption = "pem",
     scheme: RawSchemeOption = None,
     passphrase: PassphraseOption = None,
 ) -> None:
@@ -95,13 +95,16 @@ def pubkey(
     output, sources = output or files.STANDARD, (key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
     files.check_output(output, *sources)
-    public = inputs.read_any_public_key(key, scheme, passphrase)
-    files.write(output, _FORMATS[format](public))
+    write_public_key(inputs.read_any_public_key(key, scheme, passphrase), format, output)
+
+
+def write_public_key(key: PublicKey, format: str, output: Path) -> None:
+    files.write(output, _FORMATS[format](key))
     if output != files.STANDARD:
-        say(f"Wrote the {public.scheme} public key to {output}")
+        say(f"Wrote the {key.scheme} public key to {output}")
 
 
-def _parse_seed(text: str) -> bytes:
+def parse_seed(text: str) -> bytes:
     try:
         seed = bytes.fromhex(text)
     except ValueError:

@@ -30,6 +30,29 @@ FileArgument = Annotated[
         parser=files.path, help="The message, taken byte for byte. - is standard input."
     ),
 ]
+SignatureOutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        "-o",
+        "--output",
+        parser=files.path,
+        help="Where the signature goes. The default is FILE.sig, or standard output for -.",
+    ),
+]
+SignatureFormatOption = Annotated[
+    Literal["raw", "hex", "base64"], typer.Option("--format", help="The signature's encoding.")
+]
+DeterministicOption = Annotated[
+    bool, typer.Option("--deterministic", help="Use no randomness: the same bytes each time.")
+]
+SignatureOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--sig",
+        parser=files.path,
+        help="The signature: raw, hex or base64. The default is FILE.sig.",
+    ),
+]
 
 _FORMATS: dict[str, Callable[[bytes], bytes]] = {
     "raw": bytes,
@@ -49,22 +72,10 @@ def sign(
             help="The private key: PEM, DER, or raw with --scheme.",
         ),
     ],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--output",
-            parser=files.path,
-            help="Where the signature goes. The default is FILE.sig, or standard output for -.",
-        ),
-    ] = None,
-    format: Annotated[
-        Literal["raw", "hex", "base64"], typer.Option(help="The signature's encoding.")
-    ] = "raw",
+    output: SignatureOutputOption = None,
+    format: SignatureFormatOption = "raw",
     context: ContextOption = None,
-    deterministic: Annotated[
-        bool, typer.Option("--deterministic", help="Use no randomness: the same bytes each time.")
-    ] = False,
+    deterministic: DeterministicOption = False,
     hash: HashOption = None,
     scheme: RawSchemeOption = None,
     passphrase: PassphraseOption = None,
@@ -79,18 +90,13 @@ def sign(
     files.check_inputs(*sources)
     private = inputs.read_private_key(key, scheme, passphrase)
     context_bytes = _checked_context(private.scheme, settings, context, hash)
-    output = output or _beside(file)
     with files.read_in_pieces(file, "Signing") as pieces:
-        files.check_output(output, *sources)
-        if format == "raw":
-            files.check_binary(output)
+        output = checked_output(file, output, format, *sources)
         with open_with(settings) as device:
             signature = private.sign(
                 pieces, context_bytes, hash=hash, deterministic=deterministic, device=device
             )
-    files.write(output, _FORMATS[format](signature))
-    if output != files.STANDARD:
-        say(f"Wrote the {private.scheme} signature to {output}")
+    write_signature(signature, private.scheme, format, output)
 
 
 def verify(
@@ -104,12 +110,7 @@ def verify(
             help="The public key or a certificate: PEM, DER, or raw with --scheme.",
         ),
     ],
-    sig: Annotated[
-        Path | None,
-        typer.Option(
-            parser=files.path, help="The signature: raw, hex or base64. The default is FILE.sig."
-        ),
-    ] = None,
+    sig: SignatureOption = None,
     context: ContextOption = None,
     hash: HashOption = None,
     scheme: RawSchemeOption = None,
@@ -121,9 +122,7 @@ def verify(
 ) -> None:
     """Check a file's signature. The exit status is 0 only if it is valid."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("verify")
-    if sig is None and file == files.STANDARD:
-        raise ValueError("a message from standard input needs --sig")
-    sig = sig or _beside(file)
+    sig = signature_path(file, sig)
     files.check_inputs(file, key, sig)
     public = inputs.read_public_key(key, scheme)
     context_bytes = _checked_context(public.scheme, settings, context, hash, stream)
@@ -134,6 +133,31 @@ def verify(
     print(f"The {public.scheme} signature is valid")
 
 
+def checked_output(file: Path, output: Path | None, format: str, *sources: Path | None) -> Path:
+    """Where the signature of `file` is to go, if it can go there."""
+    output = output or _beside(file)
+    files.check_output(output, file, *sources)
+    if format == "raw":
+        files.check_binary(output)
+    return output
+
+
+def write_signature(signature: bytes, scheme: str, format: str, output: Path) -> None:
+    files.write(output, _FORMATS[format](signature))
+    if output != files.STANDARD:
+        say(f"Wrote the {scheme} signature to {output}")
+
+
+def signature_path(file: Path, given: Path | None) -> Path:
+    if given is None and file == files.STANDARD:
+        raise ValueError("a message from standard input needs --sig")
+    return given or _beside(file)
+
+
+def as_context(text: str | None) -> bytes | None:
+    return None if text is None else text.encode("utf-8", "surrogateescape")
+
+
 def _beside(file: Path) -> Path:
     return file if file == files.STANDARD else Path(f"{file}.sig")
 
@@ -142,7 +166,7 @@ def _checked_context(
     scheme: str, settings: Settings, text: str | None, hash: str | None, stream: bool = False
 ) -> bytes | None:
     """Judge all the options now, as opening a device can take a while."""
-    context = None if text is None else text.encode("utf-8", "surrogateescape")
+    context = as_context(text)
     chosen = scheme_named(scheme, streamed=stream)
     chosen.check(settings)
     chosen.framing(context, hash)

@@ -1,7 +1,6 @@
 """A virtual board as a child process: its serial line, and its side channel."""
 
 import json
-import os
 import socket
 import subprocess
 import time

@@ -1,0 +1,150 @@
+"""The command `activation`: making tokens, and taking them to a board."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from zqsig.cli import files, inputs, passphrases
+from zqsig.cli.boards import BoardOption, FlashOption, SlotOption, open_vault, parse_identity
+from zqsig.cli.console import say
+from zqsig.cli.passphrases import PassphraseOption, Source
+from zqsig.keys import PrivateKey
+from zqsig.vault.tokens import MAX_FILE_BYTES, Token
+
+app = typer.Typer(help="Sign tokens that set a board's features or change its keys; apply them.")
+
+_Signer = Annotated[
+    Path,
+    typer.Option(
+        "-k",
+        "--key",
+        parser=files.path,
+        help="The private key: an activation key for `issue`, and otherwise a root key.",
+    ),
+]
+_Identity = Annotated[
+    str, typer.Option("--identity", metavar="HEX", help="The board's: see `zqsig device status`.")
+]
+_Counter = Annotated[
+    int, typer.Option("--counter", min=1, help="Above the last that the board took of this kind.")
+]
+_Output = Annotated[
+    Path, typer.Option("-o", "--output", parser=files.path, help="Where the token goes.")
+]
+
+
+@app.command()
+def issue(
+    key: _Signer,
+    identity: _Identity,
+    counter: _Counter,
+    features: Annotated[
+        str,
+        typer.Option(metavar="LIST", help="All that are to be on, from 0 to 255: 1,5,8; or none."),
+    ],
+    output: _Output,
+    passphrase: PassphraseOption = None,
+) -> None:
+    """Sign a token that sets one board's features."""
+    board, numbers = parse_identity(identity), _parse_features(features)
+    _write(key, passphrase, output, lambda signer: Token.activate(signer, board, counter, numbers))
+
+
+@app.command()
+def rotate(
+    key: _Signer,
+    identity: _Identity,
+    counter: _Counter,
+    slot: SlotOption,
+    role: Annotated[
+        Literal["signing", "verifying", "activation", "root"],
+        typer.Option(help="The new key's. The board makes a signing key itself."),
+    ],
+    output: _Output,
+    new_key: Annotated[
+        Path | None, typer.Option(parser=files.path, help="The public key, for the other roles.")
+    ] = None,
+    scheme: Annotated[
+        str | None, typer.Option(metavar="NAME", help="That of a signing key, or of a raw key.")
+    ] = None,
+    passphrase: PassphraseOption = None,
+) -> None:
+    """Sign a token that puts a new key in a slot, in place of whatever is there."""
+    board = parse_identity(identity)
+    if role == "signing":
+        if scheme is None or new_key is not None:
+            raise ValueError("the role signing takes --scheme, and no --new-key")
+        _write(
+            key, passphrase, output, lambda root: Token.generate(root, board, counter, slot, scheme)
+        )
+        return
+    if new_key is None:
+        raise ValueError(f"the role {role} needs --new-key")
+    files.check_inputs(key, new_key, passphrases.file_of(passphrase))
+    files.check_output(output, new_key)
+    new = inputs.read_public_key(new_key, scheme)
+    _write(key, passphrase, output, lambda root: Token.trust(root, board, counter, slot, new, role))
+
+
+@app.command()
+def revoke(
+    key: _Signer,
+    identity: _Identity,
+    counter: _Counter,
+    slot: SlotOption,
+    output: _Output,
+    passphrase: PassphraseOption = None,
+) -> None:
+    """Sign a token that erases a slot."""
+    board = parse_identity(identity)
+    _write(key, passphrase, output, lambda root: Token.erase(root, board, counter, slot))
+
+
+@app.command()
+def apply(
+    file: Annotated[Path, typer.Argument(parser=files.path, help="The token.")],
+    on: BoardOption,
+    flash: FlashOption = None,
+) -> None:
+    """Stream a token to a board. The exit status is 1 if the token is refused."""
+    token = Token.from_bytes(files.read_at_most(file, MAX_FILE_BYTES))
+    with open_vault(on, flash) as vault:
+        vault.apply(token)
+    print(f"The board took the token to {token}")
+
+
+def describe(data: bytes) -> dict[str, str]:
+    """For `zqsig inspect`."""
+    token = Token.from_bytes(data)
+    return {
+        "kind": "token",
+        "order": str(token),
+        "identity": token.identity.hex(),
+        "counter": str(token.counter),
+        "scheme": token.signer.scheme,
+        "signer's key hash": token.signer.key_hash().hex(),
+        "note": "only the board can tell whether it holds",
+    }
+
+
+def _write(
+    key: Path, passphrase: Source | None, output: Path, sign: Callable[[PrivateKey], Token]
+) -> None:
+    sources = (key, passphrases.file_of(passphrase))
+    files.check_inputs(*sources)
+    files.check_output(output, *sources)
+    token = sign(inputs.read_private_key(key, None, passphrase))
+    files.write(output, token.to_bytes())
+    if output != files.STANDARD:
+        say(f"Wrote the token to {output}; it will {token}")
+
+
+def _parse_features(text: str) -> list[int]:
+    if text.strip().lower() == "none":
+        return []
+    if not re.fullmatch(r"\s*[0-9]{1,9}(\s*,\s*[0-9]{1,9})*\s*", text):
+        raise ValueError("--features takes numbers with commas between them, or none")
+    return [int(number) for number in text.split(",")]

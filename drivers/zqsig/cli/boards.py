@@ -1,0 +1,69 @@
+"""What the commands `device` and `activation` share: a board with its vault, and its options."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zqsig.device import open_device
+from zqsig.settings import Settings
+from zqsig.vault import layout
+from zqsig.vault.client import Vault
+
+_WHERE = "Which board"
+
+BoardOption = Annotated[
+    str,
+    typer.Option(
+        "--on",
+        metavar="DEVICE",
+        help="serial:PORT, or sim-zynq, sim-m4 or sim-m3 with --flash.",
+        rich_help_panel=_WHERE,
+    ),
+]
+FlashOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--flash",
+        metavar="FILE",
+        help="Where a virtual board keeps its flash. A new file is a new board.",
+        rich_help_panel=_WHERE,
+    ),
+]
+SlotOption = Annotated[
+    int, typer.Option("--slot", min=0, max=layout.SLOTS - 1, help="The slot's number.")
+]
+YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+
+
+@contextmanager
+def open_vault(on: str, flash: Path | None, accel: str | None = None) -> Iterator[Vault]:
+    if on.lower() in ("host", "pynq", "sim-pynq"):
+        raise ValueError(f"{on} keeps no keys: use serial:PORT, sim-zynq, sim-m4 or sim-m3")
+    if Settings.parse(on, accel, flash=flash).on.startswith("sim-") and flash is None:
+        raise ValueError(f"{on} needs --flash FILE, or it would forget everything")
+    with open_device(on, accel=accel, flash=flash) as device:
+        yield Vault(device)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """For what cannot be undone."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise ValueError("this cannot be undone; pass --yes to go on")
+    if not typer.confirm(question, err=True):
+        raise ValueError("nothing was changed")
+
+
+def parse_identity(text: str) -> bytes:
+    try:
+        identity = bytes.fromhex(text.replace("-", "").replace(":", ""))  # a UUID will do
+    except ValueError:
+        identity = b""
+    if len(identity) != layout.IDENTITY_BYTES:
+        raise ValueError(f"an identity is {2 * layout.IDENTITY_BYTES} hex digits")
+    return identity

@@ -1,0 +1,217 @@
+"""The command `device`: a board's own keys."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from zqsig.cli import files, inputs, passphrases, signatures
+from zqsig.cli.boards import (
+    BoardOption,
+    FlashOption,
+    SlotOption,
+    YesOption,
+    confirm,
+    open_vault,
+    parse_identity,
+)
+from zqsig.cli.console import say
+from zqsig.cli.keys import PublicFormatOption, PublicOutputOption, parse_seed, write_public_key
+from zqsig.cli.options import AccelOption, ContextOption, HashOption
+from zqsig.cli.passphrases import PassphraseOption
+from zqsig.cli.signatures import (
+    DeterministicOption,
+    FileArgument,
+    SignatureFormatOption,
+    SignatureOption,
+    SignatureOutputOption,
+)
+from zqsig.vault import layout
+from zqsig.vault.client import filled
+from zqsig.vault.status import Status
+
+app = typer.Typer(help="Provision a board, and use the keys that it keeps.")
+
+_SETS = ", ".join(scheme.name for scheme in layout.SETS.values())
+
+
+@app.command()
+def status(
+    on: BoardOption,
+    flash: FlashOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="For a program to read.")] = False,
+) -> None:
+    """Show the board's identity, lock, features and slots."""
+    with open_vault(on, flash) as vault:
+        now = vault.status()
+    print(_as_json(now) if as_json else _as_text(now))
+
+
+@app.command()
+def provision(
+    on: BoardOption,
+    flash: FlashOption = None,
+    identity: Annotated[
+        str | None,
+        typer.Option(metavar="HEX", help="16 bytes. The default is the present ones, or random."),
+    ] = None,
+) -> None:
+    """Give the board its identity, which is printed, and a seed if it has no generator."""
+    chosen = None if identity is None else parse_identity(identity)
+    with open_vault(on, flash) as vault:
+        print(vault.provision(chosen).hex())
+
+
+@app.command()
+def generate(
+    slot: SlotOption,
+    scheme: Annotated[str, typer.Option(metavar="NAME", help=f"{_SETS}.")],
+    on: BoardOption,
+    flash: FlashOption = None,
+    accel: AccelOption = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="HEX", help="For tests. The default is the board's own.")
+    ] = None,
+) -> None:
+    """Make a signing key on the board, in an empty slot."""
+    layout.set_named(scheme)
+    seed_bytes = None if seed is None else parse_seed(seed)
+    with open_vault(on, flash, accel) as vault:
+        key = vault.generate(slot, scheme, seed=seed_bytes)
+    say(f"Made the {key.scheme} key {key.key_hash()[:8].hex()} in slot {slot}")
+
+
+@app.command("import")
+def import_key(
+    key: Annotated[Path, typer.Argument(parser=files.path, help="A key or a certificate.")],
+    slot: SlotOption,
+    role: Annotated[
+        Literal["signing", "verifying", "activation", "root"],
+        typer.Option(
+            help="Only signing sends a private key. For the two that sign tokens, activation and "
+            "root, the board keeps only the hash."
+        ),
+    ],
+    on: BoardOption,
+    flash: FlashOption = None,
+    scheme: Annotated[str | None, typer.Option(metavar="NAME", help="That of a raw key.")] = None,
+    passphrase: PassphraseOption = None,
+) -> None:
+    """Put a key in an empty slot."""
+    files.check_inputs(key, passphrases.file_of(passphrase))
+    read = inputs.read_private_key if role == "signing" else inputs.read_any_public_key
+    loaded = read(key, scheme, passphrase)
+    layout.set_named(loaded.scheme)
+    with open_vault(on, flash) as vault:
+        vault.import_key(slot, loaded, role)
+    say(f"Put the {loaded.scheme} {role} key in slot {slot}")
+
+
+@app.command()
+def pubkey(
+    slot: SlotOption,
+    on: BoardOption,
+    flash: FlashOption = None,
+    output: PublicOutputOption = None,
+    format: PublicFormatOption = "pem",
+) -> None:
+    """Write out the public key of a signing or verifying slot."""
+    output = output or files.STANDARD
+    files.check_output(output, flash)
+    with open_vault(on, flash) as vault:
+        key = vault.public_key(slot)
+    write_public_key(key, format, output)
+
+
+@app.command()
+def erase(
+    slot: SlotOption, on: BoardOption, flash: FlashOption = None, yes: YesOption = False
+) -> None:
+    """Erase a slot. After the lock this needs a token: see `zqsig activation revoke`."""
+    with open_vault(on, flash) as vault:
+        found = filled(vault.status(), slot)
+        confirm(f"Erase the {found.role} key in slot {slot} for good?", yes)
+        vault.erase(slot)
+    say(f"Erased slot {slot}")
+
+
+@app.command()
+def lock(on: BoardOption, flash: FlashOption = None, yes: YesOption = False) -> None:
+    """End provisioning for good. The board needs its identity and a root key."""
+    with open_vault(on, flash) as vault:
+        confirm("Lock the board for good?", yes)
+        vault.lock()
+        now = vault.status()
+    say("Locked the board")
+    if not (now.has_seed or now.has_generator):
+        say("It has no source of randomness, so it makes no keys, and signs only --deterministic")
+
+
+@app.command()
+def sign(
+    file: FileArgument,
+    slot: SlotOption,
+    on: BoardOption,
+    flash: FlashOption = None,
+    accel: AccelOption = None,
+    output: SignatureOutputOption = None,
+    format: SignatureFormatOption = "raw",
+    context: ContextOption = None,
+    deterministic: DeterministicOption = False,
+    hash: HashOption = None,
+) -> None:
+    """Sign a file with a slot's key."""
+    output = signatures.checked_output(file, output, format, flash)
+    with files.read_in_pieces(file, "Signing") as pieces, open_vault(on, flash, accel) as vault:
+        scheme = filled(vault.status(), slot).scheme
+        signature = vault.sign(
+            slot, pieces, signatures.as_context(context), hash=hash, deterministic=deterministic
+        )
+    signatures.write_signature(signature, scheme, format, output)
+
+
+@app.command()
+def verify(
+    file: FileArgument,
+    slot: SlotOption,
+    on: BoardOption,
+    flash: FlashOption = None,
+    accel: AccelOption = None,
+    sig: SignatureOption = None,
+    context: ContextOption = None,
+    hash: HashOption = None,
+) -> None:
+    """Check a file's signature with a slot's key. The exit status is 0 only if it is valid."""
+    sig = signatures.signature_path(file, sig)
+    files.check_inputs(file, sig)
+    with files.read_in_pieces(file, "Verifying") as pieces, open_vault(on, flash, accel) as vault:
+        scheme = filled(vault.status(), slot).scheme
+        signature = inputs.read_signature(sig, scheme)
+        vault.verify(slot, signature, pieces, signatures.as_context(context), hash=hash)
+    print(f"The {scheme} signature is valid")
+
+
+def _as_json(now: Status) -> str:
+    fields = vars(now) | {
+        "features": sorted(now.features),
+        "slots": [{"slot": number, **vars(slot)} for number, slot in now.slots.items()],
+    }
+    return json.dumps(fields, indent=2, default=bytes.hex)
+
+
+def _as_text(now: Status) -> str:
+    sources = ["generator"] * now.has_generator + ["seed"] * now.has_seed
+    facts = {
+        "identity": now.identity.hex() if now.identity else "none",
+        "locked": "yes" if now.locked else "no",
+        "randomness": " and ".join(sources) or "none",
+        "logic": now.logic_fault or "passed its self-test",
+        "features": ", ".join(map(str, sorted(now.features))) or "none",
+        "activation counter": str(now.activation_counter),
+        "root counter": str(now.root_counter),
+    }
+    for number, slot in now.slots.items():
+        awaited = ", to be imported" if slot.role == "verifying" and not slot.has_key else ""
+        facts[f"slot {number}"] = f"{slot.role}, {slot.scheme}, {slot.key_hash[:8].hex()}{awaited}"
+    return "\n".join(f"{name}: {value}" for name, value in facts.items())

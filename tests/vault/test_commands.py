@@ -1,0 +1,136 @@
+"""`zqsig device` and `zqsig activation`, on the service built for this machine."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.vault.conftest import IDENTITY, key_of, provision
+from zqsig import Token, load_public_key
+from zqsig.cli import boards
+from zqsig.link.device import LinkedDevice
+from zqsig.link.frames import Link
+from zqsig.settings import Settings
+
+ON = "--on serial:board"
+FOR_IT = f"--identity {IDENTITY.hex()} -o token"
+
+
+@pytest.fixture
+def run(cli, board, monkeypatch):
+    """Gives the output of a command that ends with the expected status."""
+
+    def connect(*_, **__):
+        return LinkedDevice(Settings.parse(), Link(board, 60, patience=1))
+
+    def run(command, status=0):
+        result = cli(command)
+        assert result[0] == status, result
+        return result[1] if status == 0 else result[2]
+
+    monkeypatch.setattr(boards, "open_device", connect)
+    for name in ("root", "activation", "signing", "other"):
+        Path(f"{name}.pem").write_bytes(key_of(name).private_bytes())
+        Path(f"{name}.pub").write_bytes(key_of(name).public_key().public_bytes())
+    Path("file").write_bytes(b"message")
+    return run
+
+
+def test_provisioning_and_using_slots(run):
+    identity = run(f"device provision {ON}").strip()
+    run(f"device generate --slot 0 --scheme ML-DSA-65 {ON}")
+    run(f"device import signing.pem --slot 1 --role signing {ON}")
+    run(f"device import signing.pub --slot 2 --role verifying {ON}")
+    run(f"device import root.pem --slot 3 --role root {ON}")
+    now = json.loads(run(f"device status --json {ON}"))
+    assert now["identity"] == identity and not now["locked"]
+    assert [slot["role"] for slot in now["slots"]] == ["signing", "signing", "verifying", "root"]
+    assert now["slots"][3]["key_hash"] == key_of("root").public_key().key_hash().hex()
+
+    run(f"device sign file --slot 0 --context c {ON}")
+    public = load_public_key(run(f"device pubkey --slot 0 {ON}").encode())
+    public.verify(Path("file.sig").read_bytes(), b"message", b"c")
+    run(f"device sign file --slot 1 --format hex --hash sha512 {ON}")
+    assert "valid" in run(f"device verify file --slot 2 --hash sha512 {ON}")
+    assert "invalid" in run(f"device verify file --slot 2 {ON}", 1)
+
+
+def test_what_cannot_be_undone_must_be_confirmed(run, vault):
+    provision(vault)
+    for command in ("erase --slot 2", "lock"):
+        before = vault.status()
+        assert "--yes" in run(f"device {command} {ON}", 2)
+        assert vault.status() == before
+        run(f"device {command} --yes {ON}")
+        assert vault.status() != before
+    assert "locked: yes" in run(f"device status {ON}")
+    assert "locked" in run(f"device erase --slot 1 --yes {ON}", 2)
+
+
+def test_activation_and_each_refusal(run, locked):
+    run(f"activation issue -k activation.pem --counter 5 --features 1,200 {FOR_IT}")
+    assert "order: set the features to 1, 200" in run("inspect token")
+    run(f"activation apply token {ON}")
+    assert "features: 1, 200" in run(f"device status {ON}")
+    for options, reason in {
+        f"-k activation.pem --counter 5 {FOR_IT}": "replayed",
+        f"-k activation.pem --counter 4 {FOR_IT}": "rolled-back",
+        f"-k activation.pem --counter 6 --identity {'ab' * 16} -o token": "foreign",
+        f"-k other.pem --counter 6 {FOR_IT}": "untrusted",
+    }.items():
+        run(f"activation issue --features none {options}")
+        assert f"refused ({reason})" in run(f"activation apply token {ON}", 1)
+    token = Token.activate(key_of("activation"), IDENTITY, 6, [])
+    greedy = Token(token._order[:-1] + b"\xff", token.signer, token._signature)
+    Path("token").write_bytes(greedy.to_bytes())
+    assert "refused (altered)" in run(f"activation apply token {ON}", 1)
+    assert "refused (malformed)" in run(f"activation apply file {ON}", 1)
+    assert locked.status().features == {1, 200}
+
+
+def test_rotating_and_revoking(run, locked):
+    before = locked.status().slots
+    orders = [
+        "rotate --slot 1 --role activation --new-key other.pub",
+        "rotate --slot 4 --role signing --scheme ml-dsa-44",
+        "revoke --slot 2",
+    ]
+    for counter, order in enumerate(orders, 1):
+        run(f"activation {order} -k root.pem --counter {counter} {FOR_IT}")
+        run(f"activation apply token {ON}")
+    after = locked.status().slots
+    assert set(after) == {0, 1, 4} and after[0] == before[0]
+    assert (after[1].key_hash, after[4].role) == (
+        key_of("other").public_key().key_hash(),
+        "signing",
+    )
+
+
+ISSUE = "activation issue -k activation.pem --counter 1"
+ROTATE = f"activation rotate -k root.pem --counter 1 --slot 1 {FOR_IT}"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("device status --on host", "keeps no keys"),
+        ("device status --on sim-m3", "needs --flash"),
+        (f"device status {ON} --flash f", "flash"),
+        (f"device provision --identity 12 {ON}", "32 hex digits"),
+        (f"device generate --slot 8 --scheme ml-dsa-44 {ON}", "--slot"),
+        (f"device generate --slot 0 --scheme bliss-i {ON}", "ml-dsa-44"),
+        (f"device generate --slot 0 --scheme ml-dsa-44 {ON}", "provisioning gives a seed"),
+        (f"device import root.pub --slot 0 --role signing {ON}", "public key"),
+        (f"device sign file --slot 0 {ON}", "has no key"),
+        (f"device sign file --slot 0 -o root.pem {ON}", "holds a private key"),
+        (f"{ISSUE} --features 1;2 {FOR_IT}", "commas"),
+        (f"{ISSUE} --features 256 {FOR_IT}", "from 0 to 255"),
+        (f"{ISSUE} --features 1 --identity {'0' * 32} -o activation.pem", "also an input"),
+        (f"{ROTATE} --role root", "needs --new-key"),
+        (f"{ROTATE} --role signing --new-key other.pub", "takes --scheme"),
+    ],
+    ids=range(15),
+)
+def test_bad_usage_is_named(run, command, words):
+    assert words in run(command, 2)
+    assert not Path("token").exists()
