@@ -218,6 +218,7 @@ static bool outlives_the_lock(zq_request kind) {
     case ZQ_REQUEST_PREPARE_PUBLIC:
     case ZQ_REQUEST_VERIFY_PREPARED:
     case ZQ_REQUEST_BLISS_VERIFY:
+    case ZQ_REQUEST_GLP_MESSAGE:
     case ZQ_REQUEST_GLP_VERIFY:
     case ZQ_REQUEST_STREAM_START:
     case ZQ_REQUEST_STREAM_TAKE:

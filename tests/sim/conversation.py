@@ -1,7 +1,10 @@
-"""One sound payload of each kind of request, in an order in which all of them are accepted."""
+"""One sound payload of each kind of request, in an order in which all of them are accepted.
+
+The lock is left out, since most are refused after it."""
 
 import hashlib
 
+from zqsig import PrivateKey, Token
 from zqsig.algorithms import HASHES
 from zqsig.device import open_device
 from zqsig.link.protocol import Request, number, string
@@ -35,6 +38,7 @@ KEM_SETTING = bytes([KEMS["ml-kem-512"].code, 0, 0])
 KEM_PUBLIC, KEM_PRIVATE = (
     KEM_SETTING + string(key) for key in KEMS["ml-kem-512"].keygen(HOST, bytes(64))
 )
+TOKEN = Token.erase(PrivateKey.from_seed_bytes(SCHEME.name, bytes(32)), bytes(16), 1, 5)
 CONVERSATION = {
     Request.HASH_START: bytes([0, 0, HASHES["shake128"].code]),
     Request.HASH_UPDATE: string(b"abc"),
@@ -75,4 +79,15 @@ CONVERSATION = {
     Request.GLP_MESSAGE: number(7, 4) + number(0, 4) + string(b"message"),
     Request.GLP_SIGN: GLP_PRIVATE + bytes([1]) + string(b"") + string(bytes(32)),
     Request.GLP_VERIFY: GLP_PUBLIC + bytes([0]) + string(b"message") + string(GLP_SIGNATURE),
+    Request.STATUS: b"",
+    Request.PROVISION: string(bytes(16)) + string(bytes(32)),
+    Request.SLOT_GENERATE: bytes([0, 0, 44]) + string(bytes(32)),
+    Request.SLOT_IMPORT: bytes([1, 4, 44]) + TR,
+    Request.SLOT_PUBLIC_KEY: bytes([0]),
+    Request.SLOT_SIGN: bytes([0, 0]) + MESSAGE + bytes([0]) + string(b""),
+    Request.SLOT_VERIFY: bytes([0, 0]) + MESSAGE + string(SIGNATURE.signature),
+    Request.SLOT_ERASE: bytes([0]),
+    Request.TOKEN_START: string(TOKEN._order) + TR,
+    Request.TOKEN_TAKE: string(TOKEN._signature[:32] + KEYS.public_key + TOKEN._signature[32:]),
+    Request.TOKEN_FINISH: b"",
 }

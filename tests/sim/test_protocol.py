@@ -60,8 +60,10 @@ def test_c_python_and_the_manual_agree_on_the_numbers():
 
 
 def test_every_kind_is_served(link):
-    assert set(CONVERSATION) == set(Request) - {Request.HELLO, Request.PING}
+    assert set(CONVERSATION) == set(Request) - {Request.HELLO, Request.PING, Request.LOCK}
     assert [link.request(*step).status for step in CONVERSATION.items()] == [OK] * len(CONVERSATION)
+    assert link.request(Request.LOCK, b"\0").status == Refusal.MALFORMED
+    assert link.request(Request.LOCK).status == OK
 
 
 def test_hello_names_the_board_and_its_limit(link):

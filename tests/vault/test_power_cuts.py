@@ -2,10 +2,9 @@ import json
 import subprocess
 from pathlib import Path
 
-from zqsig._sources import source_root
+from tests.sim.native_service import SERVICE
 from zqsig.sim import model, toolchain
 
-SERVICE = source_root() / "ps-firmware" / "service"
 HERE = Path(__file__).parent
 
 
