@@ -1,12 +1,11 @@
 """One's own lists of commands, and the counters."""
 
 import json
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests import manual
 from zqsig import DeviceError, PrivateKey
 from zqsig.overlay import OUTPUT, command, open_overlay
 
@@ -154,9 +153,7 @@ def test_bench_counts_what_the_virtual_zynq_sees_on_the_wires(cli, variant, full
 
 
 def test_the_manuals_examples():
-    page = (Path(__file__).parents[2] / "docs/pynq.md").read_text()
     names = {}
-    for code in re.findall(r"```python\n(.*?)```", page, re.S):
-        exec(code, names)
+    exec(manual.code("docs/pynq.md", "python"), names)
     assert names["result"].output == names["seed"][:32]
     names["overlay"].close()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from scripts.hlsflow import flow
+from tests import manual
 from tests.hls import bench
 
 KERNELS = bench.HERE / "kernels"
@@ -39,6 +40,12 @@ def test_polling_matches_cpp_and_the_replay_notices_faults(tmp_path):
     # This one shows only under stalls.
     with pytest.raises(AssertionError, match="out differs"):
         bench.check_replay(good.replace(".out_rdy(out_rdy)", ".out_rdy(1'b1)"), trace)
+
+
+def test_the_manuals_kernel_is_accepted(tmp_path):
+    source = tmp_path / "scale.cpp"
+    source.write_text(manual.code("docs/hls.md", "cpp"))
+    assert bench.stages(flow.synthesise(source, FLAGS)) == 3
 
 
 def test_header_gives_stages_and_layout():

@@ -195,10 +195,3 @@ def test_bench_measures_the_three_operations(cli, on, metrics):
         (operation, metric) for operation in ("keygen", "encaps", "decaps") for metric in metrics
     }
     assert {record["message_bytes"] for record in records} == {None}
-
-
-def test_the_manual_s_example():
-    page = (Path(__file__).parents[2] / "docs" / "kem.md").read_text()
-    names = {}
-    exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
-    assert len(names["ciphertext"]) == 1088

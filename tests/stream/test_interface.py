@@ -1,14 +1,13 @@
 """The contract of zqsig/stream.h."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests import manual
 from tests.package import reference
 from tests.stream.wire import KINDS, MESSAGE, honest
-from zqsig import _ffi
 from zqsig._native import ffi, lib
 from zqsig.schemes import STREAMED
 from zqsig.schemes.stream_bench import symbol
@@ -189,8 +188,7 @@ def test_the_manuals_example(tmp_path):
         return f"const uint8_t {name}[] = {{{','.join(map(str, data))}}};\n"
 
     sent = honest("falcon-512")
-    text = (ROOT / "docs" / "streaming.md").read_text()
-    program = re.search(r"```c\n(.*?)```", text, re.S)[1] + "#include <string.h>\n"
+    program = manual.code("docs/streaming.md", "c") + "#include <string.h>\n"
     program += array("trusted_hash", sent.key_hash) + array("key", sent.key)
     program += array("signature", sent.signature) + array("message", MESSAGE)
     program += """
@@ -204,9 +202,4 @@ def test_the_manuals_example(tmp_path):
                  is_genuine(sizeof message - 1, sizeof signature);
         }
     """
-    source, built = tmp_path / "example.c", tmp_path / "example"
-    source.write_text(program)
-    library = Path(_ffi.__file__).with_name("libzqsig.so")
-    include = f"-I{ROOT / 'ps-firmware' / 'include'}"
-    subprocess.run(["cc", "-Wall", "-Werror", include, source, library, "-o", built], check=True)
-    assert subprocess.run([built]).returncode == 0
+    assert manual.run_c(program, tmp_path) == 0

@@ -1,1 +1,1 @@
-"""`zqsig bench --ablation`: what each accelerator buys. The method is in docs/ablation.md."""
+"""`zqsig bench --ablation`: what each accelerator buys. The method is in docs/benchmarks.md."""

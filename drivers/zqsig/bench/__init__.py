@@ -1,1 +1,1 @@
-"""`zqsig bench`. The method of every figure is in docs/simulator.md."""
+"""`zqsig bench`. The method of every figure is in docs/benchmarks.md."""
