@@ -1,0 +1,61 @@
+"""What each version of the formats stored still opens. Never change a file in released/."""
+
+import os
+import struct
+import zlib
+from pathlib import Path
+
+from dilithium_py.ml_dsa import ML_DSA_44
+
+from tests.vault.conftest import IDENTITY, key_of, reason_for
+from zqsig import Token
+from zqsig.formats import pem
+
+RELEASED = Path(__file__).with_name("released")
+FLASH = (RELEASED / "version-1.flash").read_bytes()  # up to the last byte that is not blank
+PEER = key_of("peer", "ml-dsa-65").public_key()
+
+
+def token(name):
+    return Token.from_bytes((RELEASED / f"version-1-{name}.token").read_bytes())
+
+
+def test_a_flash_and_tokens_of_version_1(board, vault):
+    os.pwrite(board._flash, FLASH, 0)
+    board.restart()
+    now = vault.status()
+    assert (now.identity, now.locked, now.has_seed) == (IDENTITY, True, True)
+    assert (now.features, now.activation_counter, now.root_counter) == ({1, 255}, 2**40, 7)
+    assert [slot.role for slot in now.slots.values()] == ["root", "activation", "signing", "verifying"]
+    key_of("signing").public_key().verify(vault.sign(2, b""), b"")
+    assert vault.public_key(3) == key_of("verifying").public_key()
+
+    for name in ("activate", "trust", "generate", "erase"):
+        vault.apply(token(name))
+    now = vault.status()
+    assert (now.features, now.root_counter, set(now.slots)) == ({0, 9}, 10, {0, 1, 3, 4, 5})
+    assert (now.slots[4].key_hash, now.slots[5].scheme) == (PEER.key_hash(), "ml-dsa-87")
+    assert reason_for(vault.apply, token("activate")) == "replayed"
+
+
+def test_the_manual_is_enough_to_read_a_flash():
+    magic, version, _, checksum = struct.unpack_from("<4sIII", FLASH)
+    assert (magic, version, checksum) == (b"zqst", 1, zlib.crc32(FLASH[:12]))
+    values, at = {}, 24
+    while at < len(FLASH):
+        number, length, _, checksum = struct.unpack_from("<HHII", FLASH, at + 4)
+        value = FLASH[at + 24 :][:length]
+        assert checksum == zlib.crc32(FLASH[at + 4 : at + 8] + value) or not any(value)
+        values[number] = value
+        at += 24 + length + -length % 4
+    assert [values[number] for number in (0, 1, 4)] == [IDENTITY, b"\1", bytes([0] * 5 + [1, 0, 0])]
+    assert values[8 + 2] == bytes([1, 44]) + key_of("signing").public_key().key_hash()
+    assert values[16 + 2] == key_of("signing").private_bytes("raw", "expanded")
+
+
+def test_the_manual_is_enough_to_read_a_token():
+    body = pem.blocks((RELEASED / "version-1-activate.token").read_bytes())[0].der()
+    order = b"zqtk\1\1" + IDENTITY + struct.pack("<Q", 2**40 + 1) + b"\1\2" + bytes(30)
+    key = key_of("activation").public_key().public_bytes("raw")
+    assert body[:-2420] == order + bytes([44]) + key
+    assert ML_DSA_44.verify(key, order, body[-2420:], b"zqsig activation")
