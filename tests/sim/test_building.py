@@ -73,6 +73,23 @@ def test_a_changed_header_rebuilds_only_its_users(empty_cache, tmp_path):
     assert len(list(empty_cache.glob("object-*/*.o"))) == 3
 
 
+def test_the_index_follows_a_source_a_forced_header_and_a_forgotten_object(empty_cache, tmp_path):
+    main, answer, forced = tmp_path / "main.c", tmp_path / "answer.c", tmp_path / "far" / "forced.h"
+    forced.parent.mkdir()
+    answer.write_text("int answer(void) { return VALUE; }\n")
+    group = toolchain.Compilation("gcc", ["-include", str(forced)], [], [main, answer])
+
+    def result(value, added):
+        forced.write_text(f"#define VALUE {value}\n")
+        main.write_text(f"int answer(void);\nint main(void) {{ return answer() + {added}; }}\n")
+        return subprocess.run([toolchain.link("p", "gcc", [group], [])]).returncode
+
+    assert [result(1, 10), result(1, 20), result(2, 20)] == [11, 21, 22]
+    for folder in empty_cache.glob("object-*/"):
+        shutil.rmtree(folder)
+    assert result(2, 30) == 32
+
+
 def test_a_compiler_error_is_one_line_with_its_place(empty_cache, tmp_path):
     (tmp_path / "bad.c").write_text("\nint x = ;\n")
     group = toolchain.Compilation("gcc", [], [], [tmp_path / "bad.c"])

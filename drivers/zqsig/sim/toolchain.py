@@ -1,5 +1,6 @@
 """Finds and runs the compilers, and builds programs through the cache."""
 
+import contextlib
 import functools
 import os
 import shutil
@@ -74,7 +75,8 @@ class Compilation:
     includes: Sequence[Path]
     sources: Sequence[Path]
 
-    def ingredients(self) -> list[Ingredient]:
+    def surroundings(self) -> str:
+        """A hash of all that an object depends on, but for its own source."""
         folders = dict.fromkeys([*self.includes, *(source.parent for source in self.sources)])
         headers = [
             path
@@ -82,7 +84,9 @@ class Compilation:
             for path in sorted(folder.rglob("*") if folder in self.includes else folder.iterdir())
             if path.suffix in _HEADER_SUFFIXES
         ]
-        return [version(self.compiler), *self.flags, *self.sources, *dict.fromkeys(headers)]
+        forced = (flag.removeprefix("-include") for flag in self.flags)
+        headers += [Path(name) for name in forced if name[:1] != "-" and Path(name).is_file()]
+        return fingerprint([version(self.compiler), *self.flags, *dict.fromkeys(headers)])
 
     def compile(self, source: Path) -> Path:
         """Keyed by the preprocessed text, so a changed header or macro costs only its users."""
@@ -98,9 +102,25 @@ class Compilation:
 
 
 def compile_all(compilations: Iterable[Compilation]) -> list[Path]:
-    work = [(group, source) for group in compilations for source in group.sources]
+    """While no header or flag has changed, an index finds objects without the preprocessor."""
+
+    def find(group: Compilation, index: Path, source: Path) -> Path:
+        entry = index / fingerprint([source.parent.name, source])
+        with contextlib.suppress(OSError):  # never made, or forgotten since
+            known = Path(os.path.normpath(index / entry.readlink()))
+            os.utime(known.parent)
+            return known
+        made = group.compile(source)
+        with contextlib.suppress(OSError):  # another builder may have been quicker
+            entry.symlink_to(os.path.relpath(made, index))
+        return made
+
+    work = []
+    for group in compilations:
+        index = cached("index", [group.surroundings()], lambda _: None)
+        work += [(group, index, source) for source in group.sources]
     with ThreadPoolExecutor(jobs()) as pool:
-        return list(pool.map(lambda item: item[0].compile(item[1]), work))
+        return list(pool.map(lambda item: find(*item), work))
 
 
 def link(
@@ -113,5 +133,7 @@ def link(
         run(linker, *compile_all(compilations), *options, "-o", folder / name)
         forget_unused()
 
-    ingredients = [item for group in compilations for item in group.ingredients()]
+    ingredients: list[Ingredient] = []
+    for group in compilations:
+        ingredients += [group.surroundings(), *group.sources]
     return cached("program", [name, version(linker), *ingredients, *options], make) / name
