@@ -8,7 +8,7 @@
 static struct {
   const char *name;
   void (*run)(void);
-} tests[64];
+} tests[128];
 static size_t test_count;
 
 static void *allocations[4096];

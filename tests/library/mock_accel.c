@@ -25,6 +25,7 @@ bool zq_offloads(const zqsig_accel *accel, unsigned steps) {
 
 static zqsig_status begin(zqsig_accel *accel, unsigned steps) {
   CHECK(zq_offloads(accel, steps));
+  if (accel->meanwhile != NULL) accel->meanwhile();
   accel->ring_calls += steps == ZQSIG_OFFLOAD_NTT;
   return ++accel->calls == accel->fail_at ? ZQSIG_ACCEL_TIMEOUT : ZQSIG_OK;
 }

@@ -13,11 +13,12 @@
 struct zqsig_accel {
   unsigned offload;
 
-  size_t fail_at;        /* the call that times out, counted from 1 */
-  bool stuck_keccak;     /* at all ones, which every sampler discards */
-  bool dead_keccak;      /* reports success, and leaves zeros */
-  int32_t stuck_product; /* unless 0, every coefficient of every inverse transform */
-  const uint8_t *script; /* unless NULL, the blocks that squeezing gives */
+  size_t fail_at;          /* the call that times out, counted from 1 */
+  bool stuck_keccak;       /* at all ones, which every sampler discards */
+  bool dead_keccak;        /* reports success, and leaves zeros */
+  int32_t stuck_product;   /* unless 0, every coefficient of every inverse transform */
+  const uint8_t *script;   /* unless NULL, the blocks that squeezing gives */
+  void (*meanwhile)(void); /* unless NULL, runs during each call */
 
   size_t calls, ring_calls, permutations, longest_run;
   size_t mask_count; /* runs of five SHAKE256 blocks */

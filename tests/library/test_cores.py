@@ -11,19 +11,19 @@ HERE = Path(__file__).parent
 # Their subject is C that every processor shares, and they are slow to emulate.
 LONG = {
     "every_variant_rejects_the_same_attempts",
-    "a_verifier_bounds_z_exactly_and_wants_canonical_hints",
+    "a_verifier_refuses_each_forgery",
     "a_prepared_key_is_the_same_in_every_variant_and_works_from_a_copy",
 }
 
 
-def run_tests(core, stems, *, skipped=(), library_flags=()):
+def run_tests(core, stems, *, skipped=(), only="", library_flags=()):
     """Returns how many passed."""
     files = [HERE / f"{stem}.c" for stem in stems]
     names = [name for path in files for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
-    names = [name for name in names if name not in skipped]
+    names = [name for name in names if name not in skipped and only in name]
     program = bare.build(
         core,
-        [*files, HERE / "harness.c", HERE / "bare_main.c"],
+        [*files, HERE / "harness.c", HERE / "forgeries.c", HERE / "bare_main.c"],
         ram_bytes=7 << 20,
         flags=["-DON_BARE_CORE", "-DTESTS=" + " ".join(f"RUN({name})" for name in names)],
         library_flags=library_flags,
@@ -39,6 +39,12 @@ def test_tuned_code_agrees_with_portable_c(core, full):
     stems = ["step_cases", "variant_cases", "online_cases", "residue"]
     stems += ["bliss_neon"] if core == "a9" else []
     assert run_tests(core, stems, skipped=() if full else LONG) >= 16
+
+
+@pytest.mark.parametrize("core", ["m4", "a9"])
+def test_the_norm_by_itself(core):
+    """Part of the above, in a run that is short enough for `make mutate`."""
+    assert run_tests(core, ["step_cases"], only="a_tuned_norm") == 1
 
 
 def test_a_build_for_size_leaves_no_secret_on_the_stack(full):

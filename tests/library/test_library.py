@@ -2,11 +2,14 @@
 
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from scripts import tables
+from zqsig.sim import toolchain
+from zqsig.sim.model import library_includes, library_sources
 
 HERE = Path(__file__).parent
 FIRMWARE = HERE.parents[1] / "ps-firmware"
@@ -18,7 +21,10 @@ LIBRARY = [
 ]
 FLAGS = ["-std=c11", f"-I{FIRMWARE / 'include'}", f"-I{CRYPTO}", "-Wall", "-Wextra", "-Werror"]
 CASE_FILES = sorted(HERE.glob("*_cases.c"))
-VARIANTS = ("0", "1", "2")  # as zqsig_mldsa_variant: default, portable, small
+HARNESS = [HERE / f"{stem}.c" for stem in ("harness", "forgeries", "host_main", "mock_accel")]
+WRAP = "-Wl,--wrap=zq_keccak_permute"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+VARIANTS = ("default", "portable", "small")  # in the order of zqsig_mldsa_variant
 
 
 def cases_in(*paths):
@@ -28,7 +34,8 @@ def cases_in(*paths):
 CASES = cases_in(*CASE_FILES)
 IN_EVERY_VARIANT = [
     *cases_in(HERE / "mldsa_cases.c"),
-    "a_verifier_bounds_z_exactly_and_wants_canonical_hints",
+    "a_verifier_refuses_each_forgery",
+    "a_z_out_of_range_ends_the_work",
     "every_setting_gives_the_same_bytes_and_offloads_just_what_it_names",
     "a_failure_of_any_call_stops_the_work_and_reaches_the_caller",
     "a_dead_keccak_core_does_not_accept_a_zero_challenge",
@@ -39,9 +46,8 @@ IN_EVERY_VARIANT = [
 
 def build(folder, compiler, sources, *flags):
     program = folder / "tests"
-    sources = [*LIBRARY, HERE / "harness.c", HERE / "host_main.c", HERE / "mock_accel.c", *sources]
-    wrap = "-Wl,--wrap=zq_keccak_permute"
-    subprocess.run([compiler, *FLAGS, *flags, *sources, wrap, "-o", program], check=True)
+    sources = [*LIBRARY, *HARNESS, *sources]
+    subprocess.run([compiler, *FLAGS, *flags, *sources, WRAP, "-o", program], check=True)
     return program
 
 
@@ -49,15 +55,31 @@ def run(*command):
     return subprocess.run(command, capture_output=True, text=True, timeout=600)
 
 
-def test_cases_under_address_and_undefined_behaviour_sanitizers(tmp_path, subtests):
-    sanitizers = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-    program = build(tmp_path, "gcc", CASE_FILES, "-O1", "-g", *sanitizers)
+@pytest.fixture(scope="module")
+def sanitized():
+    flags = [*FLAGS, "-O1", "-g", *SANITIZERS]
+    sources = [*LIBRARY, *HARNESS, *CASE_FILES]
+    compilation = toolchain.Compilation("gcc", flags, library_includes(), sources)
+    return toolchain.link("tests", "gcc", [compilation], [*SANITIZERS, WRAP])
+
+
+def test_a_variant_that_is_left_out_is_refused():
+    flags = ["-O1", "-g", *SANITIZERS, "-DZQSIG_WITH_PORTABLE=0"]
+    sources = [*library_sources(), HERE / "left_out.c"]
+    compilation = toolchain.Compilation("gcc", flags, library_includes(), sources)
+    assert run(toolchain.link("left_out", "gcc", [compilation], SANITIZERS)).returncode == 0
+
+
+def test_the_cases_are_found():
     assert len(CASES) >= 45
-    again = [(case, variant) for case in IN_EVERY_VARIANT for variant in VARIANTS[1:]]
-    for case, variant in [*((case, VARIANTS[0]) for case in CASES), *again]:
-        with subtests.test(case, variant=variant):
-            result = run(program, case, variant)
-            assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(
+    ("case", "variant"), [*product(CASES, ["default"]), *product(IN_EVERY_VARIANT, VARIANTS[1:])]
+)
+def test_case(sanitized, case, variant):
+    result = run(sanitized, case, str(VARIANTS.index(variant)))
+    assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("compiler", ["gcc -O2", "gcc -Os", "clang-16 -O3"])
@@ -69,7 +91,7 @@ def test_secrets_reach_no_branch_or_address_and_leave_no_trace(tmp_path, compile
     program = build(tmp_path, name, [HERE / "secrecy.c"], *flags, "-include", HERE / "declassify.h")
 
     valgrind = ("valgrind", "--quiet", "--error-exitcode=99", "--exit-on-first-error=yes", program)
-    for variant in VARIANTS:
+    for variant in map(str, range(len(VARIANTS))):
         checked = run(*valgrind, "constant_time", variant)
         assert checked.returncode == 0, checked.stderr
         traced = run(program, "the_stack_keeps_no_secret", variant)

@@ -1,11 +1,9 @@
 /* Whole operations: the variants against one another, and keys used from read-only memory. */
 #include <string.h>
 
+#include "forgeries.h"
 #include "harness.h"
-#include "hash/sponge.h"
 #include "mldsa/packing.h"
-#include "mldsa/rounding.h"
-#include "mldsa/sample.h"
 
 static const zqsig_mldsa_variant variants[] = {ZQSIG_MLDSA_PORTABLE, ZQSIG_MLDSA_DEFAULT,
                                                ZQSIG_MLDSA_SMALL};
@@ -57,48 +55,9 @@ TEST(every_variant_rejects_the_same_attempts) {
   CHECK(with_every_hint > 0);
 }
 
-/* Under a key with t1 = 0, w is A z, so that anyone can sign with a z of their choice. */
-static void sign_with_chosen_z(example *e, const uint8_t *mu, size_t column, int32_t value) {
-  static zq_poly z[ZQ_MLDSA_MAX_L], row[ZQ_MLDSA_MAX_L], w;
-  const zq_mldsa_params *p = e->params;
-  const zq_mldsa_job job = {.params = p};
-  zqsig_sponge sponge;
-  uint8_t w1[ZQ_MLDSA_MAX_W1_BYTES];
-  memset(z, 0, sizeof z);
-  memset(e->signature, 0, p->signature_bytes);
-  z[column].at[next_random() >> 24] = value;
-  for (size_t i = 0; i < p->l; i++) {
-    zq_pack_signed(e->signature + p->challenge_bytes + i * p->z_bytes, &z[i], p->z_bits, p->gamma1);
-  }
-  CHECK(zq_ring_ntt(NULL, z, p->l) == ZQSIG_OK);
-  zq_shake256_start(&sponge, NULL);
-  zq_sponge_absorb(&sponge, mu, ZQSIG_MLDSA_MU_BYTES);
-  for (size_t i = 0; i < p->k; i++) {
-    CHECK(zq_sample_matrix_row(&job, row, e->public_key, i) == ZQSIG_OK);
-    CHECK(zq_ring_product(NULL, &w, row, z, p->l) == ZQSIG_OK);
-    for (size_t j = 0; j < ZQ_MLDSA_N; j++) {
-      w.at[j] = zq_decompose(p, w.at[j]).high;
-    }
-    zq_pack(w1, &w, p->w1_bits);
-    zq_sponge_absorb(&sponge, w1, p->w1_bytes);
-  }
-  CHECK(zq_sponge_finish(&sponge, e->signature, p->challenge_bytes) == ZQSIG_OK);
-}
-
-TEST(a_verifier_bounds_z_exactly_and_wants_canonical_hints) {
-  static const uint8_t mu[ZQSIG_MLDSA_MU_BYTES] = {1};
+TEST(a_verifier_refuses_each_forgery) {
   for (size_t s = 0; s < COUNT(all_sets); s++) {
-    example e = make_example(all_sets[s], 0);
-    const int32_t bound = e.params->gamma1 - e.params->beta;
-    const int32_t values[] = {bound, -bound, bound - 1, 1 - bound};
-    e.message = (zqsig_mldsa_message){.form = ZQSIG_MLDSA_MU, .data = mu, .data_bytes = sizeof mu};
-    memset(e.public_key + ZQ_MLDSA_RHO_BYTES, 0, e.params->public_key_bytes - ZQ_MLDSA_RHO_BYTES);
-    for (size_t i = 0; i < COUNT(values) * e.params->l; i++) {
-      sign_with_chosen_z(&e, mu, i / 4, values[i % 4]);
-      CHECK(verify(&e) == (i % 4 < 2 ? ZQSIG_INVALID_SIGNATURE : ZQSIG_OK));
-    }
-    e.signature[e.params->signature_hints_offset] = 1; /* in no row, so it changes no w1 */
-    CHECK(verify(&e) == ZQSIG_INVALID_SIGNATURE);
+    check_forgeries(make_example(all_sets[s], 0));
   }
 }
 
@@ -151,7 +110,12 @@ TEST(a_copy_that_is_cut_short_erased_or_of_another_set_is_refused) {
   CHECK(zqsig_mldsa_attach(&e.mldsa, &key, flash, bytes - 1) == ZQSIG_BAD_KEY);
   CHECK(zqsig_mldsa_attach(&other, &key, flash, bytes) == ZQSIG_BAD_KEY);
   CHECK(zqsig_mldsa_attach(&e.mldsa, &key, flash, bytes) == ZQSIG_OK);
-  flash[bytes - 1] = 0xFF;
-  CHECK(zqsig_mldsa_attach(&e.mldsa, &key, flash, bytes) == ZQSIG_BAD_KEY);
-  CHECK(all_zero(&key, sizeof key));
+  CHECK(zqsig_mldsa_attach(NULL, &key, flash, bytes) == ZQSIG_BAD_ARGUMENT);
+  CHECK(zqsig_mldsa_attach(&e.mldsa, &key, flash, bytes + 1) == ZQSIG_BAD_KEY);
+  for (size_t back = 1; back <= 8; back++) { /* the set and the kind */
+    flash[bytes - back] ^= 1;
+    CHECK(zqsig_mldsa_attach(&e.mldsa, &key, flash, bytes) == ZQSIG_BAD_KEY);
+    CHECK(all_zero(&key, sizeof key));
+    flash[bytes - back] ^= 1;
+  }
 }
