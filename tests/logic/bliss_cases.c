@@ -86,6 +86,40 @@ TEST(each_bliss_offload_works_alone) {
   if (r->accel->has_ring512) check_same(r, &s, ZQSIG_OFFLOAD_KECCAK);
 }
 
+TEST(a_silent_or_dead_logic_accepts_no_bliss_signature) {
+  rig *r = open_rig(4);
+  signed_message s = in_software(ZQSIG_BLISS_B_I, ZQSIG_SHAKE256, 59);
+  s.bliss.accel = r->accel;
+  if (!r->accel->has_ring512) {
+    CHECK(verify_bliss(&s) == ZQSIG_ACCEL_UNSUPPORTED);
+    return;
+  }
+  CHECK(verify_bliss(&s) == ZQSIG_OK);
+  r->on_list = drop_stores;
+  CHECK(verify_bliss(&s) == ZQSIG_ACCEL_FAULT);
+  r->on_list = drop_squeezes;
+  CHECK(verify_bliss(&s) == ZQSIG_INVALID_SIGNATURE);
+
+  /* Masks of zero would give the key away. */
+  s.bliss.accel = zqsig_driver_accel(&r->driver, ZQSIG_OFFLOAD_GAUSS);
+  r->on_list = drop_stores;
+  CHECK(sign_bliss(&s) == ZQSIG_ACCEL_FAULT);
+}
+
+/* No codeword holds a z2 past its bound, so no signature can show these. */
+TEST(the_logic_is_given_the_bound_on_z2_and_its_answer_counts) {
+  const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I, ZQSIG_BLISS_III, ZQSIG_BLISS_IV};
+  const unsigned too_large[] = {2, 4, 7};
+  const zq_sums small = {.zz = 1};
+  const zq_sums reached = {.zz = (uint64_t)1 << 63};
+  for (size_t i = 0; i < COUNT(sets); i++) {
+    const zq_bliss_params *params = zq_bliss_find_params(sets[i]);
+    CHECK(ZQ_GET(COMBINE_BOUND, zq_bliss_rounding(params)) == too_large[i]);
+    CHECK(zq_bliss_sums_are_short(params, &small, &small));
+    CHECK(!zq_bliss_sums_are_short(params, &small, &reached));
+  }
+}
+
 static unsigned lists_that_store_z;
 
 static void count_stores_of_z(rig *r, zq_command *commands, size_t count) {

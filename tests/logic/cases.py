@@ -9,6 +9,7 @@ from zqsig.sim.model import build_native
 
 HERE = Path(__file__).parent
 HARNESS = HERE.parent / "library"
+NATIVE = HERE.parents[1] / "drivers" / "zqsig" / "native"
 COMPARISON = "random_keys_and_messages_give_the_same_bytes"
 NAMES = [
     name
@@ -18,7 +19,8 @@ NAMES = [
 
 
 def build(overlay, verilog=None):
-    sources = [*sorted(HERE.glob("*.c")), HARNESS / "harness.c", HARNESS / "host_main.c"]
+    sources = [*sorted(HERE.glob("*.c")), NATIVE / "ip.c", NATIVE / "list.c"]
+    sources += [HARNESS / f"{stem}.c" for stem in ("harness", "forgeries", "host_main")]
     return build_native(sources, overlay, verilog=verilog, includes=[HERE, HARNESS])
 
 

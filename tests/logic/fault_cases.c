@@ -1,4 +1,7 @@
 /* Every fault gives its error, leaves no output, and the next job works. */
+#include <string.h>
+
+#include "accel/offload.h"
 #include "rig.h"
 
 static example in_logic(const rig *r, const example *e) {
@@ -88,20 +91,37 @@ TEST(events_out_of_turn_and_stuck_interrupts) {
   check_against_software(r, &e);
 }
 
-static void drop_stores(rig *r, zq_command *commands, size_t count) {
-  (void)r;
-  for (size_t i = 0; i < count; i++) {
-    if (ZQ_GET(STORE_OP, commands[i]) == ZQ_OP_STORE) commands[i] = zq_transform(0, 0);
+/* The memory still holds the result of the same call, made a moment ago. */
+TEST(a_result_that_never_arrives_is_a_fault) {
+  const unsigned settings[] = {ZQSIG_OFFLOAD_FULL, ZQSIG_OFFLOAD_NTT, ZQSIG_OFFLOAD_KECCAK};
+  zqsig_status (*const operations[])(example *) = {verify, sign, keygen};
+  rig *r = open_rig(5);
+  const example made = make_example(ZQSIG_MLDSA_44, 0);
+  for (size_t i = 0; i < COUNT(settings) * COUNT(operations); i++) {
+    example e = in_logic(r, &made);
+    (void)zqsig_driver_accel(&r->driver, settings[i / COUNT(operations)]);
+    r->on_list = NULL;
+    CHECK(i >= COUNT(operations) || operations[i](&e) == ZQSIG_OK);
+    r->on_list = drop_stores;
+    CHECK(operations[i % COUNT(operations)](&e) == ZQSIG_ACCEL_FAULT);
   }
 }
 
-TEST(a_result_that_never_arrives_is_not_success) {
-  rig *r = open_rig(5);
+TEST(a_dead_sponge_does_not_accept_a_zero_challenge) {
+  rig *r = open_rig(8);
   example e = make_example(ZQSIG_MLDSA_44, 0);
   e.mldsa.accel = r->accel;
-  CHECK(verify(&e) == ZQSIG_OK);
-  r->on_list = drop_stores;
+  memset(e.signature, 0, e.params->challenge_bytes);
+  r->on_list = drop_squeezes;
   CHECK(verify(&e) == ZQSIG_INVALID_SIGNATURE);
+}
+
+TEST(a_fault_during_verification_is_no_verdict) {
+  rig *r = open_rig(9);
+  example e = make_example(ZQSIG_MLDSA_44, 0);
+  e.mldsa.accel = r->accel;
+  set_faults(r, (zq_overlay_faults){.write_error_burst = 1});
+  CHECK(verify(&e) == ZQSIG_ACCEL_BUS_ERROR);
 }
 
 static unsigned starving_format;
@@ -138,6 +158,24 @@ TEST(a_starved_job_runs_again_with_more) {
   example failing = in_logic(r, &e);
   CHECK(verify(&failing) == ZQSIG_LOOP_LIMIT);
   check_fails(r, &e, ZQSIG_LOOP_LIMIT);
+}
+
+static uint32_t say_starved(rig *r, uint32_t offset, uint32_t value) {
+  (void)r;
+  return offset == ZQ_REG_EVENT && value != 0 ? value | 1U << ZQ_EVENT_STARVED_SHIFT : value;
+}
+
+TEST(a_starved_step_is_a_fault) {
+  rig *r = open_rig(10);
+  static int32_t poly[ZQ_MLDSA_N];
+  r->on_read = say_starved;
+  CHECK(zq_offload_ntt(r->accel, poly, 1) == ZQSIG_ACCEL_FAULT);
+}
+
+TEST(a_wipe_must_end_in_its_own_event) {
+  rig *r = open_rig(11);
+  r->on_read = say_starved;
+  CHECK(zqsig_driver_wipe(&r->driver) == ZQSIG_ACCEL_FAULT && !r->accel->ready);
 }
 
 static uint32_t reject_all(rig *r, uint32_t offset, uint32_t value) {

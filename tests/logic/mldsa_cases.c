@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "forgeries.h"
 #include "mldsa/logic_plan.h"
 #include "rig.h"
 
@@ -68,6 +69,15 @@ TEST(a_rejection_by_the_hints_restarts_the_attempts) {
     r->cancels = 0;
     check_against_software(r, &e);
     CHECK(r->cancels > 1);
+  }
+}
+
+TEST(the_logic_refuses_each_forgery) {
+  const rig *r = open_rig(5);
+  for (size_t s = 0; s < COUNT(all_sets); s++) {
+    example e = make_example(all_sets[s], 0);
+    e.mldsa.accel = r->accel;
+    check_forgeries(e);
   }
 }
 

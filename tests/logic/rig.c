@@ -62,6 +62,22 @@ void set_faults(rig *r, zq_overlay_faults faults) {
   zq_overlay_set_faults(r->board->overlay, &faults);
 }
 
+static void drop(unsigned op, zq_command *commands, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (ZQ_GET(STORE_OP, commands[i]) == op) commands[i] = zq_transform(ZQ_SLOTS - 1, ZQ_SLOTS - 1);
+  }
+}
+
+void drop_stores(rig *r, zq_command *commands, size_t count) {
+  (void)r;
+  drop(ZQ_OP_STORE, commands, count);
+}
+
+void drop_squeezes(rig *r, zq_command *commands, size_t count) {
+  (void)r;
+  drop(ZQ_OP_SQUEEZE, commands, count);
+}
+
 zqsig_status run_program(rig *r, program p) {
   zq_job job;
   zqsig_status status = zq_job_begin(&job, r->accel);

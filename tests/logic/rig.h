@@ -27,6 +27,10 @@ rig *open_rig(uint32_t seed);
 
 void set_faults(rig *r, zq_overlay_faults faults);
 
+/* For on_list: the logic writes no output, or its sponge gives nothing. */
+void drop_stores(rig *r, zq_command *commands, size_t count);
+void drop_squeezes(rig *r, zq_command *commands, size_t count);
+
 /* Runs commands on `input`, and copies `out_bytes` of the output window. With `serial`, each
  * command is finished before the next begins. Nothing is wiped unless the commands say so. */
 typedef struct {

@@ -66,9 +66,10 @@ static zqsig_status run(zq_list *list, zq_ip *ip, zq_job *job) {
 zqsig_status zq_list_run(zq_list *list, zq_ip *ip) {
   list->event_count = 0;
   if (!fits(list)) return ZQSIG_BAD_ARGUMENT;
-  ZQ_TRY(zqsig_driver_wipe(&ip->driver));
   zq_job job;
   zqsig_status status = zq_job_begin(&job, ip->accel);
+  /* Only now, so that output which the list does not store is zeros and not the job's mark. */
+  if (status == ZQSIG_OK) status = zqsig_driver_wipe(&ip->driver);
   if (status == ZQSIG_OK) status = run(list, ip, &job);
   if (status == ZQSIG_OK) status = zqsig_driver_wipe(&ip->driver);
   return zq_job_end(&job, status);

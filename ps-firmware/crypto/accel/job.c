@@ -3,8 +3,12 @@
 #include <string.h>
 
 #include "common/secret.h"
+#include "common/try.h"
 
 enum { SLOTS_IN_GROUP = 8 };
+
+/* No coefficient of either ring looks like this, and a hash does once in 2^64. */
+#define UNWRITTEN UINT64_C(0x8080808080808080)
 
 static size_t whole_lines(size_t bytes) {
   return (bytes + ZQ_LINE_BYTES - 1) & ~(size_t)(ZQ_LINE_BYTES - 1);
@@ -24,10 +28,17 @@ static void restart_at(zq_job *job, size_t offset) {
   job->unpublished = job->next;
 }
 
+static uint64_t *output_window(const zq_job *job) {
+  return input_window(job) + ZQ_OUTPUT;
+}
+
 zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel) {
   *job = (zq_job){.accel = accel, .sent_tag = accel->last_tag, .taken_tag = accel->last_tag};
   restart_at(job, 0);
-  return accel->ready ? ZQSIG_OK : accel->calls->reset(accel);
+  if (!accel->ready) ZQ_TRY(accel->calls->reset(accel));
+  for (size_t i = 0; i < ZQ_LINE_BYTES / ZQ_WORD_BYTES; i++) output_window(job)[i] = UNWRITTEN;
+  accel->calls->publish(accel, ZQ_INPUT_BYTES, ZQ_LINE_BYTES);
+  return ZQSIG_OK;
 }
 
 void *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset) {
@@ -93,12 +104,6 @@ zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event) {
   return ZQSIG_OK;
 }
 
-void zq_job_spoil_output(zq_job *job, const uint8_t *unwanted, size_t bytes) {
-  uint8_t *output = job->accel->memory + ZQ_INPUT_BYTES;
-  for (size_t i = 0; i < bytes; i++) output[i] = (uint8_t)~unwanted[i];
-  job->accel->calls->publish(job->accel, ZQ_INPUT_BYTES, whole_lines(bytes));
-}
-
 const void *zq_job_output(zq_job *job, size_t offset, size_t bytes) {
   if (bytes > 0)
     job->accel->calls->collect(job->accel, ZQ_INPUT_BYTES + offset, whole_lines(bytes));
@@ -107,9 +112,10 @@ const void *zq_job_output(zq_job *job, size_t offset, size_t bytes) {
 
 zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output) {
   uint32_t event = 0;
-  const zqsig_status status = zq_job_wait(job, ZQ_EVENT_KIND_FINISHED, &event);
-  if (status == ZQSIG_OK && output != NULL) *output = zq_job_output(job, 0, bytes);
-  return status;
+  ZQ_TRY(zq_job_wait(job, ZQ_EVENT_KIND_FINISHED, &event));
+  if (output == NULL) return ZQSIG_OK;
+  *output = zq_job_output(job, 0, bytes);
+  return *output_window(job) == UNWRITTEN ? ZQSIG_ACCEL_FAULT : ZQSIG_OK;
 }
 
 zqsig_status zq_job_run(zq_job *job, unsigned slots, unsigned pages, size_t bytes,

@@ -26,7 +26,7 @@ typedef struct {
   bool starved; /* some event said so */
 } zq_job;
 
-/* Whatever this returns, zq_job_end must follow. */
+/* Marks the output's first line as unwritten. Whatever this returns, zq_job_end must follow. */
 zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel);
 
 /* Room for input, padded with zeros to whole words. *offset is what a load takes. */
@@ -56,17 +56,14 @@ void zq_job_submit(zq_job *job, bool cancel);
 /* Takes the next event, which must be the one that is due. */
 zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event);
 
-/* Fills the start of the output window with the complement of `unwanted`, so that output which
- * never arrives cannot equal it. */
-void zq_job_spoil_output(zq_job *job, const uint8_t *unwanted, size_t bytes);
-
 /* Output that an event has announced. `offset` is a whole number of lines. */
 const void *zq_job_output(zq_job *job, size_t offset, size_t bytes);
 
 /* Wipes the secret input now, while the logic works. It must have been loaded. */
 void zq_job_wipe_input(zq_job *job);
 
-/* Waits for the finished event, and gives the first `bytes` of the output, if asked. */
+/* Waits for the finished event, and gives the first `bytes` of the output, if asked. Output that
+ * the logic never wrote is ZQSIG_ACCEL_FAULT: it would be zeros, or an earlier job's. */
 zqsig_status zq_job_collect(zq_job *job, size_t bytes, const uint8_t **output);
 
 /* All that is left of a job with one list and `bytes` of secret output: adds the finish, submits

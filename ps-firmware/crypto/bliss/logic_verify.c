@@ -39,9 +39,6 @@ static void submit_recovery(zq_bliss_plan *plan, const int16_t *marked_z2) {
   zq_job_add(job, zq_store(ZQ_OUTPUT, sums, 2 * ZQ_SUMS_WORDS));
   zq_job_add(job, zq_bliss_add_oracle(plan, W_PAGE));
   zq_job_add_finish(job, 0, 0);
-  /* Sums that never arrive read as too large. */
-  static const uint8_t SMALLEST[2 * sizeof(zq_sums)] = {0};
-  zq_job_spoil_output(job, SMALLEST, sizeof SMALLEST);
   zq_job_submit(job, false);
 }
 
@@ -60,10 +57,10 @@ static zqsig_status verify(zq_bliss_plan *plan, int16_t *z2, const uint8_t *sign
   ZQ_TRY(submit_product(plan, z1_offset, packed_a));
   for (unsigned i = 0; i < params->kappa; i++) z2[claimed[i]] ^= CHALLENGE_MARK;
   submit_recovery(plan, z2);
-  const zqsig_status status = zq_job_collect(job, 0, NULL);
-  if (status != ZQSIG_OK) return status;
+  const uint8_t *output = NULL;
+  ZQ_TRY(zq_job_collect(job, 2 * sizeof(zq_sums), &output));
 
-  const zq_sums *sums = zq_job_output(job, 0, 2 * sizeof(zq_sums));
+  const zq_sums *sums = (const void *)output;
   uint16_t indices[ZQ_BLISS_MAX_KAPPA];
   if (zq_bliss_sums_are_short(params, &sums[0], &sums[1]) &&
       zq_bliss_finish_oracle(plan, indices) &&

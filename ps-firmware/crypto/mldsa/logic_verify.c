@@ -1,6 +1,6 @@
 /* ML-DSA.Verify_internal as one command list. Nothing here is secret. */
-#include "common/secret.h"
 #include "mldsa/hints.h"
+#include "mldsa/judge.h"
 #include "mldsa/logic_plan.h"
 
 enum {
@@ -98,7 +98,6 @@ static zqsig_status verify(zq_mldsa_plan *plan, void *arguments) {
   verify_arguments *check = arguments;
   const size_t challenge_bytes = plan->params->challenge_bytes;
   add_commands(plan, check);
-  zq_job_spoil_output(&plan->job, check->signature, challenge_bytes);
   zq_job_submit(&plan->job, false);
 
   uint32_t norms = 0;
@@ -106,7 +105,7 @@ static zqsig_status verify(zq_mldsa_plan *plan, void *arguments) {
   zqsig_status status = zq_job_wait(&plan->job, ZQ_EVENT_KIND_REPORT, &norms);
   if (status == ZQSIG_OK) status = zq_job_collect(&plan->job, challenge_bytes, &challenge);
   check->valid = status == ZQSIG_OK && ZQ_GET(EVENT_REJECTED, norms) == 0 &&
-                 zq_equal(challenge, check->signature, challenge_bytes);
+                 zq_mldsa_judge_challenge(challenge, check->signature, challenge_bytes) == ZQSIG_OK;
   return status;
 }
 
