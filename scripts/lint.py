@@ -34,7 +34,17 @@ KERNEL_FOLDERS = ("hls/", "tests/hls/", "overlay/")
 # C that is empty or wrong on the host, by a part of its path.
 ARM_ONLY = (
     (("stm32", "_armv7m.c", "tests/cores/"), M4),
-    (("boards/zynq/", "service/main.c", "_neon.c"), A9),
+    (
+        (
+            "boards/zynq/",
+            "boards/checked_flash.c",
+            "service/main.c",
+            "task_trials.c",
+            "_tasks.c",
+            "_neon.c",
+        ),
+        A9,
+    ),
 )
 
 

@@ -22,12 +22,14 @@ static struct {
   zq_frame request;
   size_t length; /* 0 if no reply is kept */
   uint32_t silent_ms;
-  uint8_t reply[ZQ_MAX_PAYLOAD_BYTES];
 } kept;
+
+static ZQ_BUFFER uint8_t request_buffer[ZQ_MAX_PAYLOAD_BYTES];
+static ZQ_BUFFER uint8_t reply_buffer[ZQ_MAX_PAYLOAD_BYTES];
 
 /* A reply may hold a private key. */
 static void drop_reply(void) {
-  zq_wipe(kept.reply, kept.length);
+  zq_wipe(zq_board_buffer(reply_buffer), kept.length);
   zq_wipe(&kept.request, sizeof kept.request);
   kept.length = 0;
   kept.silent_ms = 0;
@@ -64,17 +66,18 @@ static void greet(const zq_frame *hello) {
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a cursor serves for writing too */
 static void serve(const zq_frame *request, uint8_t *payload) {
+  uint8_t *const reply = zq_board_buffer(reply_buffer);
   drop_reply();
   session.next++;
   zq_exchange exchange = {.kind = (zq_request)request->kind,
                           .request = {payload, request->length, false},
-                          .reply = {kept.reply + 1, sizeof kept.reply - 1, false}};
+                          .reply = {reply + 1, sizeof reply_buffer - 1, false}};
   const zq_outcome outcome = zq_service_exchange(&exchange);
   kept.request = *request;
-  kept.reply[0] = (uint8_t)outcome;
-  kept.length = sizeof kept.reply - exchange.reply.left;
+  reply[0] = (uint8_t)outcome;
+  kept.length = sizeof reply_buffer - exchange.reply.left;
   if (outcome != ZQSIG_OK) {
-    zq_wipe(kept.reply + 1, kept.length - 1);
+    zq_wipe(reply + 1, kept.length - 1);
     kept.length = 1;
   }
 }
@@ -91,7 +94,7 @@ static void answer(const zq_frame *request, uint8_t *payload) {
   } else if (request->kind != ZQ_REQUEST_HELLO) {
     if (session.is_open && request->sequence == session.next) serve(request, payload);
     if (has_kept_reply(request)) {
-      zq_frame_answer(request, kept.reply, kept.length);
+      zq_frame_answer(request, zq_board_buffer(reply_buffer), kept.length);
     } else {
       answer_status(request, ZQ_REFUSED_NO_SESSION);
     }
@@ -104,7 +107,7 @@ static void answer(const zq_frame *request, uint8_t *payload) {
 }
 
 void zq_serve_request(void) {
-  static uint8_t payload[ZQ_MAX_PAYLOAD_BYTES];
+  uint8_t *const payload = zq_board_buffer(request_buffer);
   zq_frame request;
   if (!zq_frame_find(&request)) {
     kept.silent_ms += ZQ_SILENCE_MS;

@@ -10,7 +10,7 @@
 enum { STACK_BYTES = ZQ_SERVICE_STACK_BYTES, SERVICE_PRIORITY = ZQSIG_SERVICE_PRIORITY };
 
 /* Not static: the simulator finds it by name, to measure how much of it a call uses. */
-StackType_t zq_service_stack[STACK_BYTES / sizeof(StackType_t)];
+ZQ_BUFFER StackType_t zq_service_stack[STACK_BYTES / sizeof(StackType_t)];
 
 /* A mutex lends its holder the priority of whoever waits. Every turn ends by itself, since every
  * wait inside one has a deadline. */
@@ -49,7 +49,7 @@ int main(void) {
   zq_board_start();
   turn = xSemaphoreCreateMutexStatic(&turn_storage);
   xTaskCreateStatic(serve, "service", STACK_BYTES / sizeof(StackType_t), NULL, SERVICE_PRIORITY,
-                    zq_service_stack, &task);
+                    zq_board_buffer(zq_service_stack), &task);
   zqsig_application_start();
   vTaskStartScheduler();
   zq_board_halt("the scheduler did not start");

@@ -2,6 +2,7 @@
 #include "FreeRTOS.h"
 #include "board.h"
 #include "link.h"
+#include "service.h"
 #include "stm32.h"
 #include "task.h"
 
@@ -67,6 +68,8 @@ static uint8_t trial(uint8_t asked) {
   if (asked == 'h') zq_board_halt("on purpose");
   return 0;
 }
+
+void zq_service_start(void) {}
 
 void zq_serve_request(void) {
   uint8_t byte = 0;

@@ -38,7 +38,7 @@ def test_the_chip_reaches_full_speed(core, ask):
 
 def test_all_the_rest_of_sram_is_lent(core, ask):
     [kilobytes] = ask("m")
-    assert kilobytes == 128 if core == "m4" else 110 < kilobytes < 128
+    assert 120 < kilobytes < 128 if core == "m4" else 110 < kilobytes < 120
 
 
 def test_registers_survive_task_switches(ask):

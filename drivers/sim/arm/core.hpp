@@ -72,7 +72,7 @@ class Core {
 
   // Exceptions on a Cortex-M.
   bool accepts_priority(unsigned priority) const;
-  void enter_handler(unsigned exception, uint32_t handler);
+  void enter_handler(unsigned exception, uint32_t handler, bool stacks_floats);
   void leave_handler();
 
   Model model() const { return model_; }

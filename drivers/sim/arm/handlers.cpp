@@ -44,9 +44,9 @@ bool Core::accepts_priority(unsigned priority) const {
          (get(UC_ARM_REG_CPSR) & kIfThenState) == 0;
 }
 
-void Core::enter_handler(unsigned exception, uint32_t handler) {
+void Core::enter_handler(unsigned exception, uint32_t handler, bool stacks_floats) {
   const uint32_t control = get(UC_ARM_REG_CONTROL);
-  const bool with_floats = (control & kFloatsInUse) != 0;
+  const bool with_floats = stacks_floats && (control & kFloatsInUse) != 0;
   std::vector<uint32_t> frame;
   for (const int name : frame_layout(with_floats)) {
     frame.push_back(name == UC_ARM_REG_INVALID ? 0 : get(name));

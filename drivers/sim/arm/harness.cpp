@@ -27,9 +27,20 @@ void Harness::start(std::span<char *const> commands) {
   for (const char *command : commands) answer(command);
 }
 
-bool Harness::call_begins(uint32_t address) const {
-  if (address == halt_) fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
+bool Harness::call_begins(uint32_t address) {
+  halted_ = address == halt_;
+  if (halted_ && !outlives_halt_) {
+    fail("the firmware halted: " + core_.text_at(core_.general_register(0)));
+  }
   return address == call_begins_;
+}
+
+void Harness::stay_if_halted() {
+  while (halted_) {
+    std::deque<uint8_t> ignored;
+    std::string silence;
+    exchange(-1, ignored, silence);
+  }
 }
 
 void Harness::exchange(int timeout_ms, std::deque<uint8_t> &received, std::string &to_send) {
@@ -40,6 +51,10 @@ std::string Harness::answer(const std::string &command) {
   std::istringstream words(command);
   std::string verb;
   words >> verb;
+  if (verb == "outlive-halt") {
+    outlives_halt_ = true;
+    return "null";
+  }
   const std::optional<std::string> result = verb == "flash"  ? flash_.answer(words)
                                             : verb == "read" ? read_symbol(words)
                                                              : own_(verb, words);

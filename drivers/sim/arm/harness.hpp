@@ -33,7 +33,10 @@ class Harness {
   }
 
   // At a marker: true if a call begins, false if one ends. A halt fails the run.
-  bool call_begins(uint32_t address) const;
+  bool call_begins(uint32_t address);
+
+  // After the command "outlive-halt", a halted board stays, to show what it left in memory.
+  void stay_if_halted();
 
   // As Wires::exchange, but the program ends when the host hangs up.
   void exchange(int timeout_ms, std::deque<uint8_t> &received, std::string &to_send);
@@ -46,6 +49,8 @@ class Harness {
   const Elf &firmware_;
   NorFlash &flash_;
   const uint32_t call_begins_, call_ends_, halt_;
+  bool outlives_halt_ = false;
+  bool halted_ = false;
   Answer own_;
   Wires wires_;
 };

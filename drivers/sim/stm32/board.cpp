@@ -91,7 +91,8 @@ void Stm32::run(std::span<char *const> commands) {
 }
 
 void Stm32::take(unsigned exception) {
-  core_.enter_handler(exception, core_.word_at(system_.vector_of(exception)));
+  core_.enter_handler(exception, core_.word_at(system_.vector_of(exception)),
+                      system_.stacks_floats());
   system_.activate(exception);
 }
 
@@ -124,6 +125,7 @@ void Stm32::reaches_marker(uint32_t address) {
 
 // While the firmware listens, time goes a tick at a step, at about the pace of the wall clock.
 void Stm32::sleep() {
+  harness_.stay_if_halted();
   const uint64_t tick = system_.next_tick();
   if (tick == SystemControl::kNever) fail("the firmware sleeps, and no interrupt can wake it");
   if (system_.most_urgent() != 0 || tick <= now_) return;

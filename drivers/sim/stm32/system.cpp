@@ -6,7 +6,13 @@ namespace zq {
 namespace {
 
 enum : uint32_t { kTickControl = 0x010, kTickReload = 0x014, kTickValue = 0x018 };
-enum : uint32_t { kEnable = 0x100, kEnableEnd = 0x10C, kPriorities = 0x400, kCpuId = 0xD00 };
+enum : uint32_t {
+  kEnable = 0x100,
+  kDisable = 0x180,
+  kBankBytes = 12,
+  kPriorities = 0x400,
+  kCpuId = 0xD00
+};
 enum : uint32_t { kState = 0xD04, kVectorTable = 0xD08, kPriorityGroups = 0xD0C };
 enum : uint32_t { kConfiguration = 0xD14, kHandlerPriorities = 0xD18, kFpuAccess = 0xD88 };
 enum : uint32_t { kFpuContext = 0xF34 };
@@ -15,7 +21,7 @@ constexpr uint8_t kPriorityBits = 0xF0;
 
 // The emulator behaves as the firmware sets these, whatever it writes.
 bool has_no_effect(uint32_t offset) {
-  return offset == kConfiguration || offset == kFpuAccess || offset == kFpuContext;
+  return offset == kConfiguration || offset == kFpuAccess;
 }
 
 }  // namespace
@@ -34,6 +40,7 @@ uint32_t SystemControl::read(uint32_t offset, unsigned bytes) const {
     return value;
   }
   if (offset == kCpuId) return cpu_id_;
+  if (offset == kFpuContext) return fpu_context_;
   if (offset == kState) return active_;
   if (offset == kVectorTable) return vector_table_;
   if (offset != kPriorityGroups && !has_no_effect(offset)) {
@@ -47,8 +54,12 @@ void SystemControl::write(uint32_t offset, unsigned bytes, uint32_t value, uint6
   constexpr uint32_t kSetPendSv = 1U << 28;
   if (const unsigned first = exception_with_priority_at(offset)) {
     for (unsigned i = 0; i < bytes; ++i) priorities_.at(first + i) = value >> 8 * i & kPriorityBits;
-  } else if (offset >= kEnable && offset < kEnableEnd) {
+  } else if (offset - kEnable < kBankBytes) {
     enabled_ |= std::bitset<kExceptions>(value) << (kFirstInterrupt + 8 * (offset - kEnable));
+  } else if (offset - kDisable < kBankBytes) {
+    enabled_ &= ~(std::bitset<kExceptions>(value) << (kFirstInterrupt + 8 * (offset - kDisable)));
+  } else if (offset == kFpuContext) {
+    fpu_context_ = value;
   } else if (offset == kTickControl && (value == 0 || value == kTickOnCpuClock)) {
     next_tick_ = value == 0 ? kNever : now + reload_ + 1;
   } else if (offset == kTickReload) {

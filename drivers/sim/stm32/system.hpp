@@ -29,6 +29,7 @@ class SystemControl {
   unsigned most_urgent() const { return most_urgent_; }  // 0 if nothing is pending
   unsigned priority(unsigned exception) const { return priorities_[exception]; }
   uint32_t vector_of(unsigned exception) const { return vector_table_ + 4 * exception; }
+  bool stacks_floats() const { return fpu_context_ >> 31 != 0; }
   void activate(unsigned exception);  // 0 on return
 
  private:
@@ -41,6 +42,7 @@ class SystemControl {
 
   uint32_t cpu_id_;
   uint32_t vector_table_ = 0;
+  uint32_t fpu_context_ = 0xC0000000;
   uint32_t reload_ = 0;
   uint64_t next_tick_ = kNever;
   std::bitset<kExceptions> pending_;

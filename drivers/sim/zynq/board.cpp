@@ -179,6 +179,7 @@ void Board::reaches_marker(uint32_t address) {
 // While the firmware only listens, time goes a tick at a step, at about the pace of the wall clock.
 // A request therefore always arrives on a tick, and its figures do not depend on the host.
 void Board::sleep() {
+  harness_.stay_if_halted();
   meter_.cpu_is(CpuState::kAsleep, now_);
   catch_up();
   while (!gic_.signals()) {
@@ -234,6 +235,7 @@ uint32_t Board::access_overlay(uint32_t offset, unsigned bytes, std::optional<ui
       zq_overlay_set_faults(overlay, &*armed_faults_);
       armed_faults_.reset();
     }
+    last_write_ = {offset, *value};
     meter_.register_written(zq_overlay_now(overlay));
     zq_overlay_write(overlay, offset, *value);
   } else {
@@ -282,6 +284,9 @@ void Board::charge_line() {
 // bursts means the same however long the host waits before its request.
 std::optional<std::string> Board::answer(const std::string &verb, std::istream &words) {
   if (verb == "take") return meter_.take();
+  if (verb == "last-write") {
+    return '[' + std::to_string(last_write_.first) + ',' + std::to_string(last_write_.second) + ']';
+  }
   zq_overlay_faults faults{};
   unsigned detail = 0;
   if (verb == "measure" && words >> detail && detail <= 2) {

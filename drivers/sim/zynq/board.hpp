@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "arm/core.hpp"
 #include "arm/harness.hpp"
@@ -61,6 +62,7 @@ class Board final : Core::Listener {
   Time last_listened_ = 0;
   Time next_look_ = kNever;  // at the wires, if the board stays busy while it listens
   uint64_t instructions_ = 0;
+  std::pair<uint32_t, uint32_t> last_write_;  // to the overlay: its offset and value
   bool in_call_ = false;
   bool has_bitstream_ = true;
   std::optional<zq_overlay_faults> armed_faults_;

@@ -21,6 +21,10 @@ class Core:
     store_bytes: int  # the two sectors of flash that hold the vault
 
     @property
+    def chip(self) -> str:
+        return Path(self.scripts[0]).stem
+
+    @property
     def flags(self) -> tuple[str, ...]:
         return (*self.target, *_C_FLAGS)
 
@@ -65,3 +69,4 @@ M3 = Core(
     2 * 128 * 1024,
 )
 CORES = {core.name: core for core in (M4, M3, A9)}
+CHIPS = {core.chip: core for core in (A9, M4, M3)}

@@ -40,4 +40,4 @@ def build_firmware(
     options: list[str | Path] = [*core.link_flags]
     for script in core.scripts:
         options += ["-T", board / script]
-    return toolchain.link(f"{Path(core.scripts[0]).stem}.elf", COMPILER, compilations, options)
+    return toolchain.link(f"{core.chip}.elf", COMPILER, compilations, options)

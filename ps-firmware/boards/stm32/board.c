@@ -1,17 +1,11 @@
 /* An STM32 as the service sees it. */
 #include "board.h"
 
+#include <string.h>
+
 #include "stm32.h"
 
 const char zq_board_name[] = ZQ_CHIP;
-
-extern uint8_t zq_arena_start[];
-extern uint8_t zq_arena_end[];
-
-uint8_t *zq_board_memory(size_t *bytes) {
-  *bytes = (uintptr_t)zq_arena_end - (uintptr_t)zq_arena_start;
-  return zq_arena_start;
-}
 
 const zqsig_port *zq_board_port(void) {
   return NULL;
@@ -19,6 +13,7 @@ const zqsig_port *zq_board_port(void) {
 
 void zq_board_start(void) {
   zq_clocks_start();
+  zq_buffers_clear();
   zq_usart_start();
 }
 
@@ -33,6 +28,9 @@ void zq_board_call_ends(void) {}
 void zq_board_halt(const char *reason) {
   (void)reason;
   __asm__ volatile("cpsid i");
+  size_t bytes = 0;
+  uint8_t *lent = zq_board_memory(&bytes);
+  memset(lent, 0, bytes);
   for (;;) zq_board_idle();
 }
 

@@ -9,6 +9,8 @@ enum { AHB1_ENABLE = 0x30, AHB2_ENABLE = 0x34, APB1_ENABLE = 0x40 };
 enum { OSCILLATOR_MHZ = 16, MHZ_PER_WAIT_STATE = 30, MOST_POLLS = 100000 };
 
 static bool at_full_speed;
+static bool is_emulated;
+static bool has_core_coupled_ram;
 
 static volatile uint32_t *rcc(uint32_t offset) {
   return zq_register(ZQ_RCC_BASE + offset);
@@ -39,16 +41,30 @@ static bool slow_the_flash(void) {
 
 void zq_clocks_start(void) {
   enum { APB1_QUARTER = 5 << 10, APB2_HALF = 4 << 13, USE_PLL = 0x2, IN_USE = 0xC };
-  enum { GPIOA = 1 << 0, RNG = 1 << 6, USART2 = 1 << 17 };
+  enum { GPIOA = 1 << 0, CORE_COUPLED_RAM = 1 << 20, RNG = 1 << 6, USART2 = 1 << 17 };
   *rcc(CONFIGURATION) = APB1_QUARTER | APB2_HALF;
-  if (start_pll() && slow_the_flash()) {
+  /* On a chip, this register shows the oscillator that runs it. QEMU is always at full speed. */
+  is_emulated = at_full_speed = *rcc(CONTROL) == 0;
+  if (!is_emulated && start_pll() && slow_the_flash()) {
     *rcc(CONFIGURATION) |= USE_PLL;
     at_full_speed = becomes(rcc(CONFIGURATION), IN_USE, USE_PLL << 2);
   }
   *rcc(AHB1_ENABLE) |= GPIOA;
   *rcc(AHB2_ENABLE) |= RNG;
   *rcc(APB1_ENABLE) |= USART2;
+#ifdef __ARM_ARCH_7EM__
+  *rcc(AHB1_ENABLE) |= CORE_COUPLED_RAM;
+  has_core_coupled_ram = (*rcc(AHB1_ENABLE) & CORE_COUPLED_RAM) != 0;
+#endif
   (void)*rcc(APB1_ENABLE); /* a peripheral wakes a few cycles after its clock */
+}
+
+bool zq_is_emulated(void) {
+  return is_emulated;
+}
+
+bool zq_has_core_coupled_ram(void) {
+  return has_core_coupled_ram;
 }
 
 uint32_t zq_cpu_hz(void) {

@@ -5,6 +5,7 @@
 
 #include "FreeRTOS.h"
 #include "flash_chip.h"
+#include "semihosted_flash.h"
 #include "stm32.h"
 #include "task.h"
 
@@ -89,5 +90,6 @@ static bool erase_chip(unsigned sector) {
 
 const zq_flash *zq_flash_chip(void) {
   static const zq_flash chip = {ZQ_SECTOR_BYTES, read_chip, program_chip, erase_chip};
-  return &chip;
+  const zq_flash *stand_in = zq_semihosted_flash();
+  return stand_in != NULL ? stand_in : &chip;
 }

@@ -1,4 +1,4 @@
-/* Follows the chip's own script, which names FLASH, DATA and SRAM. */
+/* Follows the chip's own script, which names FLASH, BUFFERS and SRAM. */
 ENTRY(zq_reset)
 
 SECTIONS {
@@ -13,20 +13,27 @@ SECTIONS {
   .stack (NOLOAD) : {
     . += 1K;
     zq_main_stack_top = .;
-  } > DATA
+  } > SRAM
 
   .data : ALIGN(8) {
     zq_data_start = .;
     *(.data .data.*)
     zq_data_end = .;
-  } > DATA AT > FLASH
+  } > SRAM AT > FLASH
   zq_data_image = LOADADDR(.data);
 
   .bss (NOLOAD) : ALIGN(8) {
     zq_bss_start = .;
     *(.bss .bss.* COMMON)
     zq_bss_end = .;
-  } > DATA
+  } > SRAM
+
+  .buffers (NOLOAD) : ALIGN(8) {
+    zq_buffers_start = .;
+    *(.buffers)
+    . = ALIGN(8);
+    zq_buffers_end = .;
+  } > BUFFERS
 
   .arena (NOLOAD) : ALIGN(8) {
     zq_arena_start = .;
@@ -36,3 +43,6 @@ SECTIONS {
 
   /DISCARD/ : { *(.ARM.exidx*) }
 }
+
+/* The self-test needs this much. */
+ASSERT(SIZEOF(.arena) >= 40K, "error: the data leave less than 40 KiB for the service to lend")

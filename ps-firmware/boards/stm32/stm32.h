@@ -3,6 +3,7 @@
 #ifndef ZQ_STM32_H
 #define ZQ_STM32_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __ARM_ARCH_7EM__
@@ -31,6 +32,12 @@ static inline volatile uint32_t *zq_register(uintptr_t address) {
 void zq_clocks_start(void);
 uint32_t zq_cpu_hz(void);
 uint32_t zq_usart_hz(void);
+
+/* Both go by the clock controller, which QEMU lacks. */
+bool zq_is_emulated(void);
+bool zq_has_core_coupled_ram(void);
+
+void zq_buffers_clear(void);
 
 void zq_usart_start(void);
 void zq_usart_interrupt(void);

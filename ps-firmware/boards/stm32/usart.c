@@ -9,6 +9,7 @@ enum { STATUS = 0x00, DATA = 0x04, RATE = 0x08, CONTROL = 0x0C };
 enum { OVERRUN = 0x08, RECEIVED = 0x20, TRANSMITTER_EMPTY = 0x80 };
 enum { RUNNING = 0x200C, INTERRUPT_ON_RECEIVED = 0x20 };
 enum { BAUD = 115200, INTERRUPT = 38, NOTIFICATION = 1, RING_BYTES = 256 };
+enum { NVIC_ENABLE = 0x000, NVIC_DISABLE = 0x080, MOST_POLLS = 100000 };
 
 static volatile uint8_t ring[RING_BYTES];
 static volatile uint32_t stored; /* these two count for ever, and wrap */
@@ -24,6 +25,10 @@ static void set_field(uint32_t offset, uint32_t mask, uint32_t value) {
   *port = (*port & ~mask) | value;
 }
 
+static void set_interrupt(uint32_t bank) {
+  *zq_register(ZQ_NVIC_BASE + bank + INTERRUPT / 32 * 4) = 1U << INTERRUPT % 32;
+}
+
 void zq_usart_start(void) {
   enum { MODE = 0x00, PULL = 0x0C, FUNCTION = 0x20, PRIORITIES = 0x300 };
   set_field(FUNCTION, 0xFF00, 0x7700);
@@ -33,7 +38,6 @@ void zq_usart_start(void) {
   *usart(CONTROL) = RUNNING;
   ((volatile uint8_t *)zq_register(ZQ_NVIC_BASE + PRIORITIES))[INTERRUPT] =
       configMAX_SYSCALL_INTERRUPT_PRIORITY;
-  *zq_register(ZQ_NVIC_BASE + INTERRUPT / 32 * 4) = 1U << INTERRUPT % 32;
 }
 
 /* Reading the status and then the data also clears an overrun. */
@@ -42,7 +46,7 @@ void zq_usart_interrupt(void) {
     ring[stored % RING_BYTES] = (uint8_t)*usart(DATA);
     stored++;
   }
-  if (stored - taken == RING_BYTES) *usart(CONTROL) = RUNNING; /* until the ring has been read */
+  if (stored - taken == RING_BYTES) set_interrupt(NVIC_DISABLE); /* until the ring has been read */
   BaseType_t woken = pdFALSE;
   vTaskNotifyGiveIndexedFromISR(reader, NOTIFICATION, &woken);
   portYIELD_FROM_ISR(woken);
@@ -53,6 +57,7 @@ bool zq_board_read(uint8_t *bytes, size_t count, uint32_t timeout_ms) {
   for (size_t i = 0; i < count; i++) {
     while (stored == taken) {
       *usart(CONTROL) = RUNNING | INTERRUPT_ON_RECEIVED;
+      set_interrupt(NVIC_ENABLE);
       const TickType_t ticks = pdMS_TO_TICKS(timeout_ms) + 1;
       if (ulTaskNotifyTakeIndexed(NOTIFICATION, pdTRUE, ticks) == 0) return false;
     }
@@ -65,8 +70,10 @@ bool zq_board_read(uint8_t *bytes, size_t count, uint32_t timeout_ms) {
 
 void zq_board_write(const uint8_t *bytes, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    /* The wait is one byte's time at most: there is no flow control to stall it. */
-    while ((*usart(STATUS) & TRANSMITTER_EMPTY) == 0) continue;
+    /* The wait should be one byte's time at most: there is no flow control to stall it. */
+    for (unsigned poll = 0; (*usart(STATUS) & TRANSMITTER_EMPTY) == 0; poll++) {
+      if (poll == MOST_POLLS) return;
+    }
     *usart(DATA) = bytes[i];
   }
 }

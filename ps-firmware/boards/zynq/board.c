@@ -3,12 +3,15 @@
 
 #include <string.h>
 
+#include "zqsig_regs.h"
 #include "zynq.h"
 
 const char zq_board_name[] = "zynq";
 
 __attribute__((section(".dma"))) _Alignas(ZQSIG_DMA_ALIGNMENT) uint8_t
     zq_dma_memory[ZQSIG_DMA_BYTES];
+
+__attribute__((section(".arena"))) static _Alignas(8) uint8_t lent[256 * 1024];
 
 static uint32_t read_register(void *context, uint32_t offset) {
   (void)context;
@@ -26,9 +29,8 @@ static bool wait_interrupt(void *context, uint32_t timeout_us) {
 }
 
 uint8_t *zq_board_memory(size_t *bytes) {
-  static _Alignas(8) uint8_t memory[256 * 1024];
-  *bytes = sizeof memory;
-  return memory;
+  *bytes = sizeof lent;
+  return lent;
 }
 
 bool zq_board_random(uint8_t *bytes, size_t count) {
@@ -68,8 +70,15 @@ void zq_board_call_begins(unsigned request) {
 void zq_board_call_ends(void) {}
 
 void zq_board_halt(const char *reason) {
+  static volatile bool halted; /* an access to the logic may abort, and so come here again */
   (void)reason;
   __asm__ volatile("cpsid if");
+  memset(lent, 0, sizeof lent);
+  if (!halted && has_bitstream()) {
+    halted = true;
+    write_register(NULL, ZQ_REG_CONTROL, ZQ_CONTROL_WIPE_MASK << ZQ_CONTROL_WIPE_SHIFT);
+  }
+  memset(zq_dma_memory, 0, sizeof zq_dma_memory);
   for (;;) zq_board_idle();
 }
 

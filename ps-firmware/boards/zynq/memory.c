@@ -1,4 +1,5 @@
 /* The MMU and the caches. */
+#include "board.h"
 #include "zynq.h"
 
 #define WRITE_CP15(name, value) __asm__ volatile("mcr p15, 0, %0, " name : : "r"(value) : "memory")
@@ -61,7 +62,7 @@ static void start_snoop_control(void) {
 static void start_l2(void) {
   enum { SLCR_LOCK = 0x004, SLCR_UNLOCK = 0x008, SLCR_L2_RAM = 0xA1C };
   enum { CONTROL = 0x100, AUXILIARY = 0x104, TAG_LATENCY = 0x108, DATA_LATENCY = 0x10C };
-  enum { INVALIDATE_WAYS = 0x77C, ALL_WAYS = 0xFF, PREFETCH = 0x30000000 };
+  enum { INVALIDATE_WAYS = 0x77C, ALL_WAYS = 0xFF, PREFETCH = 0x30000000, MOST_POLLS = 1000000 };
   *zq_register(ZQ_L2_BASE + CONTROL) = 0;
   *zq_register(ZQ_SLCR_BASE + SLCR_UNLOCK) = 0xDF0D;
   *zq_register(ZQ_SLCR_BASE + SLCR_L2_RAM) = 0x00020202;
@@ -70,7 +71,9 @@ static void start_l2(void) {
   *zq_register(ZQ_L2_BASE + TAG_LATENCY) = 0x111;
   *zq_register(ZQ_L2_BASE + DATA_LATENCY) = 0x121;
   *zq_register(ZQ_L2_BASE + INVALIDATE_WAYS) = ALL_WAYS;
-  while ((*zq_register(ZQ_L2_BASE + INVALIDATE_WAYS) & ALL_WAYS) != 0) continue;
+  for (unsigned poll = 0; (*zq_register(ZQ_L2_BASE + INVALIDATE_WAYS) & ALL_WAYS) != 0; poll++) {
+    if (poll == MOST_POLLS) zq_board_halt("the L2 cache did not start");
+  }
   *zq_register(ZQ_L2_BASE + CONTROL) = 1;
 }
 

@@ -8,7 +8,7 @@ enum { CONTROL = 0x00, MODE = 0x04, ENABLE_EVENTS = 0x08, DISABLE_EVENTS = 0x0C,
 enum { RATE = 0x18, RECEIVE_TRIGGER = 0x20, STATUS = 0x2C, FIFO = 0x30, SAMPLES = 0x34 };
 enum { RESET_BOTH = 0x03, ENABLE_BOTH = 0x14, DISABLE_BOTH = 0x28, EIGHT_NONE_ONE = 0x20 };
 enum { RECEIVED = 0x01, RECEIVER_EMPTY = 0x02, TRANSMITTER_FULL = 0x10, ALL_EVENTS = 0x1FFF };
-enum { BAUD = 115200, SAMPLES_PER_BIT = 7 };
+enum { BAUD = 115200, SAMPLES_PER_BIT = 7, STALL_MS = 1000 };
 
 static volatile uint32_t *uart(uint32_t offset) {
   return zq_register(ZQ_UART_BASE + offset);
@@ -44,7 +44,10 @@ bool zq_board_read(uint8_t *bytes, size_t count, uint32_t timeout_ms) {
 
 void zq_board_write(const uint8_t *bytes, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    while ((*uart(STATUS) & TRANSMITTER_FULL) != 0) vTaskDelay(1); /* the FIFO lasts five ticks */
+    for (unsigned ticks = 0; (*uart(STATUS) & TRANSMITTER_FULL) != 0; ticks++) {
+      if (ticks == pdMS_TO_TICKS(STALL_MS)) return;
+      vTaskDelay(1); /* the FIFO lasts five ticks */
+    }
     *uart(FIFO) = bytes[i];
   }
 }

@@ -30,6 +30,10 @@ SECTIONS {
     zq_bss_end = .;
   } > DATA :data
 
+  .arena (NOLOAD) : {
+    *(.arena)
+  } > DATA :data
+
   /* The port's interrupt entry moves to the supervisor stack after pushing two words. */
   .stacks (NOLOAD) : ALIGN(8) {
     . += 64;

@@ -1,0 +1,125 @@
+"""Boots a firmware image in QEMU, and prints the pseudo-terminal that is its serial port.
+
+python -m zqsig.sim.qemu CHIP [--flash FILE] [--image ELF]
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import tty
+from pathlib import Path
+from typing import IO, NoReturn
+
+from zqsig.errors import DeviceError
+from zqsig.sim import toolchain
+from zqsig.sim.cores import A9, CHIPS, Core
+from zqsig.sim.firmware import build_firmware
+from zqsig.sim.flash_file import open_flash
+
+QEMU = "qemu-system-arm"
+MACHINES = {"zynq": "xilinx-zynq-a9", "stm32f407": "netduinoplus2", "stm32f207": "netduino2"}
+
+_ELF_MAGIC = b"\x7fELF"
+_QSPI_BYTES = 16 << 20
+_QSPI_DRIVE = 8  # the two SPI controllers have four flashes each before it
+_BLOCK_BYTES = 512
+_STM32_STORE = 0x080C0000
+_STM32_MARKER = "zqsig: the flash is the file "  # as in semihosted_flash.c
+
+
+class _Files:
+    """Open files for QEMU to inherit. Those made here have no name, so nothing is left behind."""
+
+    def __init__(self) -> None:
+        self._open: list[IO[bytes]] = []
+
+    def share(self, file: IO[bytes]) -> str:
+        self._open.append(file)
+        os.set_inheritable(file.fileno(), True)
+        return f"/dev/fd/{file.fileno()}"
+
+    def make(self, content: bytes, size: int | None = None) -> str:
+        file = tempfile.TemporaryFile()  # noqa: SIM115 - it stays open for QEMU
+        file.write(content)
+        file.truncate(size)
+        file.flush()
+        return self.share(file)
+
+
+def _zynq_options(files: _Files, flash: str) -> list[str]:
+    """QEMU wants a whole chip, which a VMDK descriptor joins from padding and the two sectors."""
+    padding = _QSPI_BYTES - A9.store_bytes
+    descriptor = (
+        '# Disk DescriptorFile\nversion=1\nCID=0\nparentCID=ffffffff\ncreateType="monolithicFlat"\n'
+        f'RW {padding // _BLOCK_BYTES} FLAT "{files.make(b"", padding)}" 0\n'
+        f'RW {A9.store_bytes // _BLOCK_BYTES} FLAT "{flash}" 0\n'
+    )
+    drive = f"if=mtd,index={_QSPI_DRIVE},format=vmdk,file={files.make(descriptor.encode())}"
+    return ["-drive", drive]
+
+
+def _stm32_options(files: _Files, flash: str) -> list[str]:
+    marker = files.make(f"{_STM32_MARKER}{flash}\0".encode())
+    return [
+        *("-device", f"loader,file={marker},addr={_STM32_STORE:#x},force-raw=on"),
+        *("-semihosting-config", "enable=on,target=native"),
+        *("-serial", "null"),  # USART1
+    ]
+
+
+def _require_elf(image: Path) -> None:
+    """QEMU would run anything else as raw code."""
+    try:
+        with image.open("rb") as file:
+            magic = file.read(len(_ELF_MAGIC))
+    except OSError as error:
+        raise ValueError(f"cannot read {image}: {error.strerror}") from None
+    if magic != _ELF_MAGIC:
+        raise ValueError(f"{image} is not an ELF file")
+
+
+def boot(core: Core, image: Path | None, flash: Path | None) -> NoReturn:
+    """This process becomes QEMU."""
+    toolchain.require(QEMU)
+    if image is not None:
+        _require_elf(image)
+    files = _Files()
+    if flash is None:
+        store = files.make(b"\xff" * core.store_bytes)
+    else:
+        store = files.share(open_flash(flash, core.store_bytes))
+    # QEMU holds the port's end too, so that the line never hangs up between two commands. Its own
+    # pseudo-terminals look for a new host only once a second, and drop output until then.
+    line, port = os.openpty()
+    tty.setraw(port)
+    os.set_inheritable(line, True)
+    os.set_inheritable(port, True)
+    command = [
+        *(QEMU, "-machine", MACHINES[core.chip], "-nodefaults", "-display", "none"),
+        *("-kernel", str(image or build_firmware(core=core))),
+        *(_zynq_options if core is A9 else _stm32_options)(files, store),
+        *("-add-fd", f"fd={line},set=1"),
+        *("-chardev", "pipe,id=link,path=/dev/fdset/1", "-serial", "chardev:link"),
+    ]
+    print(os.ttyname(port), flush=True)
+    os.execvp(QEMU, command)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m zqsig.sim.qemu", description=__doc__.splitlines()[0]
+    )
+    parser.add_argument("chip", choices=CHIPS)
+    parser.add_argument("--flash", type=Path, help="keeps the flash; made blank if absent")
+    parser.add_argument("--image", type=Path, help="an ELF file; by default, the plain service")
+    arguments = parser.parse_args()
+    try:
+        boot(CHIPS[arguments.chip], arguments.image, arguments.flash)
+    except (ValueError, DeviceError) as error:
+        print(f"zqsig: {error}", file=sys.stderr)
+        return 3 if isinstance(error, DeviceError) else 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
