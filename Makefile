@@ -8,7 +8,7 @@ CLOCK_MHZ = 100
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full campaign lint generate synth route sweep estimates notebooks bitstream vitis tools
+.PHONY: help setup demo test test-full campaign lint generate synth route sweep estimates notebooks firmware bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -48,6 +48,12 @@ route: tools ## route each kernel on an ECP5, and record its longest path
 
 sweep: tools ## run the ablation, with other counts of butterflies and Keccak cores added
 	$(PYTHON) -m scripts.sweep $(SWEEP)
+
+firmware: ## build the images to flash; takes CHIPS, APPLICATION, and BITSTREAM and FSBL for BOOT.BIN
+	@scripts/setup.sh $(if $(BITSTREAM),boot,demo)
+	@$(PYTHON) -m scripts.firmware $(if $(CHIPS),--chips $(CHIPS)) \
+	  $(if $(APPLICATION),--application $(APPLICATION)) \
+	  $(if $(BITSTREAM),--bitstream '$(BITSTREAM)') $(if $(FSBL),--fsbl '$(FSBL)')
 
 bitstream: ## build for a board with Vivado; takes BOARD, BOARD_FILES, OVERLAY and CLOCK_MHZ
 	@$(call require,vivado,Vivado)

@@ -1,13 +1,14 @@
 #!/bin/bash
 # Installs what is missing, after saying what that is. Running it again changes nothing.
 #   demo  the tool and the virtual Zynq, which builds from the committed Verilog
+#   boot  also bootgen, for the Zynq's BOOT.BIN
 #   all   also the tests, the linters, and the HLS and synthesis tools
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 profile=${1:-}
-if [[ $profile != demo && $profile != all ]]; then
-  echo "usage: $0 demo|all" >&2
+if [[ $profile != demo && $profile != boot && $profile != all ]]; then
+  echo "usage: $0 demo|boot|all" >&2
   exit 2
 fi
 python=${PYTHON3:-python3}
@@ -28,12 +29,15 @@ need cmake command -v cmake
 need verilator command -v verilator
 need gcc-arm-none-eabi command -v arm-none-eabi-gcc
 need libnewlib-arm-none-eabi has_newlib
+[[ $profile == demo ]] || need xilinx-bootgen command -v bootgen
 groups=(build)
 if [[ $profile == all ]]; then
   for tool in git clang-16 clang-format-16 clang-tidy-16 valgrind z3; do
     need "$tool" command -v "$tool"
   done
   need tcl command -v tclsh
+  need libclang-rt-16-dev test -d /usr/lib/llvm-16/lib/clang/16/include/fuzzer
+  need qemu-system-arm command -v qemu-system-arm
   need qemu-user command -v qemu-arm
   need gcc-arm-linux-gnueabihf command -v arm-linux-gnueabihf-gcc
   need libc6-dev-armhf-cross test -f /usr/arm-linux-gnueabihf/include/stdio.h

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.firmware.conftest import TIMEOUT
 from zqsig.errors import DeviceError
 from zqsig.settings import Settings
 from zqsig.sim.board import power_cut
@@ -15,7 +16,6 @@ from zqsig.sim.cores import CORES
 from zqsig.sim.firmware import build_firmware
 from zqsig.sim.stm32 import VirtualStm32
 
-TIMEOUT = 120
 SECTOR = {"a9": 64 * 1024, "m4": 128 * 1024, "m3": 128 * 1024}
 every_core = pytest.mark.parametrize("core", SECTOR)
 each_driver = pytest.mark.parametrize("core", ["a9", "m3"])
@@ -30,10 +30,14 @@ class Trials:
     def __init__(self, process):
         self.process = process
 
-    def ask(self, trial, offset=0, count=0, data=b""):
+    def exchange(self, request, count):
         deadline = time.monotonic() + TIMEOUT
-        self.process.write(struct.pack("<cII", trial.encode(), offset, count) + data, deadline)
-        return self.process.read(1 + (count if trial in "rg" else 0), deadline)
+        self.process.write(request, deadline)
+        return self.process.read(count, deadline)
+
+    def ask(self, trial, offset=0, count=0, data=b""):
+        request = struct.pack("<cII", trial.encode(), offset, count) + data
+        return self.exchange(request, 1 + (count if trial in "rg" else 0))
 
     def does(self, *request):
         return self.ask(*request)[0] == 1
@@ -48,6 +52,11 @@ class Trials:
 
     def command(self, text):
         return self.process.command(text, TIMEOUT)
+
+
+class QemuTrials(Trials):
+    def exchange(self, request, count):
+        return self.process.ask(request, count)
 
 
 @pytest.fixture
@@ -75,6 +84,31 @@ def test_flash_behaves_as_nor_and_its_file_follows_each_operation(board, core, t
         assert trials.read(sector - 8, 16) == expected[sector - 8 : sector + 8]
     assert trials.command("flash count") == [9 if core == "a9" else 140, 2]
     assert list(tmp_path.iterdir()) == [path]
+
+
+@every_core
+def test_qemu_and_the_model_leave_the_same_file(board, qemu, core, tmp_path):
+    modelled, emulated, sector = tmp_path / "model", tmp_path / "qemu, 'quoted\"", SECTOR[core]
+    data = random.Random(2).randbytes(600)
+    running = qemu(CORES[core].chip, image=firmware(core), flash=emulated)
+    for trials in (board(core, modelled), QemuTrials(running.line())):
+        assert trials.program(sector - 300, data)
+        assert trials.read(sector - 299, 599) == data[1:]
+        assert trials.program(sector + 4, b"\x0f" * 4)
+        assert trials.does("e", 0)
+        assert trials.program(2 * sector - 4, b"last")
+        trials.process.close()
+    assert emulated.read_bytes() == modelled.read_bytes()
+    again = QemuTrials(qemu(CORES[core].chip, image=firmware(core), flash=emulated).line())
+    assert again.read(sector - 4, 8) == b"\xff" * 4 + data[300:304]
+    assert again.ask("g", 0, 4) == bytes(5)
+    assert not again.does("l")
+
+
+def test_a_chip_ignores_the_request_for_semihosting(board, tmp_path):
+    path, marker = tmp_path / "flash", b"zqsig: the flash is the file x\0"
+    path.write_bytes(marker.ljust(256 * 1024, b"\xff"))
+    assert board("m3", path).read(0, len(marker)) == marker
 
 
 @each_driver

@@ -17,7 +17,9 @@ from zqsig.sim.cache import Ingredient, cache_root, cached, fingerprint, forget_
 _DEBIAN_PACKAGES = {
     "ar": "binutils",
     "arm-none-eabi-gcc": "gcc-arm-none-eabi libnewlib-arm-none-eabi",
+    "arm-none-eabi-objcopy": "binutils-arm-none-eabi",
     "arm-none-eabi-size": "binutils-arm-none-eabi",
+    "bootgen": "xilinx-bootgen",
     "g++": "g++",
     "gcc": "gcc",
     "verilator": "verilator",
@@ -42,7 +44,7 @@ def run(tool: str, *arguments: str | Path, cwd: Path | None = None) -> bytes:
     result = subprocess.run(command, capture_output=True, cwd=cwd, stdin=subprocess.DEVNULL)
     if result.returncode == 0:
         return result.stdout
-    report = result.stderr.decode(errors="replace")
+    report = (result.stderr or result.stdout).decode(errors="replace")
     log = cache_root() / f"failure-{fingerprint(command)}.log"
     log.parent.mkdir(parents=True, exist_ok=True)
     log.write_text(f"{' '.join(command)}\n{report}")

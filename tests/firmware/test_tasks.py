@@ -1,0 +1,110 @@
+"""What the kernel and the boards promise to tasks."""
+
+import shutil
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.firmware.conftest import TIMEOUT, eventually
+from zqsig.errors import DeviceError
+from zqsig.sim.cores import CORES
+from zqsig.sim.firmware import build_firmware
+
+TRIALS = [Path(__file__).with_name("task_trials.c")]
+TICK_HOOK = ("kernel_settings.h", "configUSE_TICK_HOOK 0", "configUSE_TICK_HOOK 1")
+
+
+def with_changes(core, folder, *changes):
+    """The trials, on a copy of the boards' code in which some text is replaced."""
+    original = CORES[core]
+    boards = shutil.copytree(original.board_folder.parent, folder / "boards")
+    for name, old, new in changes:
+        text = (boards / name).read_text()
+        assert old in text
+        (boards / name).write_text(text.replace(old, new))
+    return build_firmware(TRIALS, replace(original, board=str(boards / original.board)))
+
+
+@pytest.fixture(scope="module")
+def trials(tmp_path_factory):
+    folder = tmp_path_factory.mktemp
+    hooked = {core: with_changes(core, folder(core), TICK_HOOK) for core in ("a9", "m4")}
+    return hooked | {"m3": build_firmware(TRIALS, CORES["m3"])}
+
+
+def ask(board, letter):
+    deadline = time.monotonic() + TIMEOUT
+    board.write(letter.encode(), deadline)
+    return board.read(1, deadline)[0]
+
+
+def read(board, name, count=0):
+    return bytes.fromhex(board.command(f"read {name} {count}", TIMEOUT))
+
+
+@pytest.mark.parametrize("core", ["a9", "m4"])
+def test_float_registers_survive_interrupts_and_task_switches(boot, trials, core):
+    board = boot(core, trials[core])
+    assert (ask(board, "i"), ask(board, "t")) == (0, 0)
+
+
+@pytest.mark.parametrize("core", ["a9", "m4"])
+def test_they_also_survive_in_qemu(qemu, trials, core):
+    line = qemu(CORES[core].chip, image=trials[core]).line()
+    assert (line.ask(b"i", 1), line.ask(b"t", 1)) == (b"\0", b"\0")
+
+
+def test_the_zynq_loses_them_all_if_tasks_do_not_save_them(boot, tmp_path):
+    off = ("zynq/FreeRTOSConfig.h", "FPU_SUPPORT 2", "FPU_SUPPORT 1")
+    assert ask(boot("a9", with_changes("a9", tmp_path, TICK_HOOK, off)), "t") == 64 + 1
+
+
+def test_the_zynq_loses_most_if_handlers_do_not_save_them(boot, tmp_path):
+    off = ("zynq/interrupts.c", "vApplicationFPUSafeIRQHandler", "vApplicationIRQHandler")
+    assert ask(boot("a9", with_changes("a9", tmp_path, TICK_HOOK, off)), "i") == 48 + 1
+
+
+@pytest.mark.parametrize(("letter", "lost"), [("i", 16 + 1), ("t", 32 + 1)])
+def test_the_m4_loses_them_if_it_does_not_stack_them(boot, trials, letter, lost):
+    board = boot("m4", trials["m4"])
+    ask(board, "x")
+    assert ask(board, letter) == lost
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_a_stack_overflow_is_caught(boot, trials, core):
+    with pytest.raises(DeviceError, match="halted: a task overflowed its stack"):
+        ask(boot(core, trials[core]), "o")
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_a_halt_wipes_the_lent_memory_and_the_logic(boot, trials, core):
+    board = boot(core, trials[core], at_start=["outlive-halt"])
+    places = [("lent", 0), ("zq_dma_memory", 0)] if core == "a9" else [("zq_arena_start", 100_000)]
+
+    def contents():
+        return {byte for place in places for byte in read(board, *place)}
+
+    ask(board, "s")
+    assert contents() == {0x5A}
+    board.write(b"h", time.monotonic() + TIMEOUT)
+    eventually(lambda: contents() == {0})
+    if core == "a9":
+        assert board.command("last-write", TIMEOUT) == [0x0C, 1]  # control.wipe
+
+
+def test_the_zynq_answers_while_another_task_never_sleeps(boot, trials):
+    board = boot("a9", trials["a9"])
+    ask(board, "b")
+    first = read(board, "rounds")
+    eventually(lambda: read(board, "rounds") != first)
+    assert ask(board, "?") == ord("?")
+
+
+def test_the_zynq_keeps_listening_while_another_task_waits_for_the_logic(boot, trials):
+    board = boot("a9", trials["a9"])
+    ask(board, "w")
+    eventually(lambda: int.from_bytes(read(board, "xTickCount"), "little") > 6000)
+    assert ask(board, "?") == ord("?")
