@@ -1,12 +1,12 @@
 """Write the C library's tables from their definitions. With --check, fail if one is stale."""
 
-import argparse
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
 from scripts import glp, kem, neon
+from scripts.generated import only_checking, refresh
 
 CRYPTO = Path(__file__).resolve().parents[1] / "ps-firmware" / "crypto"
 Q = 8380417
@@ -254,20 +254,7 @@ def generated() -> dict[Path, str]:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="write nothing")
-    check = parser.parse_args(arguments).check
-    stale = {
-        path: text
-        for path, text in generated().items()
-        if not path.exists() or path.read_text() != text
-    }
-    for path, text in stale.items():
-        if check:
-            print(f"{path} is stale: run `make generate`", file=sys.stderr)
-        else:
-            path.write_text(text)
-    return int(check and bool(stale))
+    return refresh(generated(), check=only_checking(__doc__, arguments))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Write the Cortex-M assembly. With --check, fail if a file is stale."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from scripts.armv7m import (
     products,
     windows,
 )
+from scripts.generated import only_checking, refresh
 from scripts.tables import CRYPTO
 
 
@@ -39,20 +39,7 @@ def generated() -> dict[Path, str]:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="write nothing")
-    check = parser.parse_args(arguments).check
-    stale = {
-        path: text
-        for path, text in generated().items()
-        if not path.exists() or path.read_text() != text
-    }
-    for path, text in stale.items():
-        if check:
-            print(f"{path} is stale: run `make generate`", file=sys.stderr)
-        else:
-            path.write_text(text)
-    return int(check and bool(stale))
+    return refresh(generated(), check=only_checking(__doc__, arguments))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from scripts.generated import CHECK_HELP, refresh
+
 from . import c_tables, divergence, hls_tables
 from .sets import LEVELS
 
@@ -33,23 +35,13 @@ def _show_divergences() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.bliss", description=__doc__)
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--check", action="store_true", help="write nothing; fail if one is stale")
+    mode.add_argument("--check", action="store_true", help=CHECK_HELP)
     mode.add_argument("--divergences", action="store_true", help="show what the rounding costs")
     options = parser.parse_args(arguments)
     if options.divergences:
         _show_divergences()
         return 0
-    stale = {
-        path: text
-        for path, text in generated().items()
-        if not path.exists() or path.read_text() != text
-    }
-    for path, text in stale.items():
-        if options.check:
-            print(f"{path} is stale: run `make generate`", file=sys.stderr)
-        else:
-            path.write_text(text)
-    return int(options.check and bool(stale))
+    return refresh(generated(), check=options.check)
 
 
 if __name__ == "__main__":

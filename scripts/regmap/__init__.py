@@ -21,12 +21,3 @@ def outputs() -> dict[str, str]:
         path = f"overlay/generated/{name}/zqsig_config_pkg.sv"
         files[path] = systemverilog.config_package(name, parameters)
     return files
-
-
-def stale(root: Path = ROOT) -> dict[str, str]:
-    """Those outputs that `root` lacks, or has with another text."""
-    return {
-        path: text
-        for path, text in outputs().items()
-        if not (root / path).exists() or (root / path).read_text() != text
-    }
