@@ -1,6 +1,7 @@
 """The host device: the firmware's service and the C library, in this process."""
 
 import weakref
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 from zqsig._native import ffi, lib
@@ -60,3 +61,8 @@ class HostDevice(Device):
 
 def open_device(settings: Settings) -> HostDevice:
     return HostDevice(settings)
+
+
+def or_host(device: Device | None) -> AbstractContextManager[Device]:
+    """A host device for each call is cheap, and lets threads run side by side."""
+    return HostDevice() if device is None else nullcontext(device)

@@ -5,10 +5,10 @@ import os
 from typing import Literal
 
 from zqsig.algorithms import RANDOM_BYTES, choose
+from zqsig.arguments import Bytes, as_bytes
 from zqsig.device import Device
 from zqsig.errors import InvalidKey, warn
-from zqsig.host import HostDevice
-from zqsig.keys import Bytes, _or_host, as_bytes
+from zqsig.host import HostDevice, or_host
 from zqsig.schemes import kem_named
 from zqsig.schemes.kem import SEED_BYTES, Kem
 
@@ -36,7 +36,7 @@ class KemPublicKey:
 
     def encapsulate(self, *, device: Device | None = None) -> tuple[bytes, bytes]:
         """A fresh shared secret of 32 bytes, and the ciphertext that carries it."""
-        with _or_host(device) as used:
+        with or_host(device) as used:
             sent = self._scheme.encapsulate(used, self._encoded, os.urandom(RANDOM_BYTES))
         return sent.shared_secret, sent.ciphertext
 
@@ -67,7 +67,7 @@ class KemPrivateKey:
     ) -> "KemPrivateKey":
         """From 64 secret bytes: FIPS 203's d and z."""
         chosen, seed = _picked(scheme), as_bytes("the seed", seed)
-        with _or_host(device) as used:
+        with or_host(device) as used:
             public, expanded = chosen.keygen(used, seed)
         return cls(KemPublicKey(chosen, public), expanded, seed)
 
@@ -103,7 +103,7 @@ class KemPrivateKey:
         """The shared secret. Only a wrong length raises: any other bad ciphertext gives a secret
         that its sender cannot know."""
         scheme, ciphertext = self._public_key._scheme, as_bytes("the ciphertext", ciphertext)
-        with _or_host(device) as used:
+        with or_host(device) as used:
             return scheme.decapsulate(used, self._forms["expanded"], ciphertext)
 
     def __repr__(self) -> str:

@@ -1,23 +1,18 @@
 """Key objects. They are immutable and checked when made, and any device can use them."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from typing import BinaryIO, Literal
+from collections.abc import Iterable
+from typing import Literal
 
 from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, choose
+from zqsig.arguments import Bytes, Data, as_bytes, pieces_of
 from zqsig.device import Device
 from zqsig.errors import InvalidSignature, warn
 from zqsig.formats import contents, der, pbes2, pem
-from zqsig.host import HostDevice
+from zqsig.host import HostDevice, or_host
 from zqsig.messages import Form, Framing, whole_if_short
 from zqsig.scheme import KeyFields, KeyFile, Scheme
 from zqsig.schemes import scheme_named
-
-Bytes = bytes | bytearray | memoryview
-Data = Bytes | BinaryIO | Iterable[Bytes]
-
-PIECE_BYTES = 1 << 18
 
 
 class PublicKey:
@@ -51,7 +46,7 @@ class PublicKey:
     ) -> bytes:
         """The 64 bytes that stand for a message in `sign_mu` and `verify_mu`."""
         scheme, framing = self._scheme, framing_for(self._scheme, context, None)
-        with _or_host(device) as used, used.turn(scheme):
+        with or_host(device) as used, used.turn(scheme):
             return scheme.mu(used, self._encoded, pieces_of(data), framing)
 
     def verify(
@@ -88,10 +83,12 @@ class PublicKey:
         signature = as_bytes("the signature", signature)
         if not stream:
             pieces, framing = message_for(device, self, pieces, framing)
-        with _or_host(device) as used:
+        with or_host(device) as used:
             if used.verify(scheme, self._encoded, pieces, framing, signature):
                 return
         expected = self._scheme.signature_bytes
+        if not signature:
+            raise InvalidSignature("it is empty")
         if self._scheme.fixed_signature_length and len(signature) != expected:
             amount = "too short" if len(signature) < expected else "too long"
             raise InvalidSignature(f"it is {amount}: those of {self.scheme} have {expected} bytes")
@@ -126,7 +123,7 @@ class PrivateKey:
     ) -> "PrivateKey":
         chosen, seed = _picked(scheme), as_bytes("the seed", seed)
         chosen.require_key_length("seed", seed, SEED_BYTES)
-        with _or_host(device) as used:
+        with or_host(device) as used:
             pair = used.keygen(chosen, seed)
         return cls(PublicKey(chosen, pair.public_key), pair.private_key, seed)
 
@@ -191,7 +188,7 @@ class PrivateKey:
     ) -> bytes:
         random = bytes(RANDOM_BYTES) if deterministic else os.urandom(RANDOM_BYTES)
         pieces, framing = message_for(device, self._public_key, pieces, framing)
-        with _or_host(device) as used:
+        with or_host(device) as used:
             return used.sign(self._scheme, self._expanded, pieces, framing, random).signature
 
     def __repr__(self) -> str:
@@ -204,20 +201,9 @@ def _picked(name: str) -> Scheme:
     return scheme
 
 
-def _or_host(device: Device | None) -> AbstractContextManager[Device]:
-    """A host device for each call is cheap, and lets threads run side by side."""
-    return HostDevice() if device is None else nullcontext(device)
-
-
 def _encode(file: KeyFile, encoding: str) -> bytes:
     encodings = {"pem": pem.encode(file.label, file.der), "der": file.der}
     return choose("encoding", encoding, encodings | ({"raw": file.raw} if file.raw else {}))
-
-
-def as_bytes(name: str, value: object) -> bytes:
-    if not isinstance(value, Bytes):
-        raise TypeError(f"{name} must be bytes, not {type(value).__name__}")
-    return bytes(value)
 
 
 def framing_for(scheme: Scheme, context: Bytes | None, hash: str | None) -> Framing:
@@ -236,18 +222,3 @@ def message_for(
         return [message], framing
     with HostDevice() as host, host.turn():
         return key._scheme.shorten(host, key._encoded, message, framing)
-
-
-def pieces_of(data: Data) -> Iterator[bytes]:
-    if isinstance(data, bytearray | memoryview) and (view := memoryview(data)).c_contiguous:
-        view = view.cast("B")  # in slices, as it may map a file that is larger than memory
-        yield from (bytes(view[i : i + PIECE_BYTES]) for i in range(0, len(view), PIECE_BYTES))
-    elif isinstance(data, Bytes | str):
-        yield as_bytes("the message", data)
-    elif hasattr(data, "read"):
-        while piece := as_bytes("what the file gives", data.read(PIECE_BYTES)):
-            yield piece
-    elif isinstance(data, Iterable):
-        yield from (as_bytes("each piece of the message", piece) for piece in data)
-    else:
-        raise TypeError(f"the message must be bytes, not {type(data).__name__}")

@@ -3,11 +3,12 @@
 import hmac
 from contextlib import suppress
 
+from zqsig.arguments import Bytes, as_bytes
 from zqsig.errors import InvalidKey, warn
 from zqsig.formats import certificates, contents, der, pbes2
 from zqsig.formats.contents import Entry
 from zqsig.formats.der import Kind
-from zqsig.keys import Bytes, PrivateKey, PublicKey, as_bytes
+from zqsig.keys import PrivateKey, PublicKey
 from zqsig.scheme import KeyFields
 from zqsig.schemes import SCHEMES
 
@@ -102,6 +103,8 @@ def _decrypted(entry: Entry, password: bytes | None) -> Entry:
             return Entry(content.kind, plain, content.key, entry.block)
     if not password:
         raise InvalidKey("the passphrase is wrong: it is empty")
+    if password != password.strip():
+        raise InvalidKey("the passphrase is wrong: it begins or ends in white space, which counts")
     raise InvalidKey("the passphrase is wrong, or else the key is damaged")
 
 

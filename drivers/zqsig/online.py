@@ -4,9 +4,10 @@ import os
 from itertools import count as forever
 
 from zqsig.algorithms import RANDOM_BYTES
+from zqsig.arguments import Bytes, Data, pieces_of
 from zqsig.device import Device
 from zqsig.host import HostDevice
-from zqsig.keys import Bytes, Data, PrivateKey, framing_for, message_for, pieces_of
+from zqsig.keys import PrivateKey, framing_for, message_for
 from zqsig.schemes.mldsa import MlDsa
 from zqsig.schemes.mldsa_online import MAX_CAPACITY, Pool
 

@@ -101,6 +101,10 @@ def test_any_one_input_may_be_standard_input(run):
     assert not Path("-").exists()
 
 
+def test_an_empty_signature_is_named(run):
+    assert run("verify -k crt file --sig -") == (1, "", "zqsig: invalid signature: it is empty\n")
+
+
 def test_a_file_may_be_called_dash(run):
     Path("-").write_bytes(MESSAGE)
     assert run("sign -k key ./- --deterministic", stdin=b"other")[0] == 0

@@ -16,7 +16,7 @@ import pytest
 import zqsig
 from tests.package.reference import SEED, noise
 from zqsig import InvalidSignature, PrivateKey
-from zqsig.cli import files
+from zqsig.cli import outputs
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
 LONG = noise(300_000)
@@ -134,7 +134,7 @@ def test_ctrl_c_at_any_line_leaves_the_old_file_or_the_new(tmp_path, monkeypatch
     usual, outer = signal.signal(signal.SIGINT, signal.default_int_handler), sys.gettrace()
 
     def trace(frame, event, _):
-        if event == "line" and frame.f_code.co_filename == files.__file__ and next(lines) == last:
+        if event == "line" and frame.f_code.co_filename == outputs.__file__ and next(lines) == last:
             signal.raise_signal(signal.SIGINT)
         return trace
 
@@ -148,7 +148,7 @@ def test_ctrl_c_at_any_line_leaves_the_old_file_or_the_new(tmp_path, monkeypatch
             lines = itertools.count()
             sys.settrace(trace)
             try:
-                files.write(Path("out"), b"new", replace=how == "replacing")
+                outputs.write(Path("out"), b"new", replace=how == "replacing")
                 break
             except KeyboardInterrupt:
                 seen.append(folder_contents())

@@ -173,6 +173,12 @@ def test_a_files_first_line_is_the_passphrase(locked, data):
     assert locked("pubkey key --format hash --passphrase-from file:words") == (0, HASH, "")
 
 
+def test_a_stray_space_in_a_passphrase_is_named(locked):
+    Path("words").write_bytes(PASSWORD + b" \n")
+    status, _, error = locked("pubkey key --passphrase-from file:words")
+    assert status == 2 and "ends in white space" in error
+
+
 def test_a_key_is_made_and_used_under_a_passphrase(locked):
     assert locked(f"{KEYGEN} --passphrase-from env:WORDS")[0] == 0
     assert load_private_key(Path("new").read_bytes(), PASSWORD).private_bytes("raw") == SEED

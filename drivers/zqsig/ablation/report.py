@@ -16,7 +16,7 @@ from zqsig.ablation.measure import Outcome, measure_all
 from zqsig.ablation.plan import SIMULATOR, Group, Trial
 from zqsig.ablation.results import Row, identity, records, run_metrics, summarise
 from zqsig.bench.figures import Record
-from zqsig.cli import files
+from zqsig.cli import outputs
 from zqsig.sim import facts
 
 OPERATIONS = ("keygen", "sign", "verify")
@@ -73,15 +73,15 @@ def prepare(folder: Path, *inputs: Path) -> None:
     if not os.access(folder, os.W_OK | os.X_OK):
         raise ValueError(f"{folder} cannot be written to")
     for name in ("runs.csv", "ablation.json", PAGE):
-        files.check_output(folder / name, *inputs)
+        outputs.check_output(folder / name, *inputs)
 
 
 def write(report: Report, folder: Path) -> None:
     from zqsig.ablation import page, plots  # slow to import
 
     def save(name: str, data: bytes) -> None:
-        files.check_output(folder / name)
-        files.write(folder / name, data)
+        outputs.check_output(folder / name)
+        outputs.write(folder / name, data)
 
     # The figures took minutes to get, so they are safe before anything is drawn.
     save("runs.csv", runs_csv(report.rows).encode())

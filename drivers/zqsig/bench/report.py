@@ -12,7 +12,7 @@ from zqsig.bench.pynq import PynqBench
 from zqsig.bench.stm32 import Stm32Bench
 from zqsig.bench.workload import Workload
 from zqsig.bench.zynq import ZynqBench
-from zqsig.cli import files
+from zqsig.cli import outputs
 from zqsig.cli.console import progress
 from zqsig.settings import Settings
 
@@ -66,7 +66,7 @@ def speed_records(
         measured = _measure(bench, workload, runs)
         if timeline is not None and isinstance(bench, ZynqBench):
             title = describe(settings, workload)
-            files.write(timeline, _chart(bench, title, measured))
+            outputs.write(timeline, _chart(bench, title, measured))
         return [
             {"op": operation, **record, **shared}
             for operation, series in measured.items()
@@ -96,7 +96,7 @@ def _check_timeline(settings: Settings, path: Path) -> None:
         raise ValueError(f"{path}: the timeline is an SVG picture, so its name must end in .svg")
     if importlib.util.find_spec("matplotlib") is None:
         raise ValueError("--timeline needs Matplotlib: install zqsig with its extra, [sim]")
-    files.check_output(path)
+    outputs.check_output(path)
 
 
 def _chart(bench: ZynqBench, title: str, measured: dict[str, Series]) -> bytes:

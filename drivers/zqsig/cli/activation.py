@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from zqsig.cli import files, inputs, passphrases
+from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.boards import BoardOption, FlashOption, SlotOption, open_vault, parse_identity
 from zqsig.cli.console import say
 from zqsig.cli.passphrases import PassphraseOption, Source
@@ -84,7 +84,7 @@ def rotate(
     if new_key is None:
         raise ValueError(f"the role {role} needs --new-key")
     files.check_inputs(key, new_key, passphrases.file_of(passphrase))
-    files.check_output(output, new_key)
+    outputs.check_output(output, new_key)
     new = inputs.read_public_key(new_key, scheme)
     _write(key, passphrase, output, lambda root: Token.trust(root, board, counter, slot, new, role))
 
@@ -135,9 +135,9 @@ def _write(
 ) -> None:
     sources = (key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
-    files.check_output(output, *sources)
+    outputs.check_output(output, *sources)
     token = sign(inputs.read_private_key(key, None, passphrase))
-    files.write(output, token.to_bytes())
+    outputs.write(output, token.to_bytes())
     if output != files.STANDARD:
         say(f"Wrote the token to {output}; it will {token}")
 

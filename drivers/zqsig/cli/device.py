@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from zqsig.cli import files, inputs, passphrases, signatures
+from zqsig.cli import files, inputs, outputs, passphrases, signatures
 from zqsig.cli.boards import (
     BoardOption,
     FlashOption,
@@ -118,7 +118,7 @@ def pubkey(
 ) -> None:
     """Write out the public key of a signing or verifying slot."""
     output = output or files.STANDARD
-    files.check_output(output, flash)
+    outputs.check_output(output, flash)
     with open_vault(on, flash) as vault:
         key = vault.public_key(slot)
     write_public_key(key, format, output)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from zqsig import loading
-from zqsig.cli import activation, files
+from zqsig.cli import activation, files, outputs
 from zqsig.cli.console import printable
 from zqsig.errors import InvalidKey
 from zqsig.formats import certificates, pbes2, text
@@ -33,7 +33,7 @@ def inspect(
     def show(data: bytes) -> None:
         for number, facts in enumerate(_describe(data)):
             lines = "".join(f"{name}: {printable(value)}\n" for name, value in facts.items())
-            files.write(files.STANDARD, (f"\n{lines}" if number else lines).encode())
+            outputs.write(files.STANDARD, (f"\n{lines}" if number else lines).encode())
 
     files.read(file, show)
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from zqsig.algorithms import SEED_BYTES
-from zqsig.cli import files, inputs, passphrases
+from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.console import say
 from zqsig.cli.options import (
     AccelOption,
@@ -61,7 +61,7 @@ def keygen(
     settings = Settings.parse(on, accel, variant, overlay).for_command("keygen")
     chosen.check(settings)
     seed_bytes = os.urandom(SEED_BYTES) if seed is None else parse_seed(seed)
-    files.check_place(output, passphrases.file_of(passphrase))
+    outputs.check_place(output, passphrases.file_of(passphrase))
     if output == files.STANDARD:
         if force:
             raise ValueError("--force does not apply to standard output")
@@ -77,8 +77,8 @@ def keygen(
     # The file may hold only the seed, so nothing else would show that the device went wrong.
     if (key.public_key(), key._expanded) != (again.public_key(), again._expanded):
         raise DeviceError(f"{settings.on} made a key that does not follow from its seed")
-    files.write(output, data, mode=0o600, replace=force)
-    say(f"Wrote the {name} private key to {files.output_name(output)}")
+    outputs.write(output, data, mode=0o600, replace=force)
+    say(f"Wrote the {name} private key to {outputs.output_name(output)}")
 
 
 def pubkey(
@@ -94,12 +94,12 @@ def pubkey(
     """Write out a public key."""
     output, sources = output or files.STANDARD, (key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
-    files.check_output(output, *sources)
+    outputs.check_output(output, *sources)
     write_public_key(inputs.read_any_public_key(key, scheme, passphrase), format, output)
 
 
 def write_public_key(key: PublicKey, format: str, output: Path) -> None:
-    files.write(output, _FORMATS[format](key))
+    outputs.write(output, _FORMATS[format](key))
     if output != files.STANDARD:
         say(f"Wrote the {key.scheme} public key to {output}")
 

@@ -52,7 +52,7 @@ SCHEME_HELP = ". ".join([", ".join(SCHEMES), *_NOTICES]) + "."
 SchemeOption = Annotated[str, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)]
 RawSchemeOption = Annotated[
     str | None,
-    typer.Option("--scheme", metavar="NAME", help=f"That of a raw public key: {SCHEME_HELP}"),
+    typer.Option("--scheme", metavar="NAME", help=f"That of a raw key: {SCHEME_HELP}"),
 ]
 StreamOption = Annotated[
     bool,

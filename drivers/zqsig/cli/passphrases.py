@@ -72,9 +72,8 @@ def _parse(argument: str) -> Source:
         return Source(variable=place)
     if kind == "file" and place:
         return Source(file=files.path(place).expanduser())
-    raise typer.BadParameter(
-        f"choose from {_SOURCES}"
-    )  # it may be the passphrase: do not repeat it
+    # The argument may be the passphrase itself, so the message must not repeat it.
+    raise typer.BadParameter(f"choose from {_SOURCES}")
 
 
 def _ask(question: str) -> bytes:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from zqsig.cli import files, inputs, passphrases
+from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.console import say
 from zqsig.cli.options import (
     AccelOption,
@@ -136,14 +136,14 @@ def verify(
 def checked_output(file: Path, output: Path | None, format: str, *sources: Path | None) -> Path:
     """Where the signature of `file` is to go, if it can go there."""
     output = output or _beside(file)
-    files.check_output(output, file, *sources)
+    outputs.check_output(output, file, *sources)
     if format == "raw":
-        files.check_binary(output)
+        outputs.check_binary(output)
     return output
 
 
 def write_signature(signature: bytes, scheme: str, format: str, output: Path) -> None:
-    files.write(output, _FORMATS[format](signature))
+    outputs.write(output, _FORMATS[format](signature))
     if output != files.STANDARD:
         say(f"Wrote the {scheme} signature to {output}")
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from zqsig._native import check, lib
 from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, require_length
+from zqsig.arguments import Bytes, Data, as_bytes, pieces_of
 from zqsig.device import Device
 from zqsig.errors import DeviceError, InvalidSignature, InvalidToken, Refused, Restarted
 from zqsig.host import HostDevice
-from zqsig.keys import Bytes, Data, PrivateKey, PublicKey, as_bytes, framing_for, pieces_of
+from zqsig.keys import PrivateKey, PublicKey, framing_for
 from zqsig.link.device import LinkedDevice
 from zqsig.link.protocol import Request, string
 from zqsig.link.stream import Part, read_want

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from zqsig.algorithms import require_length
+from zqsig.arguments import Bytes, as_bytes
 from zqsig.errors import InvalidKey, InvalidToken
 from zqsig.formats import pem
-from zqsig.keys import Bytes, PrivateKey, PublicKey, as_bytes
+from zqsig.keys import PrivateKey, PublicKey
 from zqsig.link.protocol import number
 from zqsig.vault import layout
 from zqsig.vault.layout import COUNTER_BYTES, IDENTITY_BYTES, KEY_HASH_BYTES

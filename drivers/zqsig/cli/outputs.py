@@ -1,0 +1,139 @@
+"""Writing the user's files, whole or not at all. `-` is standard output."""
+
+import errno
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from zqsig.cli.files import STANDARD, blaming, read_at_most, status_of
+from zqsig.formats import text
+from zqsig.formats.contents import MAX_FILE_BYTES, holds_private_key
+
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+def output_name(target: Path) -> str:
+    return "standard output" if target == STANDARD else str(target)
+
+
+def check_output(target: Path, *inputs: Path | None) -> None:
+    """Refuse, before any work, a place that cannot be written or that holds something precious."""
+    check_place(target, *inputs)
+    if target == STANDARD or not target.is_file():
+        return
+    if holds_private_key(read_at_most(target, MAX_FILE_BYTES)):
+        raise ValueError(f"{target} holds a private key; choose another output")
+
+
+def check_place(target: Path, *inputs: Path | None) -> None:
+    if target == STANDARD:
+        if sys.stdout is None:
+            raise ValueError("standard output is closed")
+        return
+    if target.is_dir():
+        raise ValueError(f"{target} is a folder; name a file")
+    if not target.parent.is_dir():
+        raise ValueError(f"{target}: there is no folder {target.parent}")
+    found = filter(None, map(status_of, filter(None, inputs)))
+    if target.is_file() and any(os.path.samestat(target.stat(), each) for each in found):
+        raise ValueError(f"{target} is also an input; choose another output")
+
+
+def check_binary(target: Path) -> None:
+    if target == STANDARD and sys.stdout.isatty():
+        raise ValueError("the output is binary, and this is a terminal; name a file with -o")
+
+
+def write(target: Path, data: bytes, *, mode: int = 0o666, replace: bool = True) -> None:
+    """Give the file its name only once it is complete. The umask applies to `mode`."""
+    if target == STANDARD:
+        _write_standard(data)
+        return
+    with blaming(str(target)):
+        if replace and _is_stream(target):
+            with target.open("ab") as stream:
+                stream.write(data)
+        else:
+            _write_whole(Path(os.path.realpath(target)) if replace else target, data, mode, replace)
+
+
+def _write_standard(data: bytes) -> None:
+    check_place(STANDARD)
+    if not text.is_text(data):
+        check_binary(STANDARD)
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def _is_stream(target: Path) -> bool:
+    """Renaming would destroy a pipe, a device, or the log that /dev/stdout leads to."""
+    return target.exists() and (not target.is_file() or target.parent in _DESCRIPTOR_FOLDERS)
+
+
+def _write_whole(target: Path, data: bytes, mode: int, replace: bool) -> None:
+    draft = target.with_name(f".zqsig-{os.urandom(8).hex()}")
+    with _deferring_signals() as arrived:
+        try:
+            with os.fdopen(_create(draft, mode), "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if arrived:
+                raise OSError(errno.EINTR, os.strerror(errno.EINTR))
+            if replace:
+                draft.replace(target)
+            else:
+                _name_if_free(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    _sync_folder(target.parent)
+
+
+def _create(file: Path, mode: int) -> int:
+    return os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+
+
+def _name_if_free(draft: Path, target: Path) -> None:
+    try:
+        os.link(draft, target)
+    except FileExistsError:
+        raise
+    except OSError:  # FAT, as on a board's SD card, has no links: claim the name, then fill it
+        os.close(_create(target, 0o600))
+        try:
+            draft.replace(target)
+        except OSError:
+            target.unlink()
+            raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that the new name outlasts a power cut, where the file system can promise that."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def _deferring_signals() -> Iterator[list[int]]:
+    """Yield the stopping signals that have come. They take effect once the draft is gone."""
+    arrived: list[int] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                handlers[number] = signal.signal(number, lambda got, _: arrived.append(got))
+    try:
+        yield arrived
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if arrived:
+            signal.raise_signal(arrived[0])
