@@ -14,6 +14,10 @@ static void check_fails(rig *r, example *e, zqsig_status expected) {
   example failing = in_logic(r, e);
   CHECK(sign(&failing) == expected);
   CHECK(all_zero(failing.signature, e->params->signature_bytes));
+  if (expected != ZQSIG_LOOP_LIMIT) { /* whose jobs ended well, and so leave their public lists */
+    CHECK(all_zero(r->board->ddr, ZQSIG_DMA_BYTES) &&
+          all_zero(r->port.dma_memory, ZQSIG_DMA_BYTES));
+  }
   set_faults(r, (zq_overlay_faults){0});
   r->on_read = NULL;
   r->on_list = NULL;
@@ -33,6 +37,21 @@ TEST(bus_errors_and_resets) {
     set_faults(r, (zq_overlay_faults){.reset_cycle = 600 + 150 * moments[i]});
     check_fails(r, &e, ZQSIG_ACCEL_RESET);
   }
+}
+
+TEST(an_error_leaves_nothing_of_the_key_in_the_logic) {
+  enum { PAGES = 64, SLOTS = 16 };
+  rig *r = open_rig(12);
+  example e = make_example(ZQSIG_MLDSA_44, 0);
+  e.mldsa.accel = r->accel;
+  set_faults(r, (zq_overlay_faults){.write_error_burst = 1}); /* as the signature leaves */
+  CHECK(sign(&e) == ZQSIG_ACCEL_BUS_ERROR);
+  set_faults(r, (zq_overlay_faults){0});
+  uint8_t *const found = allocate((size_t)PAGES * PAGE_BYTES);
+  read_pages(r, found, PAGES);
+  CHECK(all_zero(found, (size_t)PAGES * PAGE_BYTES));
+  read_slots(r, found, SLOTS);
+  CHECK(all_zero(found, (size_t)SLOTS * SLOT_BYTES));
 }
 
 TEST(a_silent_bus_times_out) {

@@ -11,7 +11,7 @@ from tests.logic.cases import COMPARISON, run
 
 
 def test_the_cases_are_found():
-    assert len(cases.NAMES) >= 34
+    assert len(cases.NAMES) >= 35
 
 
 @pytest.mark.parametrize("case", cases.NAMES)
