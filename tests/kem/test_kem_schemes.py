@@ -62,6 +62,15 @@ def test_ml_kem_works_with_cryptography(size):
 
 
 @every_set
+def test_the_largest_public_keys_overflow_nothing(host, name):
+    scheme, model = KEMS[name], MODELS[name]
+    count, top = model.packed_bytes * 8 // model.key_bits, model.q - 1
+    for pattern in ([top], [top, 0], [top // 2], [top // 2, top // 2 + 1]):
+        public = pack(np.resize(pattern, count), model.key_bits) + bytes(32)
+        assert scheme.encapsulate(host, public, bytes(32)) == model.encapsulate(public, bytes(32))
+
+
+@every_set
 def test_a_coefficient_of_q_is_refused_anywhere_in_a_public_key(host, name):
     scheme, model = KEMS[name], MODELS[name]
     public, _ = scheme.keygen(host, drawn(0)[0])
