@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from zqsig._native import lib
+from tests.package import reference
+from zqsig._native import ffi, lib
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "embedding.md").read_text()
@@ -98,6 +99,27 @@ def test_the_documented_files_need_nothing_but_string_functions(tmp_path, build,
             settings = (ctypes.c_uint32 * 8)(44, variant)
             status = loaded.zqsig_mldsa_verify(settings, None, 0, None, 0, None)
             assert (status == NOT_BUILT) == (name in off)
+            if name not in off:
+                check_against_the_reference(ffi.dlopen(str(library)), variant, "SIGNING" not in off)
+
+
+def check_against_the_reference(built, variant, signs):
+    """The key is imported: this library has never made one."""
+    public, private = reference.key_pair("ml-dsa-44")
+    expected = reference.signature("ml-dsa-44", private, reference.framed(b""))
+    workspace, message = ffi.new("uint64_t[]", 1 << 14), ffi.new("zqsig_mldsa_message *")
+    settings = {"set": 44, "variant": variant, "workspace": workspace}
+    mldsa = ffi.new("zqsig_mldsa *", settings | {"workspace_bytes": ffi.sizeof(workspace)})
+    if signs:
+        made = ffi.new("uint8_t[]", len(expected))
+        inputs = private, len(private), message, bytes(32), ffi.NULL
+        assert built.zqsig_mldsa_sign(mldsa, made, len(made), *inputs) == lib.ZQSIG_OK
+        assert bytes(made) == expected
+    for signature in (expected, bytes(32) + expected[32:]):
+        status = built.zqsig_mldsa_verify(
+            mldsa, signature, len(signature), public, len(public), message
+        )
+        assert status == (lib.ZQSIG_OK if signature == expected else lib.ZQSIG_INVALID_SIGNATURE)
 
 
 def test_the_documented_workspaces_are_the_library_s():

@@ -3,9 +3,11 @@
 
 #include "harness.h"
 #include "mldsa/hints.h"
+#include "mldsa/packing.h"
 #include "mldsa/ring.h"
 #include "mldsa/rounding.h"
 #include "mldsa/sample.h"
+#include "mldsa/tuned.h"
 #include "mock_accel.h"
 
 enum { N = ZQ_MLDSA_N, Q = ZQ_MLDSA_Q, LONGEST = 8, PATTERNS = 5 };
@@ -95,6 +97,25 @@ TEST(rounding_follows_the_standard_for_every_input) {
     const zq_split split = zq_power2round(r);
     CHECK(split.low == centred_remainder(r, 8192) && split.high * 8192 + split.low == r);
     CHECK(zq_ring_centre(r) == centred_remainder(r, Q));
+  }
+}
+
+TEST(tuned_rounding_matches_portable_c_for_every_input) {
+  uint8_t indices[N];
+  uint8_t got[ZQ_MLDSA_MAX_W1_BYTES];
+  uint8_t expected[sizeof got];
+  for (size_t i = 0; i < 4 * (size_t)(Q / N + 1); i++) {
+    const zq_mldsa_params *params = zq_mldsa_params_of(all_sets[i % 2]);
+    const bool hint = i % 4 >= 2;
+    zq_poly w, w1;
+    for (size_t j = 0; j < N; j++) {
+      indices[j] = (uint8_t)j;
+      w.at[j] = (int32_t)((i / 4 * N + j) % Q);
+      w1.at[j] = zq_use_hint(params, w.at[j], hint);
+    }
+    zq_pack(expected, &w1, params->w1_bits);
+    zq_tuned_use_hints(params, got, &w, indices, hint ? N : 0);
+    CHECK(same(got, expected, params->w1_bytes));
   }
 }
 
