@@ -1,0 +1,81 @@
+"""The readers of key, signature and token files. An input is a byte of options and then a file."""
+
+import base64
+import functools
+import warnings
+from contextlib import suppress
+from unittest.mock import patch
+
+from zqsig import InvalidKey, InvalidToken, Token, load_private_key, load_public_key
+from zqsig.cli import inspect
+from zqsig.formats import contents, der, pbes2, pem, text
+
+PASSWORD = b"password"
+ENCRYPT, RESPELL = 1, 2
+CHEAP = {"MAX_ITERATIONS": 64, "MAX_SCRYPT_WORK": 64, "WRITTEN_ITERATIONS": 1}
+SPELLINGS = (
+    lambda data: pem.encode("PRIVATE KEY", data),
+    lambda data: b"Bag Attributes\r\n" + pem.encode("CERTIFICATE", data).replace(b"\n", b"\r\n"),
+    lambda data: pem.encode("PUBLIC KEY", data).decode().encode("utf-16"),
+    lambda data: data.hex(":").encode("utf-8-sig"),
+    base64.encodebytes,
+)
+
+
+def _loaded(data, password=None):
+    """The private key's bytes and the public key, each or None. Only InvalidKey may refuse."""
+    private = public = None
+    with suppress(InvalidKey):
+        private = load_private_key(data, password)
+    with suppress(InvalidKey):
+        public = load_public_key(data)
+    if public is not None:
+        assert load_public_key(public.public_bytes("der")) == public
+    if private is not None:
+        assert contents.holds_private_key(data)
+        assert load_private_key(private.private_bytes("der")).public_key() == private.public_key()
+    return private and private.private_bytes("der"), public
+
+
+def _check_as_key(data, options):
+    private, _ = found = _loaded(data)
+    entries = []
+    with suppress(InvalidKey):
+        entries = contents.entries(data)
+    if any(entry.kind is der.Kind.ENCRYPTED for entry in entries):
+        _loaded(data, PASSWORD)
+    with suppress(ValueError):
+        list(inspect._describe(data))
+
+    is_der = bool(entries) and data.startswith(entries[0].der) and entries[0].block is None
+    if options & RESPELL and is_der:
+        assert _loaded(SPELLINGS[options // 4 % len(SPELLINGS)](data)) == found
+    if options & ENCRYPT:
+        opened, _ = _loaded(pbes2.encrypt(data, PASSWORD), PASSWORD)
+        assert opened in (None, private)
+        assert opened == private or not (is_der and entries[0].der == data)
+
+
+def _check_as_signature(data):
+    text.is_text(data)
+    read = text.unspell(data)
+    assert len(read) <= len(data)
+    if len(data) > 2:  # or else a spelling may have the length of what it spells
+        for spelled in (data, data.hex().encode("utf-16"), base64.urlsafe_b64encode(data)):
+            assert text.unspell(spelled, [len(data)]) == data
+
+
+def _check_as_token(data):
+    with suppress(InvalidToken):
+        token = Token.from_bytes(data)
+        assert repr(Token.from_bytes(token.to_bytes())) == repr(token)
+
+
+def check(data):
+    # Every reader starts by recognising the same DER, which takes most of the time.
+    remembering = patch.object(der, "recognise", functools.cache(der.recognise))
+    with warnings.catch_warnings(), patch.multiple(pbes2, **CHEAP), remembering:
+        warnings.simplefilter("ignore", UserWarning)
+        _check_as_key(data[1:], data[0] if data else 0)
+        _check_as_signature(data[1:])
+        _check_as_token(data[1:])

@@ -1,0 +1,137 @@
+"""Each target's first inputs. The target's own file says how it reads them."""
+
+import warnings
+from itertools import product
+from random import Random
+from unittest.mock import patch
+
+from pyasn1.codec.der import encoder
+from pyasn1.type import univ
+
+from tests.fuzz import der_tree, specimens
+from tests.fuzz.der_tree import OCTETS, SEQUENCE, element
+from tests.fuzz.files import CHEAP, ENCRYPT, PASSWORD, RESPELL, SPELLINGS
+from zqsig import PrivateKey
+from zqsig.formats import pbes2, pem
+
+FLIP, EDIT_KINDS = 0, 8  # as in fuzz.c
+FILED_SCHEMES = ("ml-dsa-44", "bliss-b-i", "glp-i")
+
+
+def _sound_and_flipped(made, *options):
+    """Each specimen as it is, and with one bit changed in each of its first three parts."""
+    for number, option in product(range(len(made)), options):
+        yield bytes([number, option, 63, 0])
+    for number, part in product(range(len(made)), range(3)):
+        yield bytes([number, 0, 63, 0, EDIT_KINDS * part + FLIP, 200, 0, 0])
+
+
+def signatures():
+    return _sound_and_flipped(specimens.signatures(), 0b0010, 0b1100)
+
+
+def keys():
+    return _sound_and_flipped(specimens.keys(), 0b11)
+
+
+def streams():
+    return _sound_and_flipped(specimens.streams(), 0b110)
+
+
+def store():
+    """Runs of writes, with and without power cuts, that fill a sector several times."""
+    chance = Random(0)
+    for without_checksums, cuts in product(range(2), range(3)):
+        steps = [
+            bytes([3 * cuts + count - 1])
+            + chance.randbytes(2 * count)
+            + b"".join(bytes([chance.randrange(40)]) + chance.randbytes(3) for _ in range(cuts))
+            for count in chance.choices((1, 2, 3), k=24)
+        ]
+        yield bytes([without_checksums]) + b"".join(steps[:2])
+        yield bytes([without_checksums]) + b"".join(steps)
+
+
+def _token(signer, action, counter, body, options=0):
+    order = b"zqtk\1" + bytes([action]) + b"fuzzed device 01" + counter.to_bytes(8, "little") + body
+    return bytes([options, signer, len(order)]) + order
+
+
+def tokens():
+    activate = _token(1, 1, 1, bytes(range(32)))
+    trust_root = _token(0, 2, 1, bytes([2, 4, 65]) + bytes([7]) * 64)
+    erase_old_root = _token(2, 3, 2, bytes([0]))
+    generate = _token(0, 4, 3, bytes([3, 1, 44]))
+    # The second token starts, loses its signer, and finishes.
+    revoked = _token(1, 1, 1, bytes(32), options=5) + _token(0, 3, 1, bytes([1])) + bytes([3])
+    histories = activate, activate * 2, trust_root + erase_old_root, generate, revoked
+    for lock, history in product(range(2), histories):
+        yield bytes([lock]) + history
+
+
+def frames():
+    """Each request alone, with the three before it, and with the rest of its family."""
+    kinds = [kind for _, (kind,) in specimens.frames()]
+    numbers = range(len(kinds))
+    runs = {(*numbers[max(0, last - before) : last + 1],) for last in numbers for before in (0, 3)}
+    runs |= {tuple(n for n in numbers if kinds[n] >> 4 == kind >> 4) for kind in kinds}
+    for run in sorted(runs):
+        yield bytes(2) + b"".join(bytes([number, 0, 0]) for number in run)
+
+
+def _sequence(*parts):
+    return element(SEQUENCE, *parts)
+
+
+def _oid(text):
+    return encoder.encode(univ.ObjectIdentifier(text))
+
+
+def _certificate(key, issuer, subject):
+    def name(text):
+        return _sequence(element(0x31, _sequence(_oid("2.5.4.3"), element(0x0C, text))))
+
+    one, algorithm = element(2, b"\1"), _sequence(_oid("1.3.101.112"))
+    dates = _sequence(element(0x17, b"260101000000Z"), element(0x18, b"20560101000000Z"))
+    extensions = element(0xA3, _sequence(_sequence(_oid("2.5.29.19"), element(OCTETS, b"0\0"))))
+    fields = one, algorithm, name(issuer), dates, name(subject), key, extensions
+    return _sequence(_sequence(element(0xA0, element(2, b"\2")), *fields), algorithm, b"\3\2\0\0")
+
+
+def _encrypted(kdf, cipher, block_bytes):
+    iv = element(OCTETS, bytes(block_bytes))
+    parameters = _sequence(kdf, _sequence(_oid(cipher), iv))
+    return _sequence(_sequence(_oid("1.2.840.113549.1.5.13"), parameters), iv)
+
+
+def files():
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        keys = [PrivateKey.from_seed_bytes(name, bytes(32)) for name in FILED_SCHEMES]
+    private, public = keys[0].private_bytes("der"), keys[0].public_key().public_bytes("der")
+    ((_, (_, algorithm, seed)),) = der_tree.parse(private)
+    raw_public = b"\0" + keys[0].public_key().public_bytes("raw")
+    one, two, salt = element(2, b"\1"), element(2, b"\2"), element(OCTETS, b"salt")
+    scrypt = _sequence(_oid("1.3.6.1.4.1.11591.4.11"), _sequence(salt, two, one, one))
+    with patch.multiple(pbes2, **CHEAP):
+        encrypted = pbes2.encrypt(private, PASSWORD)
+    foreign = _sequence(_sequence(_oid("1.3.101.112")), element(3, bytes(33)))
+    ders = [
+        *(key.private_bytes("der") for key in keys),
+        *(key.public_key().public_bytes("der") for key in keys),
+        *(keys[0].private_bytes("der", form) for form in ("expanded", "both")),
+        _sequence(one, der_tree.encode([algorithm, seed]), b"\xa0\0", element(0x81, raw_public)),
+        encrypted,
+        _encrypted(scrypt, "1.2.840.113549.3.7", 8),
+        _certificate(foreign, b"root", b"root"),
+        _certificate(public, b"root", b"leaf") + _certificate(foreign, b"root", b"root"),
+        _sequence(_sequence(one, _sequence(), foreign, b"\xa0\0"), _sequence(), b"\3\2\0\0"),
+        _sequence(one, _sequence(_oid("1.2.840.113549.1.7.1"))),
+        _sequence(one, salt, element(0xA0, _oid("1.3.132.0.34"))),
+        _sequence(*[one] * 9),
+    ]
+    texts = [spell(private) for spell in SPELLINGS]
+    texts += [pem.encode("RSA PRIVATE KEY", one) + pem.encode("PUBLIC KEY", foreign)]
+    texts += [pem.encode("ENCRYPTED PRIVATE KEY", encrypted), b"ssh-ed25519 AAAA", bytes(32)]
+    texts += [token.to_bytes() for token in specimens.tokens()]
+    yield from (bytes([ENCRYPT | RESPELL | 4 * n]) + data for n, data in enumerate(ders + texts))
