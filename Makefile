@@ -39,12 +39,13 @@ fuzz: tools ## fuzz each parser for ten minutes of CPU time; takes FUZZ and FUZZ
 lint: tools ## check format, lint and types in every language
 	$(PYTHON) -m scripts.lint
 
-generate: tools ## rewrite the tables, the register files and the kernels' Verilog
+generate: tools ## rewrite the tables, the register files, the kernels' Verilog and the plot
 	$(PYTHON) -m scripts.tables
 	$(PYTHON) -m scripts.bliss
 	$(PYTHON) -m scripts.armv7m
 	$(PYTHON) -m scripts.regmap
 	$(PYTHON) -m scripts.hlsflow
+	$(PYTHON) -m scripts.headline
 
 synth: tools ## map both overlays for the 7 series, and record area and logic delay
 	$(PYTHON) -m scripts.synth
@@ -76,6 +77,7 @@ vitis: ## take each kernel through Vitis HLS; takes OVERLAY
 estimates: tools ## run the ablation, and record the estimates that a board's report quotes
 	.venv/bin/zqsig bench --ablation -o build/ablation
 	$(PYTHON) -m scripts.estimates build/ablation/ablation.json
+	$(PYTHON) -m scripts.headline
 
 notebooks: tools ## execute the notebooks, and keep their outputs
 	$(PYTHON) -m scripts.notebooks

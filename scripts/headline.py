@@ -1,0 +1,107 @@
+"""Draw the README's plot from the recorded estimates. With --check, fail if it is stale.
+
+The SVG is written directly, because Matplotlib's changes with its version and the fonts.
+"""
+
+import json
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+from scripts.generated import only_checking, refresh
+from zqsig.ablation import published
+from zqsig.ablation.estimates import CARRIED
+from zqsig.ablation.wording import number
+
+PLOT = Path(__file__).resolve().parents[1] / "docs" / "signing.svg"
+
+SCHEME = "ml-dsa-44"
+SETTINGS = {  # by accel, variant and overlay
+    ("none", "portable", None): "Cortex-A9, portable C",
+    ("ntt", None, "fast"): "Each NTT sent to the logic",
+    ("none", None, None): "Cortex-A9, NEON",
+    ("keccak", None, "fast"): "Each Keccak sent to the logic",
+    ("full", None, "compact"): "Coprocessor, compact",
+    ("full", None, "fast"): "Coprocessor, fast",
+}
+DESIGNS = ("Mao et al.", "Wang et al.", "PALS", "H. Zhao et al.")
+
+WIDTH, LEFT, RIGHT, TOP, ROW = 640, 205, 590, 40, 20  # in pixels
+LEAST_US, MOST_US = 50, 10_000
+TICKS_US = (100, 1000, 10_000)
+
+
+class Group(NamedTuple):
+    title: str
+    colour: str
+    times: dict[str, float]  # in microseconds, by label
+
+
+def groups() -> list[Group]:
+    recorded = {
+        (record["accel"], record["variant"], record["overlay"]): record["value"]
+        for record in json.loads(CARRIED.read_text())["records"]
+        if (record["scheme"], record["op"], record["metric"]) == (SCHEME, "sign", "us")
+    }
+    ours = {label: recorded[setting] for setting, label in SETTINGS.items()}
+    theirs = {
+        f"{design.name}, {design.platform}": time
+        for design in published.designs_of(SCHEME)
+        if design.name in DESIGNS and (time := design.us("sign"))
+    }
+    return [
+        Group("zqsig, estimated from simulation", "#0b62a4", ours),
+        Group("Published, not reproduced", "#6b6b6b", theirs),
+    ]
+
+
+def x_of(us: float) -> int:
+    return round(LEFT + (RIGHT - LEFT) * math.log(us / LEAST_US, MOST_US / LEAST_US))
+
+
+def text(x: int, y: int, words: str, style: str = "") -> str:
+    return f'<text x="{x}" y="{y + 4}"{style and " "}{style}>{escape(words)}</text>'
+
+
+def rows(group: Group, y: int) -> Iterator[str]:
+    yield text(12, y, group.title, f'font-weight="bold" fill="{group.colour}"')
+    for label, us in sorted(group.times.items(), key=lambda item: -item[1]):
+        y, x = y + ROW, x_of(us)
+        yield text(24, y, label)
+        yield f'<path d="M{LEFT} {y}H{x}" stroke="#ccc" stroke-dasharray="1 3"/>'
+        yield f'<circle cx="{x}" cy="{y}" r="5" fill="{group.colour}"/>'
+        yield text(x + 9, y, number(us))
+
+
+def plot() -> str:
+    marks, y = list[str](), TOP + ROW // 2
+    for group in groups():
+        marks += rows(group, y)
+        y += ROW * (len(group.times) + 1) + ROW // 4
+    height, grid = y + ROW, list[str]()
+    for us in TICKS_US:
+        grid.append(f'<path d="M{x_of(us)} {TOP + ROW}V{y - ROW // 2}" stroke="#e4e4e4"/>')
+        grid.append(text(x_of(us), y, f"{us:,} µs", 'text-anchor="middle"'))
+    title = "Mean time of one ML-DSA-44 signature (log scale)"
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
+        f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" fill="#222">',
+        "<!-- Written by scripts/headline.py. -->",
+        f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
+        text(12, ROW, title, 'font-size="14" font-weight="bold"'),
+        *grid,
+        *marks,
+        "</svg>",
+    ]
+    return "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode() + "\n"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return refresh({PLOT: plot()}, check=only_checking(__doc__, arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
