@@ -13,6 +13,7 @@ from tests.fuzz.der_tree import OCTETS, SEQUENCE, element
 from tests.fuzz.files import CHEAP, ENCRYPT, PASSWORD, RESPELL, SPELLINGS
 from zqsig import PrivateKey
 from zqsig.formats import pbes2, pem
+from zqsig.link.protocol import number
 
 FLIP, EDIT_KINDS = 0, 8  # as in fuzz.c
 FILED_SCHEMES = ("ml-dsa-44", "bliss-b-i", "glp-i")
@@ -20,10 +21,10 @@ FILED_SCHEMES = ("ml-dsa-44", "bliss-b-i", "glp-i")
 
 def _sound_and_flipped(made, *options):
     """Each specimen as it is, and with one bit changed in each of its first three parts."""
-    for number, option in product(range(len(made)), options):
-        yield bytes([number, option, 63, 0])
-    for number, part in product(range(len(made)), range(3)):
-        yield bytes([number, 0, 63, 0, EDIT_KINDS * part + FLIP, 200, 0, 0])
+    for index, option in product(range(len(made)), options):
+        yield bytes([index, option, 63, 0])
+    for index, part in product(range(len(made)), range(3)):
+        yield bytes([index, 0, 63, 0, EDIT_KINDS * part + FLIP, 200, 0, 0])
 
 
 def signatures():
@@ -50,6 +51,18 @@ def store():
         ]
         yield bytes([without_checksums]) + b"".join(steps[:2])
         yield bytes([without_checksums]) + b"".join(steps)
+    yield from _strays_in_the_spare()
+
+
+def _strays_in_the_spare():
+    """Each lies just past the entries that a move brings, where the log goes on."""
+    sector, second_entry, commit_mark = 1280, 64, 16
+    two_values, delete_second, torn_write = [0, 3, 1, 0, 0, 1], [0, 24, 0], [3, 1, 1, 1, 0, 0, 0]
+    place = sector + second_entry
+    old_entry = b"\x0f" + number(place, 2) + bytes([28]) + number(second_entry, 2)
+    one_bit = b"\x0d" + number(8 * (place + commit_mark), 2)
+    for stray in (old_entry, one_bit):
+        yield bytes([0, *two_values, *stray, *delete_second, *torn_write])
 
 
 def _token(signer, action, counter, body, options=0):
@@ -76,7 +89,7 @@ def frames():
     runs = {(*numbers[max(0, last - before) : last + 1],) for last in numbers for before in (0, 3)}
     runs |= {tuple(n for n in numbers if kinds[n] >> 4 == kind >> 4) for kind in kinds}
     for run in sorted(runs):
-        yield bytes(2) + b"".join(bytes([number, 0, 0]) for number in run)
+        yield bytes(2) + b"".join(bytes([index, 0, 0]) for index in run)
 
 
 def _sequence(*parts):

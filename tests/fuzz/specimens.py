@@ -91,9 +91,9 @@ def keys():
 
 @cache
 def tokens():
-    key = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
+    activation, root = (PrivateKey.from_seed_bytes("ml-dsa-44", bytes([n]) * 32) for n in (1, 2))
     with patch("os.urandom", bytes):  # the same each time, so that a finding replays
-        return Token.activate(key, IDENTITY, 1, [7]), Token.erase(key, IDENTITY, 1, 2)
+        return Token.activate(activation, IDENTITY, 1, [7]), Token.erase(root, IDENTITY, 1, 2)
 
 
 def _token_requests(token):
@@ -106,10 +106,10 @@ def _token_requests(token):
 
 def _vault_requests():
     """With every role and the lock, in an order in which all of them are accepted."""
-    public = tokens()[0].signer
+    activation, root = (string(token.signer.key_hash()) for token in tokens())
     yield Request.PROVISION, string(IDENTITY) + string(SEED)
-    yield Request.SLOT_IMPORT, bytes([0, ROLES["root"], 44]) + string(public.key_hash())
-    yield Request.SLOT_IMPORT, bytes([1, ROLES["activation"], 44]) + string(public.key_hash())
+    yield Request.SLOT_IMPORT, bytes([0, ROLES["root"], 44]) + root
+    yield Request.SLOT_IMPORT, bytes([1, ROLES["activation"], 44]) + activation
     yield Request.SLOT_IMPORT, bytes([2, ROLES["verifying"], 44]) + string(KEYS.public_key)
     yield Request.SLOT_VERIFY, bytes([2, 0]) + MESSAGE + string(SIGNATURE.signature)
     yield Request.SLOT_IMPORT, bytes([3, ROLES["signing"], 44]) + string(KEYS.private_key)

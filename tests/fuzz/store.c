@@ -29,7 +29,8 @@ static struct {
   zq_store store;
   contents expected;
   uint8_t serial;
-  bool is_damaged;
+  bool is_damaged;        /* elsewhere than in the body of the spare */
+  bool has_strays;        /* anywhere */
   bool without_checksums; /* so that damage can forge headers and entries */
 } run;
 
@@ -58,7 +59,7 @@ static contents read_all(void) {
 static void check_no_trace_is_left(void) {
   bool is_current[UINT8_MAX + 1] = {false};
   for (size_t i = 0; i < IDS; i++) is_current[run.expected.values[i][sizeof tracer]] = true;
-  for (const uint8_t *word = cells; word != cells + FLASH_BYTES && !run.is_damaged; word += 4) {
+  for (const uint8_t *word = cells; word != cells + FLASH_BYTES && !run.has_strays; word += 4) {
     CHECK(word[0] != tracer[0] || word[1] != tracer[1] || word[2] != tracer[2] ||
           is_current[word[sizeof tracer]]);
   }
@@ -72,8 +73,7 @@ static bool restart(void) {
     CHECK(run.is_damaged && changes_of_flash == changes);
     return false;
   }
-  /* Damage in the spare sector is met as a fault, once. */
-  for (int tries = !has_power + run.is_damaged; status != ZQSIG_OK && tries > 0; tries--) {
+  if (!has_power) {
     restore_power();
     status = zq_store_ready(&run.store);
   }
@@ -138,10 +138,20 @@ static bool adopt_damage(void) {
   return restart_unchanged();
 }
 
+/* What lies in the spare, short of a header, must never matter. */
+static bool is_harmless(size_t place, size_t count) {
+  enum { CHECKED_HEADER_BYTES = 16 };
+  const size_t spare = SECTOR_BYTES - run.store.base;
+  run.has_strays = true;
+  return run.store.generation > 0 && place >= spare + CHECKED_HEADER_BYTES &&
+         place + count <= spare + SECTOR_BYTES;
+}
+
 /* One bad bit may lose the store, but never brings back an old value. */
 static bool flip_bit(bytes *input) {
   const uint32_t bit = take_number(input, 2) % (8 * FLASH_BYTES);
   cells[bit / 8] ^= 1U << bit % 8;
+  if (is_harmless(bit / 8, 1)) return restart_unchanged();
   if (run.is_damaged || run.without_checksums) return adopt_damage();
   run.is_damaged = true;
   return restart_unchanged();
@@ -155,7 +165,7 @@ static bool overwrite(bytes *input, bool from_flash) {
   const size_t room = FLASH_BYTES - place;
   const bytes data = take_bytes(from_flash ? &source : input, count < room ? count : room);
   memmove(cells + place, data.data, data.size);
-  return adopt_damage();
+  return is_harmless(place, data.size) ? restart_unchanged() : adopt_damage();
 }
 
 static bool take_step(bytes *input) {

@@ -154,7 +154,10 @@ static zqsig_status move_to_spare(zq_store *store) {
   uint8_t used[WORD];
   ZQ_TRY(zq_cells_read(flash, store->base + SPARE_USED_AT, used, WORD));
   ZQ_TRY(mark(store, store->base + SPARE_USED_AT));
-  if (is_marked(used)) ZQ_TRY(zq_cells_erase(flash, spare));
+  /* Whatever had strayed into the spare would be taken for a part of the log. */
+  bool blank = false;
+  if (!is_marked(used)) ZQ_TRY(zq_cells_are_blank(flash, spare, flash->sector_bytes, &blank));
+  if (!blank) ZQ_TRY(zq_cells_erase(flash, spare));
 
   uint32_t to = spare + HEADER_BYTES;
   for (unsigned id = 0; id < ZQ_STORE_IDS; id++) {
