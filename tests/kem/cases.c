@@ -134,6 +134,11 @@ TEST(a_faulty_keccak_core_gives_an_error_and_no_secret) {
       accel = (zqsig_accel){.offload = ZQSIG_OFFLOAD_KECCAK, .fail_at = call};
       CHECK(decapsulate(&x) == ZQSIG_ACCEL_TIMEOUT && all_zero(x.received, SECRET));
     }
+    accel = (zqsig_accel){.offload = ZQSIG_OFFLOAD_KECCAK, .dead_keccak = true};
+    CHECK(decapsulate(&x) == ZQSIG_ACCEL_FAULT && encapsulate(&x) == ZQSIG_ACCEL_FAULT);
+    CHECK(generate(&x) == ZQSIG_ACCEL_FAULT);
+    x = make_exchange(sets[s], 0, 0);
+    x.kem.accel = &accel;
     accel = (zqsig_accel){.offload = ZQSIG_OFFLOAD_KECCAK, .stuck_keccak = true};
     CHECK(encapsulate(&x) == ZQSIG_LOOP_LIMIT && all_zero(x.sent, SECRET));
     CHECK(generate(&x) == ZQSIG_LOOP_LIMIT && all_zero(x.private_key, x.private_bytes));

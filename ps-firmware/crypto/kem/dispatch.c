@@ -82,10 +82,16 @@ static zqsig_status check_key_length(const uint8_t *key, size_t bytes, size_t ex
   return bytes == expected ? ZQSIG_OK : ZQSIG_BAD_KEY;
 }
 
+/* A dead Keccak core gives zeros for this hash, as it would for every secret. */
 static void hash_key(zq_kem_job *job, const uint8_t *public_key) {
+  static const uint8_t zeros[ZQ_KEM_SEED_BYTES] = {0};
   zq_kem_start(job, IS_MLKEM(job) ? ZQ_KEM_SHA3_256 : ZQ_KEM_SHAKE256, public_key,
                zq_kem_public_key_bytes(job->params));
   zq_kem_squeeze(job, job->scratch->key_hash, ZQ_KEM_SEED_BYTES);
+  if (job->status == ZQSIG_OK && ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_KECCAK) &&
+      zq_equal(job->scratch->key_hash, zeros, sizeof zeros)) {
+    job->status = ZQSIG_ACCEL_FAULT;
+  }
 }
 
 static zqsig_status check_public(const zq_kem_job *job, const uint8_t *key, size_t bytes) {
