@@ -135,6 +135,16 @@ def test_key_files_name_the_scheme(key):
         key.private_bytes(form="seed")
 
 
+def test_released_files_still_open_and_are_still_what_a_seed_gives(key):
+    folder = Path(model.__file__).with_name("released")
+    private, public, signature = (
+        (folder / name).read_bytes() for name in ("private.pem", "public.pem", "message.sig")
+    )
+    assert (key.private_bytes(), key.public_key().public_bytes()) == (private, public)
+    assert zqsig.load_private_key(private).sign(b"message", deterministic=True) == signature
+    zqsig.load_public_key(public).verify(signature, b"message")
+
+
 def test_unsound_keys_are_refused():
     for private in (b"", SEED, PRIVATE[:-1], PRIVATE[:-1] + b"\x03"):
         with pytest.raises(zqsig.InvalidKey):
