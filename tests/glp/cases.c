@@ -49,7 +49,9 @@ WRAP_STREAM(zq_glp_stream_avx2, 1)
 static uint8_t *allocate(size_t bytes, size_t offset) {
   static uint8_t *kept[256];
   static size_t count;
-  CHECK(count < sizeof kept / sizeof *kept && (kept[count] = calloc(1, bytes + offset)) != NULL);
+  CHECK(count < sizeof kept / sizeof *kept);
+  kept[count] = calloc(1, bytes + offset);
+  CHECK(kept[count] != NULL);
   return kept[count++] + offset;
 }
 

@@ -37,6 +37,7 @@ int main(void) {
         copy_and_paint_stack();
         run(operation);
         copy_and_paint_stack();
+        keep_residue();
       }
       compare_residues();
     }

@@ -39,7 +39,8 @@ static __attribute__((noinline)) void run(int which) {
 static __attribute__((noinline)) void change_secret(void) {
   seed[0]++;
   seed[ZQSIG_KEM_SEED_BYTES - 1]++;
-  for (int earlier = KEYGEN; earlier < operation; earlier++) run(earlier);
+  run(KEYGEN);
+  if (operation == DECAPSULATE) run(ENCAPSULATE);
   ciphertext[0] ^= (uint8_t)secret_number;
 }
 
@@ -58,6 +59,7 @@ int main(void) {
           copy_and_paint_stack();
           run(operation);
           copy_and_paint_stack();
+          keep_residue();
         }
         compare_residues();
       }

@@ -8,6 +8,7 @@
 
 enum { DEPTH = 8192, PAINT = 0xC5 };
 
+static uint8_t latest[DEPTH];
 static uint8_t residues[2][DEPTH];
 static volatile size_t secret_number;
 
@@ -17,9 +18,13 @@ static __attribute__((noinline)) void copy_and_paint_stack(void) {
   __asm__ volatile("" : "=m"(below)); /* it has a value: whatever was left there */
   for (size_t i = 0; i < DEPTH; i++) {
     volatile uint8_t *byte = below + i;
-    residues[secret_number][i] = *byte;
+    latest[i] = *byte;
     *byte = PAINT;
   }
+}
+
+static __attribute__((noinline)) void keep_residue(void) {
+  for (size_t i = 0; i < DEPTH; i++) residues[secret_number][i] = latest[i];
 }
 
 static __attribute__((noinline)) size_t differing_bytes(void) {

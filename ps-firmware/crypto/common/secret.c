@@ -54,31 +54,41 @@ static void wipe_own_small_frame(void) {
   }
 }
 
-/* A task switch would save these on a stack. The others are restored by whoever uses them. */
-static void wipe_vector_registers(void) {
+/* A task switch would save these on a stack, and so would a caller that pushes one as padding. The
+ * others are restored by whoever uses them. */
+static void wipe_registers(void) {
 #if ZQ_NEON
   __asm__ volatile(".irp n, 0, 1, 2, 3, 8, 9, 10, 11, 12, 13, 14, 15\n vmov.i8 q\\n, #0\n .endr"
                    :
                    :
                    : "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15");
+#elif defined(__x86_64__) && defined(__SSE2__) && defined(__GNUC__) && !defined(ZQSIG_NO_ASSEMBLY)
+  __asm__ volatile(
+      ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+      "pxor %%xmm\\n, %%xmm\\n\n .endr\n"
+      ".irp r, rcx, r8, r9, r10, r11\n xor %%\\r, %%\\r\n .endr"
+      :
+      :
+      : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
+        "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "rcx", "r8", "r9", "r10", "r11", "cc");
 #endif
 }
 
 void zq_wipe_stack(void) {
   static void (*const volatile never_inlined)(void) = wipe_own_frame;
-  wipe_vector_registers();
+  wipe_registers();
   never_inlined();
 }
 
 void zq_wipe_shallow_stack(void) {
   static void (*const volatile never_inlined)(void) = wipe_own_shallow_frame;
-  wipe_vector_registers();
+  wipe_registers();
   never_inlined();
 }
 
 void zq_wipe_small_stack(void) {
   static void (*const volatile never_inlined)(void) = wipe_own_small_frame;
-  wipe_vector_registers();
+  wipe_registers();
   never_inlined();
 }
 
