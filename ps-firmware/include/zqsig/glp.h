@@ -1,8 +1,8 @@
 /* GLP-I, the signature of Gueneysu, Lyubashevsky and Poeppelmann, in the formats of lattisigns512.
  *
  * GLP is a research scheme of about 80 bits' security. Its signatures are MALLEABLE: anyone can
- * turn one into another for the same message, so never use one as an identifier. To protect
- * anything, use ML-DSA (mldsa.h).
+ * turn one into another for the same message, so never use one as an identifier. One can also
+ * verify under a slightly different key. To protect anything, use ML-DSA (mldsa.h).
  *
  * Lengths must be exact. Buffers must not overlap, and only the workspace needs alignment. A call
  * that fails leaves its outputs zeroed. The library keeps no state: calls may run at the same time
