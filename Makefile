@@ -10,7 +10,7 @@ FUZZ_SECONDS = 600
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full campaign fuzz lint generate synth route sweep estimates notebooks firmware bitstream vitis tools
+.PHONY: help setup demo test test-full campaign soak fuzz lint generate synth route sweep estimates notebooks firmware bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -35,6 +35,10 @@ campaign: tools ## compare the logic with portable C on 10,000 keys and messages
 fuzz: tools ## fuzz each parser for ten minutes of CPU time; takes FUZZ and FUZZ_SECONDS
 	@$(PYTHON) -m pip --quiet --disable-pip-version-check install --group fuzz
 	$(PYTHON) -m tests.fuzz $(FUZZ) --seconds $(FUZZ_SECONDS)
+
+soak: tools ## 10,000 requests under faults of the link and the logic, and every power cut
+	$(PYTHON) -m tests.vault.soak
+	$(PYTHON) -m pytest --full --capture no tests/vault/test_power_cuts.py tests/vault/test_boards.py
 
 lint: tools ## check format, lint and types in every language
 	$(PYTHON) -m scripts.lint

@@ -26,7 +26,12 @@ def test_a_flash_and_tokens_of_version_1(board, vault):
     now = vault.status()
     assert (now.identity, now.locked, now.has_seed) == (IDENTITY, True, True)
     assert (now.features, now.activation_counter, now.root_counter) == ({1, 255}, 2**40, 7)
-    assert [slot.role for slot in now.slots.values()] == ["root", "activation", "signing", "verifying"]
+    assert [slot.role for slot in now.slots.values()] == [
+        "root",
+        "activation",
+        "signing",
+        "verifying",
+    ]
     key_of("signing").public_key().verify(vault.sign(2, b""), b"")
     assert vault.public_key(3) == key_of("verifying").public_key()
 
