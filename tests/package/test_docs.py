@@ -1,33 +1,72 @@
-"""The manual's examples work."""
+"""The manual's examples work, its links lead somewhere, and it names the whole public interface."""
 
+import importlib.util
+import os
 import re
+import shlex
 import subprocess
+import sys
 from pathlib import Path
 
+import pytest
+import typer
+
+from scripts import headline
+from tests import manual
+from tests.manual import PAGES, ROOT
 from tests.package import reference
-from zqsig import _ffi
+from zqsig.cli.app import app
 
-ROOT = Path(__file__).parents[2]
+EXAMPLES = [(page, example) for page in PAGES for example in manual.examples(page)]
+INCLUDES = (
+    *(f"ps-firmware/{folder}" for folder in ("include", "crypto", "service")),
+    "overlay/generated",
+    "drivers/sim/bare/runtime",
+)
 
 
-def example(page, language):
-    text = (ROOT / "docs" / page).read_text()
-    return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.S))
+def each_page_with(language):
+    """Gives the test the unmarked examples of one page at a time."""
+    pages = {}
+    for page, example in EXAMPLES:
+        if example.language == language and not example.mark:
+            pages.setdefault(page, []).append(example.code)
+    return pytest.mark.parametrize("blocks", pages.values(), ids=pages)
 
 
-def test_the_command_line_example(cli):
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("firmware.bin").write_bytes(b"image")
-    lines = example("cli.md", "sh").splitlines()
-    assert [cli(line.removeprefix("zqsig").partition("#")[0])[0] for line in lines] == [0] * 4
+    return tmp_path
 
 
-def test_the_python_example():
-    names = {}
-    exec(example("api.md", "python"), names)
-    assert len(names["signature"]) == 2420
+@each_page_with("sh")
+def test_the_commands_succeed(folder, blocks):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    shell = ["bash", "-euxo", "pipefail", "-c", "".join(blocks)]
+    result = subprocess.run(
+        shell, env=os.environ | {"PATH": path}, stdin=subprocess.DEVNULL, capture_output=True
+    )
+    assert result.returncode == 0, result.stderr.decode(errors="replace")
 
 
-def test_the_c_example(tmp_path):
+@each_page_with("python")
+def test_the_python_succeeds(folder, blocks):
+    result = subprocess.run([sys.executable, "-c", "".join(blocks)], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+@each_page_with("c")
+def test_the_c_compiles(blocks):
+    compiler = ["cc", "-std=c11", "-Wall", "-Werror", "-fsyntax-only", "-xc", "-"]
+    compiler += [f"-I{ROOT / name}" for name in INCLUDES]
+    for block in blocks:
+        result = subprocess.run(compiler, input=block, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+
+
+def test_the_c_example_tells_a_genuine_image(tmp_path):
     public, private = reference.key_pair("ml-dsa-44")
     signature = reference.signature("ml-dsa-44", private, reference.framed(b"image"))
     main = f"""
@@ -38,9 +77,56 @@ def test_the_c_example(tmp_path):
                  image_is_genuine((const uint8_t *)"other", 5, signature, key);
         }}
     """
-    source, program = tmp_path / "example.c", tmp_path / "example"
-    source.write_text(example("api.md", "c") + main)
-    library = Path(_ffi.__file__).with_name("libzqsig.so")
-    include = f"-I{ROOT / 'ps-firmware' / 'include'}"
-    subprocess.run(["cc", "-Wall", "-Werror", include, source, library, "-o", program], check=True)
-    assert subprocess.run([program]).returncode == 0
+    assert manual.run_c(manual.code("docs/api.md", "c") + main, tmp_path) == 0
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_an_example_that_is_not_run_here_says_why(page):
+    examples = manual.examples(page)
+    assert (ROOT / page).read_text().count("```") == 2 * len(examples)
+    for mark, language, code in examples:
+        if mark.startswith("run by "):
+            assert Path(page).name in (ROOT / mark.removeprefix("run by ")).read_text()
+        else:
+            assert mark.startswith("not run: ") or language in ("sh", "python", "c", "text"), code
+
+
+def commands(command=None):
+    """Each command of the tool, by its words."""
+    command = command or typer.main.get_command(app)
+    found = {(): command}
+    for name, inner in getattr(command, "commands", {}).items():
+        found |= {(name, *words): each for words, each in commands(inner).items()}
+    return found
+
+
+def test_commands_that_are_not_run_still_exist():
+    targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.M)
+    known = commands()
+    unrun = "".join(each.code for _, each in EXAMPLES if each.language == "sh" and each.mark)
+    lines = unrun.replace("\\\n", " ").replace(".venv/bin/", "").splitlines()
+    assert len(lines) > 10
+    for line in lines:
+        match shlex.split(line, comments=True):
+            case ["make", target, *_]:
+                assert target in targets, line
+            case ["python", "-m", module, *_]:
+                assert importlib.util.find_spec(module), line
+            case ["pytest", *paths]:
+                assert all((ROOT / path).exists() for path in paths if path[0] != "-"), line
+            case ["zqsig", *words]:
+                command = known.get(tuple(words[:2])) or known[(words[0],)]
+                options = {name for parameter in command.params for name in parameter.opts}
+                assert {word for word in words if word.startswith("--")} <= options, line
+
+
+def test_the_plot_is_not_stale():
+    assert headline.main(["--check"]) == 0
+
+
+def test_the_readmes_figures_are_those_of_the_results():
+    def figures(page):
+        return set(re.findall(r"\b\d+(?:,\d{3})+\b", (ROOT / page).read_text()))
+
+    assert len(figures("README.md")) >= 8
+    assert figures("README.md") <= figures("docs/results.md")
