@@ -2,6 +2,10 @@
 
 #include "zqsig/hash.h"
 
+__attribute__((noinline)) void require_if(bool first, zqsig_status status) {
+  if (first) require(status);
+}
+
 static void run_hash(const job *work, const secret *given, bool first) {
   static uint8_t message[300]; /* several blocks of any hash, and a part of one */
   static uint8_t digest[64];

@@ -36,12 +36,16 @@ static inline void require(zqsig_status status) {
   }
 }
 
+/* Never inlined: if the compiler saw several tests of `first`, it could give the first run a
+ * copy of a region at another address, which would read as a leak. */
+void require_if(bool first, zqsig_status status);
+
 #define TRACED(name, call)               \
   do {                                   \
     zq_region_begin(name);               \
     const zqsig_status status_ = (call); \
     zq_region_end();                     \
-    if (first) require(status_);         \
+    require_if(first, status_);          \
   } while (0)
 
 #endif
