@@ -43,7 +43,7 @@ class Case(NamedTuple):
 
     def given(self, trial: int, secrets: int) -> bytes:
         """The first secret sets the path that the others must follow."""
-        stream = hashlib.shake_256(f"zqsig leaks {trial}".encode())
+        stream = hashlib.shake_256(f"zqsig traces {trial}".encode())
         return bytes(self.job) + stream.digest(secrets * _SECRET_BYTES)
 
 
