@@ -100,6 +100,9 @@ zqsig_status zqsig_service_feature(unsigned feature) {
 static zqsig_status begin_turn_with(zq_means *means) {
   ZQ_TRY(begin_turn());
   *means = (zq_means){.vault = &vault};
+  (void)zq_workspace(&session, &means->memory_bytes);
+  /* What the link holds must not starve the application. */
+  if (means->memory_bytes < ZQ_SLOT_MEMORY_BYTES) (void)zq_release(&session);
   means->memory = zq_workspace(&session, &means->memory_bytes);
   if (zq_board_port() != NULL) {
     ZQ_TRY(prove_logic());

@@ -66,6 +66,10 @@ class SteppedBoard:
         assert len(data) == 16
         return self._command(f"find {data.hex()}")
 
+    def application_signs(self, slot):
+        """Whether zqsig_service_sign succeeds, called between two requests."""
+        return self._command(f"sign {slot}")
+
     def restart(self):
         """Only the flash survives."""
         self._switch_off()

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "application.h"
 #include "board.h"
 #include "link.h"
 #include "service.h"
@@ -34,6 +35,12 @@ __attribute__((no_sanitize("address", "undefined"))) static bool holds(const cha
   return false;
 }
 
+static bool signs(unsigned slot) {
+  uint8_t signature[ZQSIG_MLDSA_SIGNATURE_BYTES(ZQSIG_MLDSA_87)];
+  size_t bytes = sizeof signature;
+  return zqsig_service_sign(slot, &(zqsig_mldsa_message){0}, NULL, signature, &bytes) == ZQSIG_OK;
+}
+
 static void answer(bool yes) {
   if (write(commands, yes ? "1" : "0", 1) != 1) abort();
 }
@@ -47,6 +54,8 @@ static void obey(void) {
   owes_answer = strncmp(command, "wait ", VERB_BYTES) == 0;
   if (owes_answer) {
     granted_ms = strtoul(command + VERB_BYTES, NULL, 10);
+  } else if (strncmp(command, "sign ", VERB_BYTES) == 0) {
+    answer(signs((unsigned)strtoul(command + VERB_BYTES, NULL, 10)));
   } else {
     answer(holds(command + VERB_BYTES));
   }

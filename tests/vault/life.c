@@ -135,6 +135,11 @@ static zqsig_status order_erasure(unsigned counter) {
   return apply(order, offsetof(zq_order, change.slot), counter);
 }
 
+static zqsig_status order_rewind(unsigned counter) {
+  const zq_order order = {.action = ZQ_ACTION_REWIND, .rewound = {1}};
+  return apply(order, offsetof(zq_order, rewound) + ZQ_COUNTER_BYTES, counter);
+}
+
 const life_step life[] = {
     {"provision", provision, 0, false},
     {"trust a root key", trust, ROOT_SLOT, false},
@@ -153,5 +158,6 @@ const life_step life[] = {
     {"rotate again", order_new_key, 3, true},
     {"sign again", sign, SIGNING_SLOT, true},
     {"erase by token", order_erasure, 4, false},
+    {"rewind", order_rewind, 5, false},
     {NULL, NULL, 0, false},
 };

@@ -94,10 +94,12 @@ def test_rotating_and_revoking(run, locked):
         "rotate --slot 1 --role activation --new-key other.pub",
         "rotate --slot 4 --role signing --scheme ml-dsa-44",
         "revoke --slot 2",
+        "rewind --to 7",
     ]
     for counter, order in enumerate(orders, 1):
         run(f"activation {order} -k root.pem --counter {counter} {FOR_IT}")
         run(f"activation apply token {ON}")
+    assert locked.status().activation_counter == 7
     after = locked.status().slots
     assert set(after) == {0, 1, 4} and after[0] == before[0]
     assert (after[1].key_hash, after[4].role) == (

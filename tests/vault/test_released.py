@@ -41,6 +41,8 @@ def test_a_flash_and_tokens_of_version_1(board, vault):
     assert (now.features, now.root_counter, set(now.slots)) == ({0, 9}, 10, {0, 1, 3, 4, 5})
     assert (now.slots[4].key_hash, now.slots[5].scheme) == (PEER.key_hash(), "ml-dsa-87")
     assert reason_for(vault.apply, token("activate")) == "replayed"
+    vault.apply(token("rewind"))
+    assert vault.status().activation_counter == 258
 
 
 def test_the_manual_is_enough_to_read_a_flash():

@@ -19,7 +19,7 @@ from tests.vault.conftest import (
 )
 from zqsig import InvalidSignature, PrivateKey, Vault
 from zqsig._native import lib
-from zqsig.link.protocol import Request, string
+from zqsig.link.protocol import Request, number, string
 
 SETS = ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]
 PURE_MESSAGE = bytes(2) + string(b"") + string(b"message")
@@ -88,6 +88,15 @@ def test_no_key_is_overwritten_or_held_twice(vault):
     assert vault.status() == before
 
 
+@pytest.mark.parametrize("role", ["root", "activation"])
+def test_a_key_that_signs_for_the_link_is_never_trusted_for_tokens(vault, role):
+    provision(vault)
+    public = key_of("signing").public_key()
+    assert reason_for(vault.import_key, FREE_SLOT, public, role) == "duplicate-key"
+    assert reason_for(vault.import_key, FREE_SLOT, key_of(role)) == "duplicate-key"
+    vault.import_key(FREE_SLOT, public, "verifying")
+
+
 @pytest.mark.parametrize(
     ("fields", "status"),
     [
@@ -146,10 +155,10 @@ def test_the_seed_advances_as_the_manual_says_and_cannot_be_set_back(vault):
     for slot in (0, 2):
         vault.provision(IDENTITY, seed=given)
         seed, identity = mix(1, identity, seed, given).digest(32), IDENTITY
-        for number in (slot, slot + 1):
+        for each in (slot, slot + 1):
             both = mix(2, identity, seed, b"").digest(64)
             seed, expected = both[:32], PrivateKey.from_seed_bytes("ml-dsa-44", both[32:])
-            assert vault.generate(number, "ml-dsa-44") == expected.public_key()
+            assert vault.generate(each, "ml-dsa-44") == expected.public_key()
 
 
 def test_provisioning_again_keeps_the_identity(vault):
@@ -206,6 +215,15 @@ def test_the_lock_wipes_a_callers_prepared_key(board, device, vault):
 
 
 # ---- The rest ----
+
+
+def test_what_the_link_holds_does_not_starve_the_application(board, device, locked):
+    def is_held(size):
+        fields = number(size, 4) + number(0, 4) + string(b"")
+        return device.link.request(Request.GLP_MESSAGE, fields).status == lib.ZQSIG_OK
+
+    assert next(filter(is_held, range(256 * 1024, 0, -1024))) > 245 * 1024
+    assert board.application_signs(SIGNING_SLOT) and not board.application_signs(ROOT_SLOT)
 
 
 def test_bad_arguments_are_named(vault):

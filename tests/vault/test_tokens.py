@@ -111,8 +111,9 @@ def test_a_signed_order_must_still_make_sense(locked):
         order(3, 2, version=2),
         order(3, 2, magic=b"zqtl"),
         order(0, 2),
-        order(5, 2, 4, 44, *bytes(64)),
-        order(5, 2, 1, 44),
+        order(6, 2, 4, 44, *bytes(64)),
+        order(6, 2, 1, 44),
+        order(5, *bytes(9)),
         order(4, 2, 1, 45),
         order(4, 2, 4, 44),
         order(2, 2, 1, 44, *bytes(64)),
@@ -122,7 +123,7 @@ def test_a_signed_order_must_still_make_sense(locked):
         order(1, *bytes(31)),
     ]
     reasons = [refusal(locked, signed(each, ROOT, b"zqsig root")) for each in orders]
-    assert reasons == ["malformed"] * 15
+    assert reasons == ["malformed"] * 16
 
 
 def test_only_a_whole_stream_under_the_trusted_key_counts(device, locked):
@@ -172,6 +173,19 @@ def test_rotating_and_revoking_an_activation_key(locked):
     assert refusal(locked, rotation) == "rolled-back"
     now = locked.status()
     assert (now.features, now.activation_counter, now.root_counter) == ({2}, 6, 2)
+
+
+def test_a_root_key_undoes_a_stolen_activation_key(locked):
+    successor = key_of("successor")
+    locked.apply(activation(2**64 - 1, range(256)))
+    locked.apply(Token.trust(ROOT, IDENTITY, 1, 1, successor.public_key(), "activation"))
+    assert refusal(locked, activation(10, key=successor)) == "rolled-back"
+    assert refusal(locked, Token.rewind(successor, IDENTITY, 2, 9)) == "untrusted"
+    locked.apply(Token.rewind(ROOT, IDENTITY, 2, 9))
+    assert refusal(locked, activation(9, key=successor)) == "replayed"
+    locked.apply(activation(10, [1], successor))
+    assert refusal(locked, Token.rewind(ROOT, IDENTITY, 2, 9)) == "replayed"
+    assert locked.status().features == {1}
 
 
 def test_rotating_and_erasing_a_signing_key(board, locked):

@@ -104,6 +104,20 @@ def revoke(
 
 
 @app.command()
+def rewind(
+    key: _Signer,
+    identity: _Identity,
+    counter: _Counter,
+    to: Annotated[int, typer.Option(min=0, help="The last counter of your own activations.")],
+    output: _Output,
+    passphrase: PassphraseOption = None,
+) -> None:
+    """Sign a token that sets back the activation counter, once a stolen key has been revoked."""
+    board = parse_identity(identity)
+    _write(key, passphrase, output, lambda root: Token.rewind(root, board, counter, to))
+
+
+@app.command()
 def apply(
     file: Annotated[Path, typer.Argument(parser=files.path, help="The token.")],
     on: BoardOption,

@@ -20,6 +20,7 @@ _VERSION = 1
 _VERSION_AT, _ACTION_AT, _IDENTITY_AT = 4, 5, 6
 _COUNTER_AT = _IDENTITY_AT + IDENTITY_BYTES
 _DETAILS_AT = _COUNTER_AT + COUNTER_BYTES
+_LAST_COUNTER = 2 ** (8 * COUNTER_BYTES) - 1
 
 
 class _Action(IntEnum):
@@ -27,6 +28,7 @@ class _Action(IntEnum):
     TRUST = 2
     ERASE = 3
     GENERATE = 4
+    REWIND = 5
 
 
 _DETAIL_BYTES: dict[int, int] = {
@@ -34,6 +36,7 @@ _DETAIL_BYTES: dict[int, int] = {
     _Action.TRUST: 3 + KEY_HASH_BYTES,
     _Action.ERASE: 1,
     _Action.GENERATE: 3,
+    _Action.REWIND: COUNTER_BYTES,
 }
 
 
@@ -79,6 +82,13 @@ class Token:
         return cls._sign(root, _Action.GENERATE, identity, counter, layout.slot_field(slot) + kind)
 
     @classmethod
+    def rewind(cls, root: PrivateKey, identity: Bytes, counter: int, to: int) -> "Token":
+        """Sets the activation counter, which a stolen key may have spent. Revoke that key first:
+        any activation above `to`, by a key that is still trusted, is then good again."""
+        details = number(layout.in_range("the new counter", to, 0, _LAST_COUNTER), COUNTER_BYTES)
+        return cls._sign(root, _Action.REWIND, identity, counter, details)
+
+    @classmethod
     def _sign(
         cls, key: PrivateKey, action: _Action, identity: Bytes, counter: int, details: bytes
     ) -> "Token":
@@ -87,7 +97,7 @@ class Token:
         layout.set_named(key.scheme)
         identity = as_bytes("the identity", identity)
         require_length("identity", identity, IDENTITY_BYTES)
-        layout.in_range("a counter", counter, 1, 2 ** (8 * COUNTER_BYTES) - 1)
+        layout.in_range("a counter", counter, 1, _LAST_COUNTER)
         head = _MAGIC + bytes([_VERSION, action]) + identity + number(counter, COUNTER_BYTES)
         context = b"zqsig activation" if action is _Action.ACTIVATE else b"zqsig root"
         return cls(head + details, key.public_key(), key.sign(head + details, context))
@@ -139,6 +149,8 @@ class Token:
         action, details = self._order[_ACTION_AT], self._order[_DETAILS_AT:]
         if action == _Action.ERASE:
             return f"erase slot {details[0]}"
+        if action == _Action.REWIND:
+            return f"set the activation counter to {int.from_bytes(details, 'little')}"
         scheme = layout.SETS[details[2]].name if details[2] in layout.SETS else "unknown"
         if action == _Action.GENERATE:
             return f"generate an {scheme} key in slot {details[0]}"

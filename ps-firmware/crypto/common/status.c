@@ -71,7 +71,7 @@ const char *zqsig_status_text(zqsig_status status) {
     case ZQSIG_WRONG_ROLE:
       return "the slot's key is not for this";
     case ZQSIG_DUPLICATE_KEY:
-      return "another slot has this key in this role";
+      return "another slot has this key in this role, or in one that must be kept apart from it";
     case ZQSIG_FLASH_FAULT:
       return "the flash failed";
     case ZQSIG_STORE_DAMAGED:

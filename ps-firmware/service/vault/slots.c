@@ -15,6 +15,10 @@ typedef struct {
 } keys;
 
 _Static_assert(sizeof(keys) % ZQSIG_MLDSA_ALIGNMENT == 0, "the workspace follows");
+_Static_assert(sizeof(keys) + ZQSIG_MLDSA_WORKSPACE_FOR(LARGEST_SET, ZQSIG_MLDSA_SMALL,
+                                                        ZQSIG_MLDSA_CALL_SIGN) <=
+                   ZQ_SLOT_MEMORY_BYTES,
+               "as slots.h says");
 
 typedef struct {
   zq_vault *vault;

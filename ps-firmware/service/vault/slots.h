@@ -4,6 +4,9 @@
 
 #include "vault.h"
 
+/* Enough memory for any call with any set. */
+enum { ZQ_SLOT_MEMORY_BYTES = 16 * 1024 };
+
 /* What a call may work with. The memory is aligned to 8 bytes, and holds no secret afterwards. */
 typedef struct {
   zq_vault *vault;

@@ -24,6 +24,7 @@ static const authority *authority_for(const zq_order *order) {
 static size_t bytes_of(const zq_order *order) {
   const zq_slot *slot = &order->change.slot;
   if (order->action == ZQ_ACTION_ACTIVATE) return offsetof(zq_order, features) + ZQ_FEATURE_BYTES;
+  if (order->action == ZQ_ACTION_REWIND) return offsetof(zq_order, rewound) + ZQ_COUNTER_BYTES;
   if (order->change.number >= ZQ_SLOTS) return 0;
   if (order->action == ZQ_ACTION_ERASE) return offsetof(zq_order, change.slot);
   if (!zq_is_set(slot->set)) return 0;
@@ -98,11 +99,14 @@ static zqsig_status check_counter(const zq_order *order, zq_store *store) {
 }
 
 static zqsig_status carry_out(const zq_order *order, const zq_means *means) {
-  const zq_value values[] = {{authority_for(order)->counter_id, order->counter, ZQ_COUNTER_BYTES},
-                             {ZQ_ID_FEATURES, order->features, ZQ_FEATURE_BYTES}};
+  zq_value values[2] = {{authority_for(order)->counter_id, order->counter, ZQ_COUNTER_BYTES}};
   const unsigned number = order->change.number;
   switch (order->action) {
     case ZQ_ACTION_ACTIVATE:
+      values[1] = (zq_value){ZQ_ID_FEATURES, order->features, ZQ_FEATURE_BYTES};
+      return zq_store_write(&means->vault->store, values, 2);
+    case ZQ_ACTION_REWIND:
+      values[1] = (zq_value){ZQ_ID_ACTIVATION_COUNTER, order->rewound, ZQ_COUNTER_BYTES};
       return zq_store_write(&means->vault->store, values, 2);
     case ZQ_ACTION_GENERATE:
       return zq_slot_renew(means, number, order->change.slot.set, NULL, &values[0]);

@@ -1,4 +1,4 @@
-/* Signed orders to one device: to set its features, or to change a slot. docs/formats.md has the
+/* Signed orders to one device: to set its features, a slot or a counter. docs/formats.md has the
  * layout. The order is copied at the start; the signer's key and the signature then stream past:
  *
  *   zq_token_start(token, ...);
@@ -12,7 +12,13 @@
 #include "zqsig/stream.h"
 
 enum { ZQ_TOKEN_VERSION = 1 };
-enum { ZQ_ACTION_ACTIVATE = 1, ZQ_ACTION_TRUST = 2, ZQ_ACTION_ERASE = 3, ZQ_ACTION_GENERATE = 4 };
+enum {
+  ZQ_ACTION_ACTIVATE = 1,
+  ZQ_ACTION_TRUST = 2,
+  ZQ_ACTION_ERASE = 3,
+  ZQ_ACTION_GENERATE = 4,
+  ZQ_ACTION_REWIND = 5 /* undoes the counter that a stolen activation key has spent */
+};
 
 /* What is signed, as it lies. It ends with the last field that its action uses. */
 typedef struct {
@@ -23,6 +29,7 @@ typedef struct {
   uint8_t counter[ZQ_COUNTER_BYTES];
   union {
     uint8_t features[ZQ_FEATURE_BYTES];
+    uint8_t rewound[ZQ_COUNTER_BYTES];
     struct {
       uint8_t number;
       zq_slot slot;

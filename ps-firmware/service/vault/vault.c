@@ -99,15 +99,23 @@ zqsig_status zq_vault_find(zq_vault *vault, zq_role role, const uint8_t *key_has
   return ZQSIG_OK;
 }
 
+/* A key in two slots of one role would outlive its revocation. And the link could have a signing
+ * key sign tokens, if that key were trusted for them. */
+static bool may_share_a_key(unsigned role, unsigned other) {
+  if (role == other) return false;
+  const bool one_signs = role == ZQ_ROLE_SIGNING || other == ZQ_ROLE_SIGNING;
+  return !one_signs || role == ZQ_ROLE_VERIFYING || other == ZQ_ROLE_VERIFYING;
+}
+
 zqsig_status zq_vault_put(zq_vault *vault, unsigned number, const zq_slot *slot, const uint8_t *key,
                           size_t key_bytes, const zq_value *also) {
   if (number >= ZQ_SLOTS) return ZQSIG_BAD_ARGUMENT;
   const unsigned others = ~(1U << number);
   const bool is_empty = slot->role == ZQ_ROLE_EMPTY;
   unsigned found = 0;
-  if (!is_empty) {
-    /* A key in two slots would outlive its revocation. */
-    ZQ_TRY(zq_vault_find(vault, (zq_role)slot->role, slot->key_hash, &found));
+  for (unsigned role = ZQ_ROLE_SIGNING; !is_empty && role <= ZQ_ROLE_ROOT; role++) {
+    if (may_share_a_key(slot->role, role)) continue;
+    ZQ_TRY(zq_vault_find(vault, (zq_role)role, slot->key_hash, &found));
     if ((found & others) != 0) return ZQSIG_DUPLICATE_KEY;
   }
   if (zq_vault_is_locked(vault) && slot->role != ZQ_ROLE_ROOT) {
