@@ -133,4 +133,4 @@ class Board(RuleBasedStateMachine):
 
 
 TestBoard = Board.TestCase
-TestBoard.settings = settings(max_examples=16, stateful_step_count=30)
+TestBoard.settings = settings(max_examples=30, stateful_step_count=15)
