@@ -77,7 +77,10 @@ def tokens():
     generate = _token(0, 4, 3, bytes([3, 1, 44]))
     # The second token starts, loses its signer, and finishes.
     revoked = _token(1, 1, 1, bytes(32), options=5) + _token(0, 3, 1, bytes([1])) + bytes([3])
-    histories = activate, activate * 2, trust_root + erase_old_root, generate, revoked
+    rewound = _token(1, 1, 2**64 - 1, bytes(32)) + _token(0, 5, 1, bytes(8)) + activate
+    histories = [activate, activate * 2, trust_root + erase_old_root, generate, revoked, rewound]
+    # The hash of the device's own signing key, in each role.
+    histories += [_token(0, 2, 1, bytes([2, role, 44, 4]) + bytes(63)) for role in (2, 3, 4)]
     for lock, history in product(range(2), histories):
         yield bytes([lock]) + history
 

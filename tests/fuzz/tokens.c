@@ -75,6 +75,7 @@ static bool is_well_formed(bytes order) {
   if (order.size <= BODY_AT || memcmp(order.data, "zqtk\1", 5) != 0) return false;
   const unsigned action = order.data[ACTION_AT];
   if (action == ZQ_ACTION_ACTIVATE) return order.size == BODY_AT + ZQ_FEATURE_BYTES;
+  if (action == ZQ_ACTION_REWIND) return order.size == BODY_AT + ZQ_COUNTER_BYTES;
   if (order.data[BODY_AT] >= ZQ_SLOTS) return false;
   if (action == ZQ_ACTION_ERASE) return order.size == ROLE_AT;
   if (order.size <= SET_AT || ZQSIG_MLDSA_SIGNATURE_BYTES(order.data[SET_AT]) == 0) return false;
@@ -91,6 +92,12 @@ static size_t holders(const state *vault, unsigned role, const uint8_t *hash) {
     count += slot->role == role && (hash == NULL || memcmp(slot->key_hash, hash, HASH_BYTES) == 0);
   }
   return count;
+}
+
+/* No role has a key twice, and the device cannot sign its own tokens. */
+static bool clashes(const state *vault, const zq_slot *added) {
+  return holders(vault, added->role, added->key_hash) > 1 ||
+         (added->role != ZQ_ROLE_VERIFYING && holders(vault, ZQ_ROLE_SIGNING, added->key_hash) > 0);
 }
 
 static bool is_trusted(const attempt *made) {
@@ -121,13 +128,16 @@ static bool carry_out(state *vault, const attempt *made, const state *found) {
     memcpy(vault->features, order + BODY_AT, ZQ_FEATURE_BYTES);
     return true;
   }
+  if (order[ACTION_AT] == ZQ_ACTION_REWIND) {
+    memcpy(vault->counters[0], order + BODY_AT, ZQ_COUNTER_BYTES);
+    return true;
+  }
   zq_slot *const slot = memset(&vault->slots[order[BODY_AT]], 0, sizeof *slot);
   memcpy(slot, order + ROLE_AT, made->order.size - ROLE_AT);
   if (order[ACTION_AT] == ZQ_ACTION_GENERATE) {
     memcpy(slot->key_hash, found->slots[order[BODY_AT]].key_hash, HASH_BYTES);
   }
-  const bool is_duplicate =
-      order[ACTION_AT] == ZQ_ACTION_TRUST && holders(vault, slot->role, slot->key_hash) > 1;
+  const bool is_duplicate = order[ACTION_AT] == ZQ_ACTION_TRUST && clashes(vault, slot);
   return !is_duplicate && (!run.is_locked || holders(vault, ZQ_ROLE_ROOT, NULL) > 0);
 }
 
@@ -147,7 +157,7 @@ static state stored(void) {
   return found;
 }
 
-/* Slot 0 has a root key, and slot 1 an activation key. */
+/* Slot 0 has a root key, slot 1 an activation key, and slot 4 a signing key. */
 static void provision(bool lock) {
   memset(&run, 0, sizeof run);
   new_blank_flash(SECTOR_BYTES);
@@ -159,6 +169,8 @@ static void provision(bool lock) {
   for (unsigned number = 0; number < 2; number++) {
     CHECK(zq_vault_put(&run.vault, number, &run.model.slots[number], NULL, 0, NULL) == ZQSIG_OK);
   }
+  run.model.slots[4] = (zq_slot){ZQ_ROLE_SIGNING, ZQSIG_MLDSA_44, {4}};
+  CHECK(zq_vault_put(&run.vault, 4, &run.model.slots[4], identity, 1, NULL) == ZQSIG_OK);
   run.is_locked = lock && zq_vault_lock(&run.vault) == ZQSIG_OK;
 }
 

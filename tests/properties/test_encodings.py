@@ -27,6 +27,7 @@ ROLES = st.sampled_from(["verifying", "activation", "root"])
 ORDERS = st.one_of(
     st.tuples(st.just(Token.activate), FEATURES),
     st.tuples(st.just(Token.trust), SLOTS, SIGNERS.map(lambda key: key.public_key()), ROLES),
+    st.tuples(st.just(Token.rewind), st.integers(0, 2**64 - 1)),
     st.tuples(st.just(Token.erase), SLOTS),
     st.tuples(st.just(Token.generate), SLOTS, SCHEMES),
 )

@@ -112,6 +112,11 @@ class Board(RuleBasedStateMachine):
         rest = {number: held for number, held in self.slots.items() if number != slot}
         self.send("root", which, step, Token.erase, slot, slots=rest)
 
+    @rule(which=WHICH, step=STEPS, to=st.integers(0, 3))
+    def rewind(self, which, step, to):
+        if self.send("root", which, step, Token.rewind, to):
+            self.counters["activation"] = to
+
     @rule(slot=SLOTS, message=st.binary(max_size=8))
     def sign(self, slot, message):
         owners = {entry("signing", which): key for which, key in enumerate(KEYS["signing"])}
