@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import zqsig
 from scripts import headline
 from tests import manual
 from tests.manual import PAGES, ROOT
@@ -130,3 +131,36 @@ def test_the_readmes_figures_are_those_of_the_results():
 
     assert len(figures("README.md")) >= 8
     assert figures("README.md") <= figures("docs/results.md")
+
+
+def prose(page):
+    return manual.FENCE.sub("", page.read_text())
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():
+    broken, from_readme = [], {ROOT / "README.md"}
+    for page in (ROOT / name for name in PAGES):
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = (page.parent / file).resolve() if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+            if page.name == "README.md":
+                from_readme.add(target)
+    assert not broken, "\n".join(broken)
+    assert [name for name in PAGES if ROOT / name not in from_readme] == []
+
+
+def test_the_manual_names_every_command_option_and_public_name():
+    names = set(zqsig.__all__)
+    for words, command in commands().items():
+        names |= {*words}
+        flags = (parameter.opts for parameter in command.params)
+        names |= {min(spellings, key=len) for spellings in flags if spellings[0][0] == "-"}
+    text = "".join((ROOT / page).read_text() for page in PAGES)
+    missing = names - set(re.findall(r"[\w-]+", text))
+    assert not missing, " ".join(sorted(missing))
