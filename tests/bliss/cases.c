@@ -101,18 +101,45 @@ static void malformed_signatures(void) {
   }
 }
 
+/* Lengths at which the decoder's own arithmetic could wrap. */
+static void extreme_lengths(void) {
+  CHECK(verify_these(signature, signature_bytes + SIZE_MAX / 8 + 1) == ZQSIG_INVALID_SIGNATURE);
+  for (size_t i = 0; i < (size_t)48 * 128; i++) {
+    const uint8_t minus_zero[] = {0x80, (uint8_t)(i % 128)}; /* with any codeword */
+    uint8_t *const copy = copy_of(minus_zero, sizeof minus_zero, i / 128);
+    CHECK(verify_these(copy, i / 128) == ZQSIG_INVALID_SIGNATURE);
+    release(copy);
+  }
+}
+
+/* Each byte of a key's DER, and each length beside its own. */
+static void malformed_frames(void) {
+  const size_t g_at = zq_bliss_private_g_at(zq_bliss_find_params(bliss.set));
+  for (size_t at = 0; at < ZQ_BLISS_PUBLIC_A_AT; at++) {
+    public_key[at] ^= 0x40;
+    CHECK(verify() == ZQSIG_BAD_KEY);
+    CHECK(zqsig_bliss_check_public_key(&bliss, public_key, PUBLIC_BYTES) == ZQSIG_BAD_KEY);
+    CHECK(zqsig_bliss_key_set(public_key, PUBLIC_BYTES) == ZQSIG_BLISS_NO_SET);
+    public_key[at] ^= 0x40;
+  }
+  for (size_t i = 0; i < ZQ_BLISS_PRIVATE_A_AT + 8; i++) {
+    const size_t at = i >= 8 ? i - 8 : (i < 4 ? ZQ_BLISS_PRIVATE_F_AT : g_at) - 1 - i % 4;
+    private_key[at] ^= 0x40;
+    CHECK(sign() == ZQSIG_BAD_KEY && all_zero(signature, capacity) && signature_bytes == 0);
+    private_key[at] ^= 0x40;
+  }
+  for (size_t more = 0; more <= 2; more += 2) {
+    CHECK(verify_with(public_key, PUBLIC_BYTES - 1 + more) == ZQSIG_BAD_KEY);
+    CHECK(sign_with(private_key, private_bytes - 1 + more) == ZQSIG_BAD_KEY);
+  }
+  CHECK(zqsig_bliss_key_set(NULL, PUBLIC_BYTES) == ZQSIG_BLISS_NO_SET);
+}
+
 static void malformed_keys(void) {
   CHECK(zqsig_bliss_key_set(public_key, PUBLIC_BYTES) == bliss.set);
   CHECK(zqsig_bliss_key_set(private_key, private_bytes) == bliss.set);
   refuses_damage(verify_with, public_key, PUBLIC_BYTES, 13, ZQSIG_BAD_KEY);
   refuses_damage(import, private_key, private_bytes, 13, ZQSIG_BAD_KEY);
-  const size_t g_at = zq_bliss_private_g_at(zq_bliss_find_params(bliss.set));
-  for (size_t i = 0; i < 8; i++) {
-    uint8_t *const head = private_key + (i < 4 ? ZQ_BLISS_PRIVATE_F_AT : g_at) - 1 - i % 4;
-    *head ^= 1;
-    CHECK(sign() == ZQSIG_BAD_KEY && all_zero(signature, capacity) && signature_bytes == 0);
-    *head ^= 1;
-  }
   for (uint8_t last = 0; last < 2; last++) { /* A[511] = q - 1, and then q */
     public_key[PUBLIC_BYTES - 2] = (public_key[PUBLIC_BYTES - 2] & 0xC0) | 0x30;
     public_key[PUBLIC_BYTES - 1] = last;
@@ -140,6 +167,8 @@ static void bad_arguments(void) {
       {.hash = ZQSIG_NO_HASH},
       {.hash = ZQSIG_SHA224},
       {.hash = ZQSIG_SHA512, .data_bytes = 1},
+      {.hash = ZQSIG_SHA512, .form = ZQSIG_BLISS_DIGEST, .data_bytes = 64},
+      {.hash = ZQSIG_SHA256, .form = ZQSIG_BLISS_DIGEST, .data = public_key, .data_bytes = 33},
       {.hash = ZQSIG_SHA512, .form = ZQSIG_BLISS_DIGEST, .data = seed, .data_bytes = sizeof seed},
       {.hash = ZQSIG_SHA256, .form = (zqsig_bliss_form)2, .data = seed, .data_bytes = sizeof seed}};
   bliss.workspace_bytes = ZQSIG_BLISS_VERIFY_WORKSPACE_BYTES(bliss.set);
@@ -150,7 +179,18 @@ static void bad_arguments(void) {
   bliss = good;
   bliss.workspace = (uint8_t *)good.workspace + 4;
   CHECK(verify() == ZQSIG_BAD_ARGUMENT);
+  bliss.workspace = NULL;
+  CHECK(verify() == ZQSIG_WORKSPACE_TOO_SMALL);
+  CHECK(zqsig_bliss_check_public_key(&bliss, public_key, PUBLIC_BYTES) ==
+        ZQSIG_WORKSPACE_TOO_SMALL);
   bliss = good;
+  bliss.variant = (zqsig_bliss_variant)2;
+  CHECK(verify() == ZQSIG_BAD_ARGUMENT);
+  bliss = good;
+  CHECK(verify_with(NULL, PUBLIC_BYTES) == ZQSIG_BAD_ARGUMENT);
+  CHECK(zqsig_bliss_verify(NULL, seed, 1, public_key, PUBLIC_BYTES, &message) ==
+        ZQSIG_BAD_ARGUMENT);
+  CHECK(zqsig_bliss_verify(&bliss, seed, 1, public_key, PUBLIC_BYTES, NULL) == ZQSIG_BAD_ARGUMENT);
   bliss.set = (zqsig_bliss_set)2;
   CHECK(verify() == ZQSIG_BAD_ARGUMENT);
   bliss.set = good.set == ZQSIG_BLISS_I ? ZQSIG_BLISS_B_I : ZQSIG_BLISS_I;
@@ -186,6 +226,14 @@ static void accelerator_errors(void) {
     CHECK(sign() == (settings[i] & ZQSIG_OFFLOAD_GAUSS ? ZQSIG_BAD_ARGUMENT : ZQSIG_ACCEL_TIMEOUT));
     CHECK(keygen() == others && all_zero(private_key, private_bytes) == (others != ZQSIG_OK));
   }
+}
+
+/* Its z is short, and its indices have not been read. */
+static void a_byte_too_many_ends_the_work(void) {
+  uint8_t *const longer = copy_of(signature, signature_bytes, signature_bytes + 1);
+  bliss.accel = broken_logic(ZQSIG_OFFLOAD_NTT);
+  CHECK(verify_these(longer, signature_bytes + 1) == ZQSIG_INVALID_SIGNATURE);
+  release(longer);
 }
 
 static void every_sampler_and_primitive(void) {
@@ -242,10 +290,17 @@ int main(int count, char **arguments) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(malformed_signatures), CASE(malformed_keys),
-               CASE(endless_rejection),    CASE(bad_arguments),
-               CASE(accelerator_errors),   CASE(every_sampler_and_primitive),
-               CASE(constant_time),        CASE(leaky_sampler)};
+  } cases[] = {CASE(malformed_signatures),
+               CASE(malformed_keys),
+               CASE(endless_rejection),
+               CASE(bad_arguments),
+               CASE(accelerator_errors),
+               CASE(every_sampler_and_primitive),
+               CASE(a_byte_too_many_ends_the_work),
+               CASE(extreme_lengths),
+               CASE(malformed_frames),
+               CASE(constant_time),
+               CASE(leaky_sampler)};
   static const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I,   ZQSIG_BLISS_III,   ZQSIG_BLISS_IV,
                                          ZQSIG_BLISS_B_I, ZQSIG_BLISS_B_III, ZQSIG_BLISS_B_IV};
   for (size_t i = 0; count == 2 && i < sizeof cases / sizeof *cases; i++) {

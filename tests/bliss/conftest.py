@@ -1,17 +1,12 @@
 import numpy as np
 import pytest
 
-from tests.bliss.native import Builder
+from tests.bliss.native import load
 
 
 @pytest.fixture(scope="session")
-def builder(tmp_path_factory):
-    return Builder(tmp_path_factory.mktemp("bliss"))
-
-
-@pytest.fixture(scope="session")
-def library(builder):
-    return builder.link()
+def library():
+    return load()
 
 
 @pytest.fixture

@@ -208,11 +208,3 @@ def sign(chosen, key, hash_name, message, random):
         if kept and is_short(chosen, z[0], z2):
             return to_bytes(signature_bits(level, z[0], z2, indices)), attempt + 1
     raise AssertionError
-
-
-def fitted(chosen, z1, z2, message, rng):
-    """A public key and challenge with which any z1 and z2 satisfy the hash equation."""
-    w = rng.integers(chosen.p, size=N)
-    indices = oracle(chosen.level, "sha512", digest_of("sha512", message), w)
-    u = ((w - z2) % chosen.p << chosen.level.d) + np.isin(np.arange(N), indices)
-    return public_key(chosen, quotient(u, z1)), indices

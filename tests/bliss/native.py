@@ -1,13 +1,15 @@
 """Builds the BLISS code by itself, as it is or with a planted fault, and calls it."""
 
 import ctypes
-import subprocess
+import tempfile
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
 import numpy as np
 
 from tests.bliss.model import HASHES, N
+from zqsig.sim import toolchain
+from zqsig.sim.model import library_includes
 
 HERE = Path(__file__).parent
 FIRMWARE = HERE.parents[1] / "ps-firmware"
@@ -25,29 +27,20 @@ SAMPLERS += [f"ziggurat-{size}" for size in (128, 256, 512)]
 OK, INVALID_SIGNATURE, BAD_KEY = 0x5A, 0x10, 0x21
 
 
-class Builder:
-    def __init__(self, folder):
-        self.folder = folder
-        self.faults = 0
-        self.sources = [*SOURCES, HERE / "probe.c"]
-        self._gcc("-c", *self.sources)
-
-    def _gcc(self, *arguments):
-        subprocess.run(["gcc", *FLAGS, "-O3", "-fPIC", *arguments], check=True, cwd=self.folder)
-
-    def link(self, *fault):
-        """A fault is a file of crypto/bliss, some text in it, and what replaces that."""
-        inputs = {path.name: f"{path.stem}.o" for path in self.sources}
-        self.faults += bool(fault)
-        name = f"fault{self.faults}" if fault else "sound"
+def load(*fault):
+    """A fault is a file of crypto/bliss, some text in it, and what replaces that."""
+    sources = {path.name: path for path in [*SOURCES, HERE / "probe.c"]}
+    with tempfile.TemporaryDirectory() as scratch:
         if fault:
             file, old, new = fault
-            text = (CRYPTO / "bliss" / file).read_text()
+            text = sources[file].read_text()
             assert old in text
-            inputs[file] = self.folder / f"{name}.c"
-            inputs[file].write_text(text.replace(old, new))
-        self._gcc("-w", "-shared", "-Wl,-Bsymbolic", *inputs.values(), "-o", f"{name}.so")
-        return ctypes.CDLL(str(self.folder / f"{name}.so"))
+            sources[file] = Path(scratch) / file
+            sources[file].write_text(text.replace(old, new))
+        flags = ["-std=c11", "-O3", "-fPIC"]
+        code = toolchain.Compilation("gcc", flags, library_includes(), list(sources.values()))
+        built = toolchain.link("bliss.so", "gcc", [code], ["-shared", "-Wl,-Bsymbolic"])
+    return ctypes.CDLL(str(built))
 
 
 class _Settings(ctypes.Structure):
@@ -76,8 +69,8 @@ class Bliss:
         self.library, self.set, self.sampler = library, chosen, SAMPLERS.index(sampler)
         for name in ("zqsig_bliss_leaky_sampler", "zq_bliss_find_params", "zq_gauss_table_of"):
             getattr(library, name).restype = c_void_p
-        for name in ("zq_bliss_accepts", "zq_bliss_decode", "zq_bliss_invert", "zq_bliss_indices"):
-            getattr(library, name).restype = ctypes.c_bool
+        for name in ("accepts", "decode", "invert", "indices", "is_short"):
+            getattr(library, f"zq_bliss_{name}").restype = ctypes.c_bool
         self.workspace, self.scratch, self.job = ((c_uint64 * 896)() for _ in range(3))
         leaky = library.zqsig_bliss_leaky_sampler(self.sampler)
         address = ctypes.addressof(self.workspace)

@@ -6,10 +6,14 @@ import subprocess
 import pytest
 
 from tests.bliss.native import BLISS, FLAGS, HERE, SOURCES
+from tests.library.test_library import SANITIZERS
+from zqsig.sim import toolchain
+from zqsig.sim.model import library_includes
 
 SANITIZED = [
     *("malformed_signatures", "malformed_keys", "endless_rejection", "bad_arguments"),
-    *("accelerator_errors", "every_sampler_and_primitive"),
+    *("accelerator_errors", "every_sampler_and_primitive", "extreme_lengths", "malformed_frames"),
+    "a_byte_too_many_ends_the_work",
 ]
 
 
@@ -24,13 +28,13 @@ def run(*command):
     return subprocess.run(command, capture_output=True, text=True, timeout=600)
 
 
-def test_cases_under_address_and_undefined_behaviour_sanitizers(tmp_path, subtests):
-    sanitizers = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-    program = build(tmp_path, "gcc", "-O1", "-g", *sanitizers)
-    for case in SANITIZED:
-        with subtests.test(case):
-            result = run(program, case)
-            assert result.returncode == 0, result.stderr
+@pytest.mark.parametrize("case", SANITIZED)
+def test_case(case):
+    flags = [*FLAGS, "-Werror", "-O1", "-g", *SANITIZERS]
+    sources = [*SOURCES, HERE / "cases.c"]
+    compilation = toolchain.Compilation("gcc", flags, library_includes(), sources)
+    result = run(toolchain.link("cases", "gcc", [compilation], SANITIZERS), case)
+    assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("compiler", ["gcc -O2", "gcc -Os", "clang-16 -O3"])

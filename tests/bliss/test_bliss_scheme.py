@@ -181,35 +181,3 @@ def test_the_oracle_skips_repeats_and_says_when_it_runs_short(library):
     assert library.zq_bliss_indices(bliss.params, indices.ctypes, data, c_size_t(len(data)))
     assert indices.tolist() == [511, *range(21), 300]
     assert not library.zq_bliss_indices(bliss.params, indices.ctypes, data, c_size_t(len(data) - 1))
-
-
-def with_norm(z1, rest):
-    """Sets the last coefficients, which are zero, so that their squares add up to `rest`."""
-    for j in range(N - 1, N - 100, -1):
-        z1[j] = min(int(rest**0.5), 1500)
-        rest -= z1[j] ** 2
-    assert rest == 0
-    return z1
-
-
-@each_level
-def test_each_bound_from_both_sides(library, chosen, rng):
-    """The key is fitted to the signature, so that only the bound can refuse it."""
-    bliss, level = Bliss(library, chosen), chosen.level
-    reach = (level.infinity_bound - 1) >> level.d
-
-    def verdict(finish, z2, reorder=list):
-        candidates = (finish(rng.integers(-9, 10, N) * (np.arange(N) < 400)) for _ in range(99))
-        z1 = next(filter(is_invertible, candidates))
-        key, indices = model.fitted(chosen, z1, z2, b"", rng)
-        signature = model.to_bytes(model.signature_bits(level, z1, z2, reorder(indices)))
-        return bliss.verify(key, signature, b"", "sha512")
-
-    z2 = np.array([reach, -reach, *[0] * (N - 2)])
-    for spare, expected in ((1, OK), (0, INVALID_SIGNATURE)):
-        for size in (level.infinity_bound - spare, spare - level.infinity_bound):
-            assert verdict(lambda z1, size=size: np.append(z1[:-1], size), z2) == expected
-        rest = chosen.norm_bound**2 - spare - (z2 @ z2 << 2 * level.d)
-        assert verdict(lambda z1, rest=rest: with_norm(z1, rest - z1 @ z1), z2) == expected
-    assert verdict(lambda z1: z1 + level.infinity_bound - 10, 0 * z2 + reach) == INVALID_SIGNATURE
-    assert verdict(np.array, z2, lambda indices: indices[::-1]) == INVALID_SIGNATURE

@@ -9,7 +9,7 @@ import pytest
 
 from scripts.bliss import c_tables, sets
 from tests.bliss import model
-from tests.bliss.native import OK, SAMPLERS, Bliss
+from tests.bliss.native import OK, SAMPLERS, Bliss, load
 
 MASKS = 2048  # of 1,024 samples
 LIMIT = 5  # standard errors
@@ -101,16 +101,16 @@ SAMPLER_FAULTS = {
 
 
 @pytest.mark.parametrize("fault", SAMPLER_FAULTS)
-def test_a_fault_in_a_sampler_is_caught(builder, fault):
+def test_a_fault_in_a_sampler_is_caught(fault):
     sampler, *edit, symptom = SAMPLER_FAULTS[fault]
-    assert symptom in sampler_failures(Bliss(builder.link(*edit), model.SETS[0], sampler))
+    assert symptom in sampler_failures(Bliss(load(*edit), model.SETS[0], sampler))
 
 
-def test_the_nominal_sigma_is_caught(builder, monkeypatch):
+def test_the_nominal_sigma_is_caught(monkeypatch):
     nominal = replace(sets.LEVELS[0], k=Decimal(215) * (2 * sets.LN2).sqrt())
     monkeypatch.setattr(c_tables, "LEVELS", [nominal])
     table = "".join(c_tables._gauss())
-    faulty = builder.link("gauss.c", '#include "bliss/gauss_tables.h"', table)
+    faulty = load("gauss.c", '#include "bliss/gauss_tables.h"', table)
     assert "variance" in sampler_failures(Bliss(faulty, model.SETS[0]))
 
 
@@ -122,9 +122,9 @@ SIGNER_FAULTS = {
 
 
 @pytest.mark.parametrize("fault", SIGNER_FAULTS)
-def test_a_fault_in_the_signer_still_verifies_and_is_caught(builder, fault):
+def test_a_fault_in_the_signer_still_verifies_and_is_caught(fault):
     *edit, symptom = SIGNER_FAULTS[fault]
-    bliss = Bliss(builder.link(*edit), model.SETS[0], "cdt")
+    bliss = Bliss(load(*edit), model.SETS[0], "cdt")
     public, private = bliss.keygen()
     assert bliss.verify(public, bliss.sign(private, b"")[0], b"") == OK
     assert symptom in signer_failures(bliss, 2000)

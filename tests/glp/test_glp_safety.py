@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from zqsig.sim import bare
+from zqsig.sim import bare, toolchain
 from zqsig.sim.cores import CORES
+from zqsig.sim.model import library_includes
 
 HERE = Path(__file__).parent
 FIRMWARE = HERE.parents[1] / "ps-firmware"
@@ -17,33 +18,24 @@ CRYPTO = FIRMWARE / "crypto"
 GLP = sorted(CRYPTO.glob("glp/*.c"))
 SOURCES = [*GLP, *(CRYPTO / name for name in ("hash/sha2.c", "hash/sha256.c", "common/secret.c"))]
 FLAGS = ["-std=c11", f"-I{FIRMWARE / 'include'}", f"-I{CRYPTO}", "-Wall", "-Wextra", "-Werror"]
-MARKS = ("-gdwarf-4", "-include", HERE.parent / "library" / "declassify.h")
+MARKS = ("-gdwarf-4", f"-include{HERE.parent / 'library' / 'declassify.h'}")
 BUILDS = {
     "sanitized": ("gcc", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
     "gcc -O3": ("gcc", "-O3", *MARKS),
     "gcc -Os": ("gcc", "-Os", *MARKS),
     "clang -O2": ("clang-16", "-O2", *MARKS),
 }
+CASES = re.findall(r"  CASE\((\w+)\);", (HERE / "cases.c").read_text())
 VALGRIND = ("valgrind", "--quiet", "--error-exitcode=99", "--exit-on-first-error=yes")
 
 
-@pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    @functools.cache
-    def library(build):
-        folder = tmp_path_factory.mktemp("glp")
-        subprocess.run([*BUILDS[build], *FLAGS, "-c", *SOURCES], check=True, cwd=folder)
-        return sorted(folder.iterdir())
-
-    @functools.cache
-    def link(build, name="cases"):
-        out = library(build)[0].with_name(name)
-        wraps = ["-Wl,--wrap=zq_glp_stream,--wrap=zq_glp_stream_avx2"] if name == "cases" else []
-        inputs = HERE / f"{name}.c", *library(build), *wraps, "-Wl,-z,now"
-        subprocess.run([*BUILDS[build], *FLAGS, *inputs, "-o", out], check=True)
-        return out
-
-    return link
+@functools.cache
+def program(build, name="cases"):
+    compiler, *flags = BUILDS[build]
+    sources = [*SOURCES, HERE / f"{name}.c"]
+    code = toolchain.Compilation(compiler, [*flags, *FLAGS], library_includes(), sources)
+    wraps = ["-Wl,--wrap=zq_glp_stream,--wrap=zq_glp_stream_avx2"] if name == "cases" else []
+    return toolchain.link(name, compiler, [code], [*flags, *wraps, "-Wl,-z,now"])
 
 
 @pytest.fixture(params=["gcc -O3", "gcc -Os", "clang -O2"])
@@ -59,24 +51,25 @@ def run(*command, status=0):
     return result.stdout
 
 
-def test_cases_under_address_and_undefined_behaviour_sanitizers(program, path, subtests):
-    cases = re.findall(r"  CASE\((\w+)\);", (HERE / "cases.c").read_text())
-    assert cases[-2:] == ["constant_time", "planted_leak"]
-    assert len(cases) >= 9
-    for case in cases[:-2]:
-        with subtests.test(case):
-            run(program("sanitized"), case, path)
+def test_the_cases_are_found():
+    assert CASES[-2:] == ["constant_time", "planted_leak"]
+    assert len(CASES) >= 9
 
 
-def test_secrets_reach_no_branch_or_address(program, optimised, path):
+@pytest.mark.parametrize("case", CASES[:-2])
+def test_case(path, case):
+    run(program("sanitized"), case, path)
+
+
+def test_secrets_reach_no_branch_or_address(optimised, path):
     assert run(*VALGRIND, program(optimised), "constant_time", path) == path
 
 
-def test_valgrind_notices_a_leak(program, path):
+def test_valgrind_notices_a_leak(path):
     run(*VALGRIND, program("gcc -O3"), "planted_leak", path, status=99)
 
 
-def test_the_host_s_stack_keeps_no_secret(program, optimised):
+def test_the_host_s_stack_keeps_no_secret(optimised):
     run(program(optimised, "residue"))
 
 
@@ -96,7 +89,7 @@ def test_an_arm_core_s_stack_keeps_no_secret(core):
         ("Haswell", "avx2"),
     ],
 )
-def test_the_processor_decides_which_code_runs(program, processor, code):
+def test_the_processor_decides_which_code_runs(processor, code):
     emulated = ("qemu-x86_64", "-cpu", processor, program("gcc -O3"))
     assert run(*emulated, "say_which_code_runs", "default") == code
 

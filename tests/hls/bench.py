@@ -9,6 +9,8 @@ from pathlib import Path
 
 from scripts.hlsflow import xilinx
 from scripts.hlsflow.flow import ROOT
+from zqsig.sim import toolchain
+from zqsig.sim.cache import cached
 
 HERE = Path(__file__).parent
 CXX = [*(["ccache"] if shutil.which("ccache") else []), "g++", "-std=c++17"]
@@ -20,15 +22,24 @@ def run(command, **options):
     return done.stdout
 
 
+def precompiled_headers(options):
+    def make(folder):
+        (folder / "xilinx.hpp").write_text("#include <ap_int.h>\n#include <hls_stream.h>\n")
+        toolchain.run("g++", *options, "-isystem", xilinx.headers(), "xilinx.hpp", cwd=folder)
+
+    ingredients = [toolchain.version("g++"), *options, *sorted(xilinx.headers().rglob("*.h"))]
+    return cached("headers", ingredients, make) / "xilinx.hpp"
+
+
 def build_testbench(sources, flags, folder, optimise="-O0"):
     """Against Xilinx's headers. Locals begin as a pattern, so that reading an unset one shows."""
-    options = [optimise, "-ftrivial-auto-var-init=pattern", "-isystem", xilinx.headers(), *flags]
+    options = ["-std=c++17", optimise, "-ftrivial-auto-var-init=pattern"]
     options += ["-Wall", "-Wextra", "-Werror", "-Wno-unknown-pragmas", "-Wno-uninitialized"]
     options += ["-Wno-maybe-uninitialized"]
+    options += ["-include", precompiled_headers(options), "-isystem", xilinx.headers(), *flags]
     unit = folder / "testbench.cpp"  # one unit, as the headers take most of the time
     unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-    run([*CXX, *options, "-c", unit.name], cwd=folder)
-    run(["g++", "testbench.o", "-o", "testbench"], cwd=folder)
+    toolchain.run("g++", *options, unit.name, "-o", "testbench", cwd=folder)
     return folder / "testbench"
 
 

@@ -33,10 +33,23 @@ def distinct_builds():
     return list(builds.values())
 
 
-@pytest.mark.parametrize(("name", "overlay"), distinct_builds())
-def test_kernel_matches_its_model_and_its_verilog(name, overlay, tmp_path):
-    trace = bench.simulate(bench.build_testbench(sources(name), overlays()[overlay], tmp_path))
-    bench.check_replay((GENERATED / overlay / f"{name}.v").read_text(), trace)
+@pytest.fixture(scope="module", params=distinct_builds(), ids="-".join)
+def kernel(request, tmp_path_factory):
+    """Its testbench, and its Verilog."""
+    name, overlay = request.param
+    folder = tmp_path_factory.mktemp(name)
+    testbench = bench.build_testbench(sources(name), overlays()[overlay], folder)
+    return testbench, (GENERATED / overlay / f"{name}.v").read_text()
+
+
+def test_the_model(kernel):
+    bench.simulate(kernel[0])
+
+
+def test_the_verilog(kernel):
+    testbench, verilog = kernel
+    trace = testbench.with_name("trace.txt")
+    bench.check_replay(verilog, trace if trace.exists() else bench.simulate(testbench))
 
 
 def test_rounding_of_every_coefficient(tmp_path):

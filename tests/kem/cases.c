@@ -145,6 +145,11 @@ TEST(a_faulty_keccak_core_gives_an_error_and_no_secret) {
   }
 }
 
+TEST(newhope_is_not_built) {
+  const zqsig_kem kem = {.set = ZQSIG_NEWHOPE_512};
+  CHECK(zqsig_kem_check_public_key(&kem, NULL, 0) == ZQSIG_NOT_BUILT);
+}
+
 /* Valgrind reports any branch or address that depends on what is marked undefined. The ciphertext
  * is left so too, and with it whether decapsulation rejects. */
 TEST(constant_time) {

@@ -13,7 +13,7 @@ CASES = Path(__file__).with_name("cases.c")
 KEM = [path for name in ("kem", "mlkem", "newhope") for path in sorted(CRYPTO.glob(f"{name}/*.c"))]
 SHARED = [CRYPTO / f"{name}.c" for name in ("common/portable", "common/secret", "hash/keccak")]
 SHARED += [CRYPTO / "hash" / "sponge.c", *(path for path in HARNESS if path.stem != "forgeries")]
-*SANITIZED, UNDER_VALGRIND, LEAK = cases_in(CASES)
+*SANITIZED, LEFT_OUT, UNDER_VALGRIND, LEAK = cases_in(CASES)
 VALGRIND = ("valgrind", "--quiet", "--error-exitcode=99", "--exit-on-first-error=yes")
 
 
@@ -33,6 +33,11 @@ def test_case(case):
     for variant in "01":
         result = run(build("gcc", "-O1", "-g", *SANITIZERS), case, variant)
         assert result.returncode == 0, result.stderr
+
+
+def test_a_scheme_that_is_left_out_is_refused():
+    program = build("gcc", "-O1", "-g", *SANITIZERS, "-DZQSIG_WITH_NEWHOPE=0")
+    assert run(program, LEFT_OUT).returncode == 0
 
 
 @pytest.mark.parametrize("compiler", ["gcc -O2", "gcc -Os", "clang-16 -O3", "clang-16 -Os"])

@@ -134,6 +134,18 @@ TEST(import_refuses_a_change_to_any_field_but_k) {
   }
 }
 
+TEST(import_sees_both_ends_of_t0_and_tr) {
+  example e = make_example(ZQSIG_MLDSA_44, 0);
+  const size_t places[] = {ZQ_MLDSA_PRIVATE_TR_OFFSET,
+                           ZQ_MLDSA_PRIVATE_TR_OFFSET + ZQ_MLDSA_TR_BYTES - 1,
+                           e.params->private_t0_offset, e.params->private_key_bytes - 1};
+  for (size_t i = 0; i < COUNT(places); i++) {
+    e.private_key[places[i]] ^= 1;
+    CHECK(derive_public_key(&e) == ZQSIG_BAD_KEY);
+    e.private_key[places[i]] ^= 1;
+  }
+}
+
 TEST(a_message_may_come_in_pieces_of_any_size) {
   example e = make_example(ZQSIG_MLDSA_65, 0);
   const zqsig_mldsa_message whole = e.message;

@@ -106,6 +106,16 @@ TEST(a_silent_or_dead_logic_accepts_no_bliss_signature) {
   CHECK(sign_bliss(&s) == ZQSIG_ACCEL_FAULT);
 }
 
+TEST(a_bliss_signature_that_does_not_decode_never_reaches_the_logic) {
+  rig *r = open_rig(5);
+  signed_message s = in_software(ZQSIG_BLISS_B_I, ZQSIG_SHAKE256, 59);
+  const unsigned writes = r->writes;
+  if (!r->accel->has_ring512) return;
+  s.bliss.accel = r->accel;
+  s.signature_bytes++;
+  CHECK(verify_bliss(&s) == ZQSIG_INVALID_SIGNATURE && r->writes == writes);
+}
+
 /* No codeword holds a z2 past its bound, so no signature can show these. */
 TEST(the_logic_is_given_the_bound_on_z2_and_its_answer_counts) {
   const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I, ZQSIG_BLISS_III, ZQSIG_BLISS_IV};

@@ -191,6 +191,15 @@ TEST(a_starved_step_is_a_fault) {
   CHECK(zq_offload_ntt(r->accel, poly, 1) == ZQSIG_ACCEL_FAULT);
 }
 
+TEST(a_job_that_starves_and_then_fails_is_not_run_again) {
+  rig *r = open_rig(13);
+  example e = make_example(ZQSIG_MLDSA_44, 0);
+  e.mldsa.accel = r->accel;
+  r->on_read = say_starved;
+  set_faults(r, (zq_overlay_faults){.write_error_burst = 1});
+  CHECK(verify(&e) == ZQSIG_ACCEL_BUS_ERROR);
+}
+
 TEST(a_wipe_must_end_in_its_own_event) {
   rig *r = open_rig(11);
   r->on_read = say_starved;

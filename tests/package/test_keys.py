@@ -169,9 +169,14 @@ def test_a_secret_out_of_range_is_refused_though_all_else_agrees(scheme, vector)
         secrets = reference.pack([ref.eta - c for row in rows for c in row], bits)
         return SEED + bytes(32) + tr + secrets + t0.bit_pack_t0()
 
-    assert PrivateKey.from_expanded_bytes(scheme, key_with(-ref.eta)).scheme == scheme
+    inside, outside = key_with(-ref.eta), key_with(-ref.eta - 1)
+    public = PrivateKey.from_expanded_bytes(scheme, inside).public_key().public_bytes("raw")
     with pytest.raises(InvalidKey, match="inconsistent"):
-        PrivateKey.from_expanded_bytes(scheme, key_with(-ref.eta - 1))
+        PrivateKey.from_expanded_bytes(scheme, outside)
+    with zqsig.open_device(variant="portable") as device:
+        assert device.public_key(SCHEMES[scheme], inside) == public
+        with pytest.raises(InvalidKey):
+            device.public_key(SCHEMES[scheme], outside)
 
 
 @pytest.mark.parametrize("variant", [None, "prepared"])

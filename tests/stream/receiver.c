@@ -15,6 +15,7 @@ enum { NO_CORE, SOUND_CORE, CORE_TIMES_OUT, CORE_GIVES_ZEROS, CORE_GIVES_ONES };
 static uint32_t core, first_bad_call, calls;
 
 static zqsig_status permute(uint64_t state[25]) {
+  if (core > CORE_TIMES_OUT && calls > first_bad_call + 100000) abort(); /* it would never end */
   zq_keccak_permute(state);
   if (++calls < first_bad_call || core == SOUND_CORE) return ZQSIG_OK;
   if (core == CORE_TIMES_OUT) return calls == first_bad_call ? ZQSIG_ACCEL_TIMEOUT : ZQSIG_OK;

@@ -1,5 +1,7 @@
 """Signatures that are sound but for one thing, which no flipped bit would reach."""
 
+from hashlib import shake_256
+from itertools import count
 from math import isqrt
 from random import Random
 
@@ -9,7 +11,7 @@ from dilithium_py.dilithium import Dilithium2
 from tests.package import reference
 from tests.stream.wire import MESSAGE, flipped, honest, sending
 from zqsig._native import lib
-from zqsig.bench.specimens import falcon
+from zqsig.bench.specimens import falcon, hash_based
 
 OK, INVALID = lib.ZQSIG_OK, lib.ZQSIG_INVALID_SIGNATURE
 NONCE = bytes(range(40))
@@ -52,6 +54,35 @@ def test_hints_have_one_encoding(receive, name):
         ([3, 9], [2, 255]),
     ):
         assert verdict(two, indices, totals) == INVALID
+
+
+def test_both_ends_of_the_challenge_count(receive):
+    forger = reference.Forger("ml-dsa-44")
+    good = forger.sign(MESSAGE) + forger.hint_bytes([], [0])
+    for signature, verdict in (
+        (good, OK),
+        (flipped(good, 0), INVALID),
+        (flipped(good, 31), INVALID),
+    ):
+        assert receive(sending("ml-dsa-44", forger.public_key, signature)).verdict == verdict
+
+
+def test_the_last_byte_of_the_root_counts(receive, monkeypatch):
+    """The signer hashes the message under a root that is not quite its tree's."""
+    hashes = hash_based._Hashes.of_message
+    monkeypatch.setattr(
+        hash_based._Hashes, "of_message", lambda h, r, root, m: hashes(h, r, flipped(root, -1), m)
+    )
+    key, signature = hash_based.make("sphincs-sha256-128f", Random(1), MESSAGE)
+    assert receive(sending("sphincs-sha256-128f", flipped(key, -1), signature)).verdict == INVALID
+
+
+# In Rainbow's specimen x[0] = 1. In GeMSS's x[3] = 1 in the last pass alone, and (3, 3) is bit 10
+# of the last equation's 2,174 bytes.
+@pytest.mark.parametrize(("name", "place", "bit"), [("rainbow-i", 31, 7), ("gemss-128", -2173, 2)])
+def test_the_last_equation_counts(receive, name, place, bit):
+    sent = honest(name)
+    assert receive(sending(name, flipped(sent.key, place, bit), sent.signature)).verdict == INVALID
 
 
 def test_dilithium_agrees_with_another_library(receive):
@@ -143,6 +174,33 @@ def test_a_trusted_falcon_key_must_be_well_formed(receive, n):
     for key in (unreduced, flipped(sent.key, 0)):
         assert receive(sending(sent.name, key, sent.signature)).verdict == lib.ZQSIG_BAD_KEY
         assert receive(sent.but(key=key)).verdict == lib.ZQSIG_WRONG_KEY
+
+
+@pytest.mark.parametrize(
+    ("value", "verdict"), [(falcon.Q - 1, INVALID), (falcon.Q, lib.ZQSIG_BAD_KEY)]
+)
+def test_a_falcon_key_is_bounded_exactly(receive, value, verdict):
+    key = b"\x09" + falcon.from_bits(f"{value:014b}".rjust(14 * 512, "0"))
+    assert receive(sending("falcon-512", key, honest("falcon-512").signature)).verdict == verdict
+
+
+@pytest.mark.parametrize("draw", [5 * falcon.Q - 1, 5 * falcon.Q])
+def test_falcon_draws_exactly_below_five_q(receive, draw):
+    def meets_it(nonce):
+        return shake_256(nonce + MESSAGE).digest(1000).find(draw.to_bytes(2, "big")) in range(
+            0, 1000, 2
+        )
+
+    nonce, s2 = next(filter(meets_it, (i.to_bytes(40, "big") for i in count()))), short_vector(512)
+    key = falcon.fitted_key(nonce + MESSAGE, s2, s2)
+    assert receive(sending("falcon-512", key, falcon.encode(nonce, s2))).verdict == OK
+
+
+def test_a_falcon_point_that_is_left_unfinished_is_a_fault(receive):
+    """The core sticks at its last block, whose draws are then all refused."""
+    sent = honest("falcon-512")
+    calls = receive(sent, core=1).core_calls
+    assert receive(sent, core=4, first_bad_call=calls).verdict == lib.ZQSIG_ACCEL_FAULT
 
 
 def test_a_dead_keccak_core_does_not_make_zero_a_falcon_signature(receive):

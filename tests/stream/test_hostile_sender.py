@@ -79,6 +79,14 @@ def test_signing_the_trusted_mu_under_another_key_is_refused(receive, name):
     assert receive(trusted.but(key=key, signature=signature)).verdict == WRONG_KEY
 
 
+@pytest.mark.parametrize("name", KINDS)
+def test_a_wrong_key_is_refused_as_soon_as_it_is_whole(receive, name):
+    sent = honest(name)
+    wire = sent.wire()
+    wire = wire[: wire.index(sent.key) + len(sent.key)]
+    assert receive(sent.but(key_hash=flipped(sent.key_hash, 0)), wire).verdict == WRONG_KEY
+
+
 @pytest.mark.parametrize("changed_pass", range(4))
 def test_a_key_that_changes_in_one_pass_is_refused(receive, changed_pass):
     sent = honest("gemss-128")

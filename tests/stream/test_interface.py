@@ -138,7 +138,11 @@ CONTEXT = {"context": BYTES, "context_bytes": 1}
         ("ml-dsa-44", {"key_hash_bytes": 32}, BAD_ARGUMENT),
         ("ml-dsa-44", {"workspace": ffi.NULL}, BAD_ARGUMENT),
         ("ml-dsa-44", {"workspace": ffi.cast("uint8_t *", SPACE) + 4}, BAD_ARGUMENT),
-        ("ml-dsa-44", {"workspace_bytes": 4000}, lib.ZQSIG_WORKSPACE_TOO_SMALL),
+        (
+            "ml-dsa-44",
+            {"workspace_bytes": scheme("ml-dsa-44").workspace_bytes - 1},
+            lib.ZQSIG_WORKSPACE_TOO_SMALL,
+        ),
         ("ml-dsa-44", {"context_bytes": 1}, BAD_ARGUMENT),
         ("ml-dsa-44", CONTEXT | {"context_bytes": 256}, lib.ZQSIG_CONTEXT_TOO_LONG),
         ("ml-dsa-44", {"form": 4}, BAD_ARGUMENT),
@@ -147,7 +151,11 @@ CONTEXT = {"context": BYTES, "context_bytes": 1}
         ("ml-dsa-44", PREHASH | {"hash": 0, "message_bytes": 0}, BAD_ARGUMENT),
         ("ml-dsa-44", MU | {"message_bytes": 65}, BAD_ARGUMENT),
         ("ml-dsa-44", MU | {"message_bytes": UNTIL_ENDED}, BAD_ARGUMENT),
+        ("ml-dsa-44", MU | {"message_bytes": 63}, BAD_ARGUMENT),
+        ("ml-dsa-44", PREHASH | {"message_bytes": 33}, BAD_ARGUMENT),
+        ("ml-dsa-44", MU | {"hash": lib.ZQSIG_SHA256}, BAD_ARGUMENT),
         ("ml-dsa-44", MU | CONTEXT, BAD_ARGUMENT),
+        ("dilithium2", {"key_hash_bytes": 33}, BAD_ARGUMENT),
         ("ml-dsa-44", {"form": lib.ZQSIG_MLDSA_INTERNAL} | CONTEXT, BAD_ARGUMENT),
         ("ml-dsa-44", {"signature_bytes": 2420 + 2**16}, lib.ZQSIG_INVALID_SIGNATURE),
         ("slh-dsa-sha2-128f", MU, BAD_ARGUMENT),
@@ -167,10 +175,14 @@ def test_a_bad_setup_wants_nothing_and_is_the_verdict(name, changes, status):
 
 def test_zeroed_memory_and_null_pointers_verify_nothing():
     zeroed, no_setup = ffi.new("zqsig_stream *"), started(honest("ml-dsa-44"))
-    no_chunk = started(honest("ml-dsa-44"))
+    no_chunk, no_field = started(honest("ml-dsa-44")), started(honest("falcon-512"))
+    assert not lib.zqsig_stream_wants(no_chunk, ffi.NULL)
+    lib.zqsig_stream_start(ffi.NULL, ffi.NULL)
     lib.zqsig_stream_start(no_setup, ffi.NULL)
-    lib.zqsig_stream_take(no_chunk, ffi.NULL, 1)
-    for stream in (ffi.NULL, zeroed, no_setup, no_chunk):
+    for stream in (no_chunk, no_field):
+        lib.zqsig_stream_take(stream, ffi.NULL, 1)
+        assert wanted(stream) is None
+    for stream in (ffi.NULL, zeroed, no_setup, no_chunk, no_field):
         take(stream, b"abc")
         lib.zqsig_stream_end_message(stream)
         assert (wanted(stream), lib.zqsig_stream_finish(stream)) == (None, BAD_ARGUMENT)

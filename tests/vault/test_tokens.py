@@ -1,3 +1,5 @@
+import mmap
+
 import pytest
 
 from tests.vault.conftest import (
@@ -78,6 +80,28 @@ def test_a_board_without_an_identity_takes_no_token(vault):
     assert refusal(vault, activation(1, identity=bytes(16))) == "no-identity"
 
 
+@pytest.mark.parametrize("stored", [IDENTITY, b"a number"], ids=["identity", "counter"])
+def test_a_damaged_identity_or_counter_is_not_taken_for_zero(board, device, locked, stored):
+    used = activation(int.from_bytes(b"a number", "little"))
+    locked.apply(used)
+    zero = signed(used._order.replace(b"a number", bytes(8)), ACTIVATION, b"zqsig activation")
+    with mmap.mmap(board._flash, 0) as flash:
+        place = flash.find(stored)
+        for token in (used, zero):
+            assert start(device, token) == lib.ZQSIG_OK
+            device.ask(Request.TOKEN_TAKE, string(streamed(token)))
+            flash[place] ^= 1
+            assert device.send(Request.TOKEN_FINISH).status == lib.ZQSIG_STORE_DAMAGED
+            flash[place] ^= 1
+
+
+def test_an_overlong_order_is_copied_nowhere(board, device):
+    marker = b"beyond the token"
+    reply = device.send(Request.TOKEN_START, string(bytes(12000) + marker), string(bytes(64)))
+    assert reply.status == lib.ZQSIG_BAD_TOKEN
+    assert not board.holds(marker)
+
+
 def test_no_byte_of_an_order_can_change(locked):
     token = activation(1)
     reasons = [refusal(locked, altered(token, place)) for place in range(len(token._order))]
@@ -96,6 +120,13 @@ def test_neither_kind_of_key_or_context_serves_for_the_other(vault):
     assert refusal(vault, signed(erasure._order, ROOT, b"zqsig activation")) == "altered"
     assert refusal(vault, signed(activation(1)._order, ACTIVATION, b"zqsig root")) == "altered"
     assert refusal(vault, signed(erasure._order, ROOT, b"")) == "altered"
+
+
+def test_all_of_the_signers_hash_counts(device, locked):
+    order, key_hash = activation(1)._order, ACTIVATION.public_key().key_hash()
+    for place in (0, 63):
+        reply = device.send(Request.TOKEN_START, string(order), string(flipped(key_hash, place)))
+        assert reply.status == lib.ZQSIG_UNTRUSTED_KEY
 
 
 def test_a_signed_order_must_still_make_sense(locked):

@@ -1,0 +1,1 @@
+"""Removes each check of each verifier in turn, and requires a test to fail."""
