@@ -10,7 +10,7 @@ FUZZ_SECONDS = 600
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full campaign soak fuzz lint generate synth route sweep estimates notebooks firmware bitstream vitis tools
+.PHONY: help setup demo test test-full campaign soak mutate fuzz lint generate synth route sweep estimates notebooks firmware bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -31,6 +31,9 @@ test-full: setup ## run the tests, with every vector everywhere
 
 campaign: tools ## compare the logic with portable C on 10,000 keys and messages; takes OVERLAY
 	$(PYTHON) -m tests.logic.campaign --overlay $(OVERLAY)
+
+mutate: tools ## remove each check and cache operation in turn; a test must fail; takes MUTANTS
+	$(PYTHON) -m scripts.mutate $(MUTANTS)
 
 fuzz: tools ## fuzz each parser for ten minutes of CPU time; takes FUZZ and FUZZ_SECONDS
 	@$(PYTHON) -m pip --quiet --disable-pip-version-check install --group fuzz

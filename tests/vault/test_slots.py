@@ -88,13 +88,20 @@ def test_no_key_is_overwritten_or_held_twice(vault):
     assert vault.status() == before
 
 
-@pytest.mark.parametrize("role", ["root", "activation"])
-def test_a_key_that_signs_for_the_link_is_never_trusted_for_tokens(vault, role):
-    provision(vault)
-    public = key_of("signing").public_key()
-    assert reason_for(vault.import_key, FREE_SLOT, public, role) == "duplicate-key"
-    assert reason_for(vault.import_key, FREE_SLOT, key_of(role)) == "duplicate-key"
-    vault.import_key(FREE_SLOT, public, "verifying")
+def test_a_key_has_no_role_twice_and_one_that_signs_is_never_trusted_for_tokens(vault):
+    key = key_of("shared")
+    roles = {role: (key.public_key(), role) for role in ("verifying", "activation", "root")}
+    roles["signing"] = (key,)
+    refused = [{"signing", "activation"}, {"signing", "root"}]
+    for first in roles:
+        vault.import_key(0, *roles[first])
+        for second in roles:
+            if first == second or {first, second} in refused:
+                assert reason_for(vault.import_key, 1, *roles[second]) == "duplicate-key"
+            else:
+                vault.import_key(1, *roles[second])
+                vault.erase(1)
+        vault.erase(0)
 
 
 @pytest.mark.parametrize(
