@@ -22,6 +22,9 @@ class Gauge {
 
   bool running() const { return running_; }
 
+  // Since the program began. Only a Cortex-M's are counted.
+  uint64_t unaligned_accesses() const { return timing_ ? timing_->unaligned_accesses() : 0; }
+
   void interrupt() {
     if (timing_) timing_->interrupt();
   }

@@ -154,7 +154,9 @@ void Timing::look_at_registers(const Entry &entry) {
   aligned_ &= entry.keeps;
   if (instruction.width != 0) {
     const uint32_t address = n + (m << instruction.shift) + instruction.offset;
-    cycles_ += misalignment_cycles(address, instruction.width);
+    const unsigned extra = misalignment_cycles(address, instruction.width);
+    cycles_ += extra;
+    unaligned_accesses_ += extra != 0;
   } else if (instruction.kind == Kind::kDivide) {
     cycles_ += quotient_cycles(n, m, instruction.is_signed);
   } else {

@@ -15,6 +15,7 @@ class Timing {
   explicit Timing(Core &core);
 
   uint64_t cycles() const { return cycles_; }
+  uint64_t unaligned_accesses() const { return unaligned_accesses_; }
 
   // The next instruction does not follow from the last: an exception came between them.
   void interrupt() {
@@ -61,6 +62,7 @@ class Timing {
   // Registers known to hold a multiple of 4. Asking the emulator is the slow part of counting.
   uint32_t aligned_ = kAlwaysAligned;
   uint64_t cycles_ = 0;
+  uint64_t unaligned_accesses_ = 0;
 };
 
 }  // namespace zq

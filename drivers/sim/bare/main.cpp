@@ -47,6 +47,7 @@ class Machine final : Core::Listener {
   std::string run() {
     if (core_.run() != Core::Stop::kAsked) fail("the program stopped without returning from main");
     std::string fields = tracer_ ? tracer_->report() : "\"regions\":[" + regions_ + ']';
+    if (gauge_) append(fields, "unaligned", std::to_string(gauge_->unaligned_accesses()));
     append(fields, "status", std::to_string(status_));
     return '{' + fields + '}';
   }

@@ -44,6 +44,7 @@ class Result:
     status: int
     output: bytes
     regions: list[Region]
+    unaligned_accesses: int  # those that UNALIGN_TRP would stop; not counted on the A9
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Program:
     def run(self, given: bytes = b"", *, most_instructions: int = _MOST_INSTRUCTIONS) -> Result:
         """`given` is standard input. A crash, a stack overflow included, raises DeviceError."""
         output, report = self._run(given, most_instructions, None)
-        return Result(report["status"], output, [Region(**each) for each in report["regions"]])
+        regions = [Region(**each) for each in report["regions"]]
+        return Result(report["status"], output, regions, report["unaligned"])
 
     def compare(self, given: bytes, watched: Mapping[int, tuple[int, int]]) -> Comparison:
         """Compare regions of the same name. `watched` has, by address, a mask of registers and a
@@ -103,13 +105,13 @@ def build(
     objects: Sequence[Path] = (),
 ) -> Program:
     """`ram_bytes` is all there is for data and stack. `flags` are for `sources` alone, and
-    `library_flags` for them and the library. `objects` are compiled already."""
+    `library_flags` for everything. `objects` are compiled already."""
     toolchain.require(COMPILER, "g++")
     chosen = CORES[core]
     runtime = model.simulator_root() / "bare" / "runtime"
     system = [*sorted(runtime.glob("*.[cS]")), chosen.string_functions]
     compilations = [
-        Compilation(COMPILER, chosen.flags, [runtime], system),
+        Compilation(COMPILER, [*chosen.flags, *library_flags], [runtime], system),
         Compilation(
             COMPILER,
             [*chosen.flags, *library_flags, *flags],

@@ -38,20 +38,24 @@
   strb r3, [r12], #1
   .endm
 
-  @ Single words need no alignment on these cores.
+  @ Single words need no alignment on these cores, unless the firmware asks for the trap.
   begin memcpy
+#ifdef __ARM_FEATURE_UNALIGNED
   while_left 8, 4, copy_word
   while_left 1, 4, copy_word
+#endif
   while_left 1, 1, copy_byte
 9:
   bx lr
 
   begin memset
   uxtb r1, r1
+#ifdef __ARM_FEATURE_UNALIGNED
   orr r1, r1, r1, lsl #8
   orr r1, r1, r1, lsl #16
   while_left 32, 4, "str r1, [r12], #4"
   while_left 4, 4, "str r1, [r12], #4"
+#endif
   while_left 1, 1, "strb r1, [r12], #1"
 9:
   bx lr

@@ -16,10 +16,6 @@ enum { ZQ_SHA3_SUFFIX = 0x06, ZQ_SHAKE_SUFFIX = 0x1F };
 
 void zq_sponge_start(zqsig_sponge *sponge, zqsig_accel *accel, uint8_t rate, uint8_t suffix);
 
-static inline void zq_shake128_start(zqsig_sponge *sponge, zqsig_accel *accel) {
-  zq_sponge_start(sponge, accel, ZQ_SHAKE128_RATE, ZQ_SHAKE_SUFFIX);
-}
-
 static inline void zq_shake256_start(zqsig_sponge *sponge, zqsig_accel *accel) {
   zq_sponge_start(sponge, accel, ZQ_SHAKE256_RATE, ZQ_SHAKE_SUFFIX);
 }
