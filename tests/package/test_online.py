@@ -10,7 +10,7 @@ import pytest
 import zqsig
 from tests.package import reference
 from tests.package.reference import SEED, noise
-from zqsig import DeviceError, OnlineSigner, PoolEmpty, PrivateKey
+from zqsig import OnlineSigner, PoolEmpty, PrivateKey, Refused
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
 PUBLIC = KEY.public_key()
@@ -111,9 +111,9 @@ def test_neither_a_fork_nor_a_pickle_copies_the_pool():
 def test_a_dead_source_of_randomness_is_an_error(monkeypatch):
     signer = OnlineSigner(KEY)
     monkeypatch.setattr(os, "urandom", bytes)
-    with pytest.raises(DeviceError, match="random"):
+    with pytest.raises(Refused, match="random") as refusal:
         signer.precompute()
-    assert signer.commitments == 0
+    assert (refusal.value.reason, signer.commitments) == ("no-randomness", 0)
 
 
 def test_threads_share_a_signer():

@@ -149,8 +149,8 @@ def test_streams_and_a_prepared_key_take_turns():
 )
 def test_a_board_that_wants_nonsense_or_never_stops_is_a_fault(monkeypatch, want):
     reply = bytes([lib.ZQSIG_OK, want[0]]) + number(want[1], 8) + number(want[2], 8)
-    parse = requests._want
-    monkeypatch.setattr(requests, "_want", lambda _: parse(Reply(reply)))
+    parse = requests.read_want
+    monkeypatch.setattr(requests, "read_want", lambda _: parse(Reply(reply)))
     with pytest.raises(DeviceError, match="wants"):
         verify(honest("falcon-512"), None)
 
