@@ -10,15 +10,19 @@ from pathlib import Path
 _PACKAGE = f"{Path(__file__).parent}{os.sep}"
 
 
-class InvalidSignature(Exception):
+class ZqsigError(Exception):
+    """The base of every error that zqsig defines."""
+
+
+class InvalidSignature(ZqsigError):
     """The signature does not belong to this key and message."""
 
 
-class InvalidKey(ValueError):
+class InvalidKey(ZqsigError, ValueError):
     """The bytes are not a usable key of the kind that was wanted."""
 
 
-class Refused(ValueError):
+class Refused(ZqsigError, ValueError):
     """A board's state does not allow this. `reason` is a word for programs: see docs/api.md."""
 
     def __init__(self, message: str, reason: str = "") -> None:
@@ -30,7 +34,7 @@ class InvalidToken(Refused):
     """The token is malformed, or the board would not take it."""
 
 
-class DeviceError(Exception):
+class DeviceError(ZqsigError):
     """A device could not be built or reached, or failed during an operation."""
 
 
@@ -38,7 +42,7 @@ class Restarted(DeviceError):
     """The board restarted, so its last request may or may not have been served."""
 
 
-class PoolEmpty(Exception):
+class PoolEmpty(ZqsigError):
     """Online signing has run out of commitments."""
 
 
