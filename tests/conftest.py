@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from zqsig.cli import main
+
 VECTORS = Path(os.environ.get("ZQSIG_VECTORS") or Path(__file__).parents[2] / "shared" / "vectors")
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -26,3 +28,15 @@ def vectors():
         reason = f"no test vectors in {VECTORS}; set ZQSIG_VECTORS to their folder"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
     return VECTORS
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capfd):
+    """Runs the command in an empty folder, and returns (status, stdout, stderr)."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, *more):
+        status = main([*command.split(), *map(str, more)])
+        return (status, *capfd.readouterr())
+
+    return run

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.package.conftest import cli  # noqa: F401
 from zqsig.overlay import open_overlay
 
 

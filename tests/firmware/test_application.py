@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 
 from scripts import firmware
-from tests.firmware.conftest import eventually, virtual_board
+from tests.firmware.running import eventually, virtual_board
 from zqsig import PrivateKey, Token, Vault
 from zqsig.sim.firmware import build_firmware
 

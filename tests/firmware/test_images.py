@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from scripts.firmware import main
-from tests.firmware.conftest import symbols
+from tests.firmware.running import symbols
 from zqsig.sim import toolchain
 from zqsig.sim.cores import A9, CHIPS, COMPILER
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.firmware.conftest import TIMEOUT
+from tests.firmware.running import TIMEOUT
 from zqsig.errors import DeviceError
 from zqsig.settings import Settings
 from zqsig.sim.board import power_cut

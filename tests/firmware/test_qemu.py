@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.firmware.conftest import Qemu, virtual_board
+from tests.firmware.running import Qemu, virtual_board
 from zqsig import InvalidSignature, InvalidToken, PrivateKey, Refused, Token, Vault, open_device
 from zqsig.kat import run_case
 from zqsig.keys import framing_for

@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from tests.firmware.conftest import symbols, virtual_board
+from tests.firmware.running import symbols, virtual_board
 from zqsig import DeviceError, PrivateKey, Vault
 from zqsig._native import lib
 from zqsig.algorithms import HASHES

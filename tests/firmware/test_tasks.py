@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.firmware.conftest import TIMEOUT, eventually
+from tests.firmware.running import TIMEOUT, eventually
 from zqsig.errors import DeviceError
 from zqsig.sim.cores import CORES
 from zqsig.sim.firmware import build_firmware

@@ -1,10 +1,9 @@
 import pytest
 
-from tests.armv7m.conftest import byte_core, chance, core
-from tests.package.conftest import cli
+from tests.armv7m.fixtures import byte_core, chance, core
 from zqsig.host import HostDevice
 
-__all__ = ["byte_core", "chance", "cli", "core"]
+__all__ = ["byte_core", "chance", "core"]
 
 
 @pytest.fixture

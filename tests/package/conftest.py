@@ -1,7 +1,6 @@
 import pytest
 
 import zqsig
-from zqsig.cli import main
 
 HOST = [{}, *({"variant": variant} for variant in ("portable", "prepared", "small"))]
 ZYNQ = [
@@ -58,15 +57,3 @@ def device(request, opened_devices):
     if key not in opened_devices:
         opened_devices[key] = zqsig.open_device(**request.param)
     return opened_devices[key]
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capfd):
-    """Runs the command in an empty folder, and returns (status, stdout, stderr)."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, *more):
-        status = main([*command.split(), *map(str, more)])
-        return (status, *capfd.readouterr())
-
-    return run

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.properties.strategies import MESSAGES, MLDSA, flips, noise, splits
-from tests.vault.conftest import key_of
+from tests.vault.provisioning import key_of
 from zqsig import DeviceError, InvalidToken, Token
 from zqsig.formats import pem
 from zqsig.link.frames import Frame, receive

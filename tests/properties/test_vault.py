@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.sim.native_service import SteppedBoard
-from tests.vault.conftest import IDENTITY, key_of
+from tests.vault.provisioning import IDENTITY, key_of
 from zqsig import InvalidToken, Refused, Token, Vault
 from zqsig.link import frames
 from zqsig.link.device import LinkedDevice

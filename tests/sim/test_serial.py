@@ -9,7 +9,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.package.conftest import cli  # noqa: F401
 from tests.sim import native_service
 from tests.sim.conversation import KEYS, SCHEME
 from zqsig import DeviceError, open_device
@@ -53,7 +52,7 @@ def native(terminal):
     return terminal
 
 
-def test_the_commands_work(native, cli, tmp_path):  # noqa: F811
+def test_the_commands_work(native, cli, tmp_path):
     on = ("--on", f"Serial:{native.port}")
     message = tmp_path / "m"
     message.write_bytes(bytes(range(256)) * 200)  # with every byte that a terminal might act on
@@ -82,7 +81,7 @@ def test_the_commands_work(native, cli, tmp_path):  # noqa: F811
         ("bench --area", "does not time itself"),
     ],
 )
-def test_what_does_not_apply_is_a_usage_error(native, cli, command, words):  # noqa: F811
+def test_what_does_not_apply_is_a_usage_error(native, cli, command, words):
     status, _, error = cli(command, "--on", native.on)
     assert (status, words in error) == (2, True)
     with open_device(native.on) as device:  # the port was let go

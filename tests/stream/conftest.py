@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.package.conftest import cli  # noqa: F401
 from zqsig.sim import model, toolchain
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 from tests.sim.faulty_line import FaultyLine
-from tests.vault.conftest import IDENTITY, key_of
+from tests.vault.provisioning import IDENTITY, key_of
 from zqsig import DeviceError, InvalidSignature, InvalidToken, PrivateKey, Token, Vault
 from zqsig.algorithms import HASHES
 from zqsig.link import frames

@@ -3,7 +3,7 @@
 import pytest
 
 import zqsig
-from tests.vault.conftest import IDENTITY, SIGNING_SLOT, key_of, provision, reason_for
+from tests.vault.provisioning import IDENTITY, SIGNING_SLOT, key_of, provision, reason_for
 from zqsig import DeviceError, Token, Vault
 
 each_board = pytest.mark.parametrize("on", ["sim-zynq", "sim-m4", "sim-m3"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.vault.conftest import IDENTITY, key_of, provision
+from tests.vault.provisioning import IDENTITY, key_of, provision
 from zqsig import Token, load_public_key
 from zqsig.cli import boards
 from zqsig.link.device import LinkedDevice

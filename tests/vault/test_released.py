@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dilithium_py.ml_dsa import ML_DSA_44
 
-from tests.vault.conftest import IDENTITY, key_of, reason_for
+from tests.vault.provisioning import IDENTITY, key_of, reason_for
 from zqsig import Token
 from zqsig.formats import pem
 

@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.vault.conftest import FREE_SLOT, IDENTITY, SIGNING_SLOT, key_of, provision, reason_for
+from tests.vault.provisioning import (
+    FREE_SLOT,
+    IDENTITY,
+    SIGNING_SLOT,
+    key_of,
+    provision,
+    reason_for,
+)
 from zqsig import DeviceError, Token
 from zqsig.link.protocol import Request
 

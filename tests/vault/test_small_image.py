@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.sim.native_service import SERVICE
-from tests.vault.conftest import altered, key_of
+from tests.vault.provisioning import altered, key_of
 from zqsig import DeviceError, Token
 from zqsig._native import lib
 from zqsig.sim import bare

@@ -2,7 +2,7 @@ import mmap
 
 import pytest
 
-from tests.vault.conftest import (
+from tests.vault.provisioning import (
     ACTIVATION_SLOT,
     FREE_SLOT,
     IDENTITY,
