@@ -1,30 +1,58 @@
-"""Lattice signatures on the Zynq. The names here are the whole public interface."""
+"""Lattice signatures on the Zynq. The names here are the whole public interface.
 
-from zqsig.device import Device, open_device
-from zqsig.errors import DeviceError, InvalidKey, InvalidSignature, InvalidToken, PoolEmpty, Refused
-from zqsig.kem_keys import KemPrivateKey, KemPublicKey
-from zqsig.keys import PrivateKey, PublicKey
-from zqsig.loading import load_private_key, load_public_key
-from zqsig.online import OnlineSigner
-from zqsig.vault.client import Vault
-from zqsig.vault.tokens import Token
+Each is imported on first use, so that the command can take charge of Ctrl-C before the slow part
+of its start.
+"""
 
-__all__ = [
-    "Device",
-    "DeviceError",
-    "InvalidKey",
-    "InvalidSignature",
-    "InvalidToken",
-    "KemPrivateKey",
-    "KemPublicKey",
-    "OnlineSigner",
-    "PoolEmpty",
-    "PrivateKey",
-    "PublicKey",
-    "Refused",
-    "Token",
-    "Vault",
-    "load_private_key",
-    "load_public_key",
-    "open_device",
-]
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from zqsig.device import Device as Device
+    from zqsig.device import open_device as open_device
+    from zqsig.errors import DeviceError as DeviceError
+    from zqsig.errors import InvalidKey as InvalidKey
+    from zqsig.errors import InvalidSignature as InvalidSignature
+    from zqsig.errors import InvalidToken as InvalidToken
+    from zqsig.errors import PoolEmpty as PoolEmpty
+    from zqsig.errors import Refused as Refused
+    from zqsig.kem_keys import KemPrivateKey as KemPrivateKey
+    from zqsig.kem_keys import KemPublicKey as KemPublicKey
+    from zqsig.keys import PrivateKey as PrivateKey
+    from zqsig.keys import PublicKey as PublicKey
+    from zqsig.loading import load_private_key as load_private_key
+    from zqsig.loading import load_public_key as load_public_key
+    from zqsig.online import OnlineSigner as OnlineSigner
+    from zqsig.vault.client import Vault as Vault
+    from zqsig.vault.tokens import Token as Token
+
+_MODULES = {
+    "Device": "zqsig.device",
+    "DeviceError": "zqsig.errors",
+    "InvalidKey": "zqsig.errors",
+    "InvalidSignature": "zqsig.errors",
+    "InvalidToken": "zqsig.errors",
+    "KemPrivateKey": "zqsig.kem_keys",
+    "KemPublicKey": "zqsig.kem_keys",
+    "OnlineSigner": "zqsig.online",
+    "PoolEmpty": "zqsig.errors",
+    "PrivateKey": "zqsig.keys",
+    "PublicKey": "zqsig.keys",
+    "Refused": "zqsig.errors",
+    "Token": "zqsig.vault.tokens",
+    "Vault": "zqsig.vault.client",
+    "load_private_key": "zqsig.loading",
+    "load_public_key": "zqsig.loading",
+    "open_device": "zqsig.device",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'zqsig' has no attribute {name!r}")
+    return getattr(importlib.import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

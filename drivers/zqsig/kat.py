@@ -9,6 +9,8 @@ from zqsig.device import Device
 from zqsig.errors import DoesNotFit, warn
 from zqsig.schemes import set_named
 
+_MAX_VALUES = 10_000  # parsed, each takes up to thirty times its length
+
 
 class Outcome(NamedTuple):
     name: str | None  # the case's id, where it has one
@@ -19,6 +21,8 @@ def run_case(
     device: Device, line: bytes, folder: Path = Path(), *, stream: bool = False
 ) -> Outcome:
     """A case that cannot be run has failed. Only a fault of the device raises."""
+    if line.count(b",") > _MAX_VALUES:
+        return Outcome(None, f"the line has over {_MAX_VALUES} values")
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError):

@@ -162,7 +162,7 @@ def test_a_file_that_appears_during_keygen_is_kept(cli, monkeypatch):
         (f"{KEYGEN} -o new --variant prepared", 2, "does not apply"),
         ("keygen --scheme bliss-ii -o new", 2, "unknown scheme"),
         ("pubkey key.pem -o key.pem", 2, "also an input"),
-        ("pubkey pub.pem -o key.pem", 2, "holds a private key"),
+        ("pubkey pub.pem -o key.pem", 2, "may hold a private key"),
         ("pubkey key.pem --on host", 2, "No such option"),
         ("pubkey key.pem --format jwk", 2, "not one of"),
         ("kat absent", 2, "absent: No such file"),

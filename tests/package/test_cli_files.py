@@ -207,4 +207,5 @@ def test_text_from_a_file_or_its_name_cannot_steer_the_terminal(run):
     shown = r"[red]\x1b[2J\x9b\u202e\nkind: x"
     assert f"\nsubject: CN={shown}\n" in run("inspect -", stdin=certificate(subject=odd))[1]
     assert run("inspect", odd)[2] == f"zqsig: {shown}: No such file or directory\n"
+    assert shown[:20] in run("doctor --on", f"serial:{odd}")[1]
     assert run("pubkey key -o", odd)[2] == f"Wrote the ml-dsa-44 public key to {shown}\n"

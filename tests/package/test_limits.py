@@ -16,7 +16,7 @@ import pytest
 import zqsig
 from tests.package.reference import SEED, noise
 from zqsig import InvalidSignature, PrivateKey
-from zqsig.cli import outputs
+from zqsig.cli import main, outputs
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
 LONG = noise(300_000)
@@ -114,11 +114,14 @@ def test_a_disk_that_fills_midway_leaves_the_old_file(cli, command):
     assert folder_contents() == before
 
 
-def test_a_full_standard_output_is_an_error():
-    with Path("/dev/full").open("wb") as full:
-        command = [sys.executable, "-m", "zqsig", "keygen", "--scheme", "ml-dsa-44", "-o", "-"]
-        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE)
-    assert (result.returncode, result.stderr) == (2, b"zqsig: No space left on device\n")
+@pytest.mark.parametrize(
+    "text", ["a,1\n" * 20_000, '{"a": [' + "{}," * 100_000 + "0]}"], ids=["short lines", "one line"]
+)
+def test_known_answers_take_little_more_memory_than_their_file(cli, text):
+    Path("cases").write_text(text)
+    assert cli("kat /dev/null")[0] == 2  # so that importing is not counted
+    with within_memory(1_000_000 + 4 * len(text)):
+        assert main(["kat", "cases"]) == 1
 
 
 def no_links(*_):
@@ -148,7 +151,7 @@ def test_ctrl_c_at_any_line_leaves_the_old_file_or_the_new(tmp_path, monkeypatch
             lines = itertools.count()
             sys.settrace(trace)
             try:
-                outputs.write(Path("out"), b"new", replace=how == "replacing")
+                outputs.write_secret(Path("out"), b"new", force=how == "replacing")
                 break
             except KeyboardInterrupt:
                 seen.append(folder_contents())

@@ -8,6 +8,7 @@ from zqsig.ablation.estimates import CARRIED, Estimates
 from zqsig.ablation.plan import BOARDS, DEFAULT_SCHEMES, Plan
 from zqsig.errors import warn
 from zqsig.schemes import scheme_named
+from zqsig.streams import printable
 
 
 def ablate(
@@ -27,4 +28,4 @@ def ablate(
         print(json.dumps(result.records(), indent=2))
     else:
         console.show(result)
-        print(f"The report is {folder / report.PAGE}")
+        print(printable(f"The report is {folder / report.PAGE}"))

@@ -10,6 +10,7 @@ import typer
 from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.boards import BoardOption, FlashOption, SlotOption, open_vault, parse_identity
 from zqsig.cli.console import say
+from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption, Source
 from zqsig.keys import PrivateKey
 from zqsig.vault.tokens import MAX_FILE_BYTES, Token
@@ -47,10 +48,17 @@ def issue(
     ],
     output: _Output,
     passphrase: PassphraseOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Sign a token that sets one board's features."""
     board, numbers = parse_identity(identity), _parse_features(features)
-    _write(key, passphrase, output, lambda signer: Token.activate(signer, board, counter, numbers))
+    _write(
+        key,
+        passphrase,
+        output,
+        force,
+        lambda signer: Token.activate(signer, board, counter, numbers),
+    )
 
 
 @app.command()
@@ -71,6 +79,7 @@ def rotate(
         str | None, typer.Option(metavar="NAME", help="That of a signing key, or of a raw key.")
     ] = None,
     passphrase: PassphraseOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Sign a token that puts a new key in a slot, in place of whatever is there."""
     board = parse_identity(identity)
@@ -78,15 +87,25 @@ def rotate(
         if scheme is None or new_key is not None:
             raise ValueError("the role signing takes --scheme, and no --new-key")
         _write(
-            key, passphrase, output, lambda root: Token.generate(root, board, counter, slot, scheme)
+            key,
+            passphrase,
+            output,
+            force,
+            lambda root: Token.generate(root, board, counter, slot, scheme),
         )
         return
     if new_key is None:
         raise ValueError(f"the role {role} needs --new-key")
     files.check_inputs(key, new_key, passphrases.file_of(passphrase))
-    outputs.check_output(output, new_key)
+    outputs.check_output(output, new_key, force=force)
     new = inputs.read_public_key(new_key, scheme)
-    _write(key, passphrase, output, lambda root: Token.trust(root, board, counter, slot, new, role))
+    _write(
+        key,
+        passphrase,
+        output,
+        force,
+        lambda root: Token.trust(root, board, counter, slot, new, role),
+    )
 
 
 @app.command()
@@ -97,10 +116,11 @@ def revoke(
     slot: SlotOption,
     output: _Output,
     passphrase: PassphraseOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Sign a token that erases a slot."""
     board = parse_identity(identity)
-    _write(key, passphrase, output, lambda root: Token.erase(root, board, counter, slot))
+    _write(key, passphrase, output, force, lambda root: Token.erase(root, board, counter, slot))
 
 
 @app.command()
@@ -111,10 +131,11 @@ def rewind(
     to: Annotated[int, typer.Option(min=0, help="The last counter of your own activations.")],
     output: _Output,
     passphrase: PassphraseOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Sign a token that sets back the activation counter, once a stolen key has been revoked."""
     board = parse_identity(identity)
-    _write(key, passphrase, output, lambda root: Token.rewind(root, board, counter, to))
+    _write(key, passphrase, output, force, lambda root: Token.rewind(root, board, counter, to))
 
 
 @app.command()
@@ -145,13 +166,17 @@ def describe(data: bytes) -> dict[str, str]:
 
 
 def _write(
-    key: Path, passphrase: Source | None, output: Path, sign: Callable[[PrivateKey], Token]
+    key: Path,
+    passphrase: Source | None,
+    output: Path,
+    force: bool,
+    sign: Callable[[PrivateKey], Token],
 ) -> None:
     sources = (key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
-    outputs.check_output(output, *sources)
+    outputs.check_output(output, *sources, force=force)
     token = sign(inputs.read_private_key(key, None, passphrase))
-    outputs.write(output, token.to_bytes())
+    outputs.write(output, token.to_bytes(), force=force)
     if output != files.STANDARD:
         say(f"Wrote the token to {output}; it will {token}")
 

@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from zqsig.bench.command import bench
-from zqsig.cli import Exit, activation, device
+from zqsig.cli import activation, device
 from zqsig.cli.doctor import doctor
 from zqsig.cli.inspect import inspect
 from zqsig.cli.kat import kat
 from zqsig.cli.keys import keygen, pubkey
 from zqsig.cli.signatures import sign, verify
+from zqsig.cli.status import Exit
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for command in (keygen, pubkey, sign, verify, inspect, kat, bench, doctor):

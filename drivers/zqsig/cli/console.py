@@ -5,13 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from zqsig.streams import printable as printable
+
 # Quick work shows no bar, and does not pay for importing one.
 QUIET_SECONDS = 0.5
-
-
-def printable(text: str) -> str:
-    """With control characters escaped, so that it can neither steer a terminal nor add a line."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def say(text: str) -> None:

@@ -19,6 +19,7 @@ from zqsig.cli.boards import (
 from zqsig.cli.console import say
 from zqsig.cli.keys import PublicFormatOption, PublicOutputOption, parse_seed, write_public_key
 from zqsig.cli.options import AccelOption, ContextOption, HashOption
+from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption
 from zqsig.cli.signatures import (
     DeterministicOption,
@@ -115,13 +116,14 @@ def pubkey(
     flash: FlashOption = None,
     output: PublicOutputOption = None,
     format: PublicFormatOption = "pem",
+    force: ForceOption = False,
 ) -> None:
     """Write out the public key of a signing or verifying slot."""
     output = output or files.STANDARD
-    outputs.check_output(output, flash)
+    outputs.check_place(output, flash, force=force)
     with open_vault(on, flash) as vault:
         key = vault.public_key(slot)
-    write_public_key(key, format, output)
+    write_public_key(key, format, output, force)
 
 
 @app.command()
@@ -157,18 +159,19 @@ def sign(
     accel: AccelOption = None,
     output: SignatureOutputOption = None,
     format: SignatureFormatOption = "raw",
+    force: ForceOption = False,
     context: ContextOption = None,
     deterministic: DeterministicOption = False,
     hash: HashOption = None,
 ) -> None:
     """Sign a file with a slot's key."""
-    output = signatures.checked_output(file, output, format, flash)
+    output = signatures.checked_output(file, output, format, flash, force=force)
     with files.read_in_pieces(file, "Signing") as pieces, open_vault(on, flash, accel) as vault:
         scheme = filled(vault.status(), slot).scheme
         signature = vault.sign(
             slot, pieces, signatures.as_context(context), hash=hash, deterministic=deterministic
         )
-    signatures.write_signature(signature, scheme, format, output)
+    signatures.write_signature(signature, scheme, format, output, force)
 
 
 @app.command()

@@ -5,8 +5,9 @@ from collections.abc import Generator, Iterator, Sequence
 
 import typer
 
-from zqsig.cli import Exit
+from zqsig.cli.console import printable
 from zqsig.cli.options import OnOption, OverlayOption
+from zqsig.cli.status import Exit
 from zqsig.device import Device, open_with
 from zqsig.errors import DeviceError, InvalidSignature
 from zqsig.keys import PrivateKey
@@ -25,9 +26,9 @@ def doctor(on: OnOption = DEFAULT_DEVICE, overlay: OverlayOption = None) -> None
     for step in (*steps, "known answer"):
         print(f"{step:<14}", end="", flush=True)  # if the board hangs, this says where
         try:
-            print(f"ok      {next(findings)}")
+            print(f"ok      {printable(next(findings))}")
         except DeviceError as error:
-            print(f"FAILED  {error}")
+            print("FAILED ", "\n  ".join(map(printable, str(error).split("\n"))))  # a build's log
             raise typer.Exit(Exit.DEVICE) from None
 
 

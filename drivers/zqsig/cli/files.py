@@ -1,6 +1,7 @@
 """Reading the user's files. `-` is standard input."""
 
 import errno
+import io
 import os
 import stat
 import sys
@@ -40,13 +41,13 @@ def check_inputs(*sources: Path | None) -> None:
 
 def read_at_most(source: Path, limit: int) -> bytes:
     """One byte more than the limit if the file is longer, so that the caller can tell."""
-    data = bytearray()
+    data = io.BytesIO()  # which hands its bytes over without a copy
     with _open(source) as file:
         for piece in _pieces(file, source):
-            data += piece
-            if len(data) > limit:
+            data.write(piece[: limit + 1 - data.tell()])
+            if data.tell() > limit:
                 break
-    return bytes(data[: limit + 1])
+    return data.getvalue()
 
 
 def read(source: Path, parse: Callable[[bytes], _Value]) -> _Value:
@@ -77,11 +78,7 @@ def read_in_pieces(source: Path, activity: str) -> Iterator[Iterator[bytes]]:
 
 
 def _open(source: Path) -> AbstractContextManager[BinaryIO]:
-    if source != STANDARD:
-        return source.open("rb")
-    if sys.stdin is None:
-        raise ValueError("standard input is closed")
-    return nullcontext(sys.stdin.buffer)
+    return nullcontext(sys.stdin.buffer) if source == STANDARD else source.open("rb")
 
 
 def _pieces(file: BinaryIO, source: Path) -> Iterator[bytes]:

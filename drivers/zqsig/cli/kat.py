@@ -1,14 +1,16 @@
 """The command `kat`."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from zqsig.cli import Exit, files
+from zqsig.cli import files
 from zqsig.cli.console import printable, progress
 from zqsig.cli.options import AccelOption, OnOption, OverlayOption, StreamOption, VariantOption
+from zqsig.cli.status import Exit
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
 from zqsig.formats import text
@@ -16,6 +18,8 @@ from zqsig.kat import run_case
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 MAX_FILE_BYTES = 1 << 28
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
 def kat(
@@ -34,28 +38,38 @@ def kat(
     """Run known-answer tests. A case that cannot be run has failed."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("kat")
     files.check_inputs(*paths)
-    cases = [case for path in paths for case in _cases(path)]
+    texts = [(path, _read(path)) for path in paths]
+    total = sum(1 for _ in _cases(texts))
     failed = 0
-    with open_with(settings) as device, progress("Testing", len(cases)) as advance:
-        for place, line, folder in cases:
+    with open_with(settings) as device, progress("Testing", total) as advance:
+        for path, number, line in _cases(texts):
+            place = f"{path}:{number}"
             try:
-                name, failure = run_case(device, line, folder, stream=stream)
+                name, failure = run_case(device, line.encode(), path.parent, stream=stream)
             except DeviceError as error:
                 raise DeviceError(f"{place}: {error}") from None
             if failure is not None:
                 failed += 1
                 print(printable(f"FAILED {place}{'' if name is None else f' {name!r}'}: {failure}"))
             advance(1)
-    print(f"{len(cases) - failed} passed, {failed} failed")
+    print(f"{total - failed} passed, {failed} failed")
     if failed:
         raise typer.Exit(Exit.INVALID)
 
 
-def _cases(path: Path) -> Iterator[tuple[str, bytes, Path]]:
+def _read(path: Path) -> str:
     data = files.read_at_most(path, MAX_FILE_BYTES)
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"{path} is too large (over {MAX_FILE_BYTES} bytes)")
-    lines = text.decode(data).encode().splitlines()
-    if not any(line.strip() for line in lines):
+    lines = text.decode(data)
+    if not lines or lines.isspace():
         raise ValueError(f"{path} holds no test cases")
-    return ((f"{path}:{n}", line, path.parent) for n, line in enumerate(lines, 1) if line.strip())
+    return lines
+
+
+def _cases(texts: list[tuple[Path, str]]) -> Iterator[tuple[Path, int, str]]:
+    """One line at a time: a list of short lines would take a hundred times their size."""
+    for path, lines in texts:
+        for number, found in enumerate(_LINE.finditer(lines), 1):
+            if line := found[1].strip():
+                yield path, number, line

@@ -18,6 +18,7 @@ from zqsig.cli.options import (
     SchemeOption,
     VariantOption,
 )
+from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import NewPassphraseOption, PassphraseOption
 from zqsig.device import open_with
 from zqsig.errors import DeviceError
@@ -61,11 +62,8 @@ def keygen(
     settings = Settings.parse(on, accel, variant, overlay).for_command("keygen")
     chosen.check(settings)
     seed_bytes = os.urandom(SEED_BYTES) if seed is None else parse_seed(seed)
-    outputs.check_place(output, passphrases.file_of(passphrase))
-    if output == files.STANDARD:
-        if force:
-            raise ValueError("--force does not apply to standard output")
-    elif os.path.lexists(output) and not force:
+    outputs.check_place(output, passphrases.file_of(passphrase), force=force)
+    if output != files.STANDARD and os.path.lexists(output) and not force:
         raise ValueError(f"{output} exists; pass --force to replace it")
     password = None if passphrase is None else passphrase.read_new("the new key")
     # First on the host, which judges the options before a device takes its time to open.
@@ -77,7 +75,7 @@ def keygen(
     # The file may hold only the seed, so nothing else would show that the device went wrong.
     if (key.public_key(), key._expanded) != (again.public_key(), again._expanded):
         raise DeviceError(f"{settings.on} made a key that does not follow from its seed")
-    outputs.write(output, data, mode=0o600, replace=force)
+    outputs.write_secret(output, data, force=force)
     say(f"Wrote the {name} private key to {outputs.output_name(output)}")
 
 
@@ -88,18 +86,19 @@ def pubkey(
     ],
     output: PublicOutputOption = None,
     format: PublicFormatOption = "pem",
+    force: ForceOption = False,
     scheme: RawSchemeOption = None,
     passphrase: PassphraseOption = None,
 ) -> None:
     """Write out a public key."""
     output, sources = output or files.STANDARD, (key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
-    outputs.check_output(output, *sources)
-    write_public_key(inputs.read_any_public_key(key, scheme, passphrase), format, output)
+    outputs.check_place(output, *sources, force=force)
+    write_public_key(inputs.read_any_public_key(key, scheme, passphrase), format, output, force)
 
 
-def write_public_key(key: PublicKey, format: str, output: Path) -> None:
-    outputs.write(output, _FORMATS[format](key))
+def write_public_key(key: PublicKey, format: str, output: Path, force: bool) -> None:
+    outputs.write(output, _FORMATS[format](key), force=force)
     if output != files.STANDARD:
         say(f"Wrote the {key.scheme} public key to {output}")
 

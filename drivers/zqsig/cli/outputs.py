@@ -5,13 +5,23 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import typer
 
 from zqsig.cli.files import STANDARD, blaming, read_at_most, status_of
+from zqsig.cli.precious import may_hold_key
 from zqsig.formats import text
-from zqsig.formats.contents import MAX_FILE_BYTES, holds_private_key
+from zqsig.permissions import make_private
+
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Replace the output even if it may hold a private key.")
+]
+
+_Fill = Callable[[BinaryIO, bytes], None]
 
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
@@ -20,19 +30,17 @@ def output_name(target: Path) -> str:
     return "standard output" if target == STANDARD else str(target)
 
 
-def check_output(target: Path, *inputs: Path | None) -> None:
+def check_output(target: Path, *inputs: Path | None, force: bool = False) -> None:
     """Refuse, before any work, a place that cannot be written or that holds something precious."""
-    check_place(target, *inputs)
-    if target == STANDARD or not target.is_file():
-        return
-    if holds_private_key(read_at_most(target, MAX_FILE_BYTES)):
-        raise ValueError(f"{target} holds a private key; choose another output")
+    check_place(target, *inputs, force=force)
+    if not force and target != STANDARD and target.is_file() and may_hold_key(target):
+        raise ValueError(f"{target} may hold a private key; choose another output, or pass --force")
 
 
-def check_place(target: Path, *inputs: Path | None) -> None:
+def check_place(target: Path, *inputs: Path | None, force: bool = False) -> None:
     if target == STANDARD:
-        if sys.stdout is None:
-            raise ValueError("standard output is closed")
+        if force:
+            raise ValueError("--force does not apply to standard output")
         return
     if target.is_dir():
         raise ValueError(f"{target} is a folder; name a file")
@@ -48,25 +56,47 @@ def check_binary(target: Path) -> None:
         raise ValueError("the output is binary, and this is a terminal; name a file with -o")
 
 
-def write(target: Path, data: bytes, *, mode: int = 0o666, replace: bool = True) -> None:
-    """Give the file its name only once it is complete. The umask applies to `mode`."""
+def write(target: Path, data: bytes, *, force: bool = False) -> None:
+    """Give the file its name only once it is complete."""
+    # A key may have come there during the work. A key's hash looks like a seed, but to write the
+    # same bytes again loses nothing.
+    if target == STANDARD or not target.is_file() or read_at_most(target, len(data)) != data:
+        check_output(target, force=force)
+    _write(target, data, 0o666, replace=True, fill=_fill)
+
+
+def write_secret(target: Path, data: bytes, *, force: bool = False) -> None:
+    """For the owner's eyes alone, and in place of no other file, unless forced."""
+
+    def fill(file: BinaryIO, data: bytes) -> None:
+        if not make_private(file.fileno()) and not force:
+            remedy = (
+                "redirect it elsewhere" if target == STANDARD else "pass --force to accept that"
+            )
+            raise ValueError(f"every user could read {output_name(target)}; {remedy}")
+        _fill(file, data)
+
+    _write(target, data, 0o600, replace=force, fill=fill)
+
+
+def _fill(file: BinaryIO, data: bytes) -> None:
+    file.write(data)
+    file.flush()
+
+
+def _write(target: Path, data: bytes, mode: int, replace: bool, fill: _Fill) -> None:
     if target == STANDARD:
-        _write_standard(data)
+        if not text.is_text(data):
+            check_binary(STANDARD)
+        fill(sys.stdout.buffer, data)
         return
     with blaming(str(target)):
         if replace and _is_stream(target):
             with target.open("ab") as stream:
-                stream.write(data)
+                fill(stream, data)
         else:
-            _write_whole(Path(os.path.realpath(target)) if replace else target, data, mode, replace)
-
-
-def _write_standard(data: bytes) -> None:
-    check_place(STANDARD)
-    if not text.is_text(data):
-        check_binary(STANDARD)
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
+            place = Path(os.path.realpath(target)) if replace else target
+            _write_whole(place, data, mode, replace, fill)
 
 
 def _is_stream(target: Path) -> bool:
@@ -74,13 +104,12 @@ def _is_stream(target: Path) -> bool:
     return target.exists() and (not target.is_file() or target.parent in _DESCRIPTOR_FOLDERS)
 
 
-def _write_whole(target: Path, data: bytes, mode: int, replace: bool) -> None:
+def _write_whole(target: Path, data: bytes, mode: int, replace: bool, fill: _Fill) -> None:
     draft = target.with_name(f".zqsig-{os.urandom(8).hex()}")
     with _deferring_signals() as arrived:
         try:
             with os.fdopen(_create(draft, mode), "wb") as file:
-                file.write(data)
-                file.flush()
+                fill(file, data)
                 os.fsync(file.fileno())
             if arrived:
                 raise OSError(errno.EINTR, os.strerror(errno.EINTR))

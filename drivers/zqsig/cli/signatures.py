@@ -19,6 +19,7 @@ from zqsig.cli.options import (
     StreamOption,
     VariantOption,
 )
+from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption
 from zqsig.device import open_with
 from zqsig.schemes import scheme_named
@@ -74,6 +75,7 @@ def sign(
     ],
     output: SignatureOutputOption = None,
     format: SignatureFormatOption = "raw",
+    force: ForceOption = False,
     context: ContextOption = None,
     deterministic: DeterministicOption = False,
     hash: HashOption = None,
@@ -91,12 +93,12 @@ def sign(
     private = inputs.read_private_key(key, scheme, passphrase)
     context_bytes = _checked_context(private.scheme, settings, context, hash)
     with files.read_in_pieces(file, "Signing") as pieces:
-        output = checked_output(file, output, format, *sources)
+        output = checked_output(file, output, format, *sources, force=force)
         with open_with(settings) as device:
             signature = private.sign(
                 pieces, context_bytes, hash=hash, deterministic=deterministic, device=device
             )
-    write_signature(signature, private.scheme, format, output)
+    write_signature(signature, private.scheme, format, output, force)
 
 
 def verify(
@@ -133,17 +135,19 @@ def verify(
     print(f"The {public.scheme} signature is valid")
 
 
-def checked_output(file: Path, output: Path | None, format: str, *sources: Path | None) -> Path:
+def checked_output(
+    file: Path, output: Path | None, format: str, *sources: Path | None, force: bool
+) -> Path:
     """Where the signature of `file` is to go, if it can go there."""
     output = output or _beside(file)
-    outputs.check_output(output, file, *sources)
+    outputs.check_output(output, file, *sources, force=force)
     if format == "raw":
         outputs.check_binary(output)
     return output
 
 
-def write_signature(signature: bytes, scheme: str, format: str, output: Path) -> None:
-    outputs.write(output, _FORMATS[format](signature))
+def write_signature(signature: bytes, scheme: str, format: str, output: Path, force: bool) -> None:
+    outputs.write(output, _FORMATS[format](signature), force=force)
     if output != files.STANDARD:
         say(f"Wrote the {scheme} signature to {output}")
 

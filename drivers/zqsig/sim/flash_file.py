@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from zqsig.errors import DeviceError
+from zqsig.permissions import make_private
 
 
 def open_flash(path: Path, size: int) -> BinaryIO:
@@ -23,6 +24,8 @@ def open_flash(path: Path, size: int) -> BinaryIO:
         found = os.fstat(file.fileno()).st_size
         if found != size:
             raise ValueError(f"{path} is not this board's flash: it has {found} bytes, not {size}")
+        if not make_private(file.fileno()):
+            raise ValueError(f"cannot use {path} as flash: every user could read its keys")
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
