@@ -31,7 +31,8 @@ void zqsig_application_start(void);
 zqsig_status zqsig_service_feature(unsigned feature);
 
 /* `signature_bytes` gives the room, and gets the length. `random` is NULL for the device's own
- * randomness, or zqsig_mldsa_deterministic. */
+ * randomness, or zqsig_mldsa_deterministic. The signature is verified in software before the call
+ * returns; one that fails is wiped, and the result is ZQSIG_FAULTY_RESULT. */
 zqsig_status zqsig_service_sign(unsigned slot, const zqsig_mldsa_message *message,
                                 const uint8_t *random, uint8_t *signature, size_t *signature_bytes);
 

@@ -53,7 +53,7 @@ void zq_board_call_ends(void);
 /* Sleeps until any interrupt. */
 void zq_board_idle(void);
 
-/* Wipes the lent memory and the logic, and sleeps until a reset. */
+/* Wipes the registers, all data and stacks, and the logic, and sleeps until a reset. */
 _Noreturn void zq_board_halt(const char *reason);
 
 #endif

@@ -6,21 +6,28 @@
 #include "common/secret.h"
 #include "crc.h"
 #include "fields.h"
+#include "service.h"
 #include "zqsig/status.h"
 
 enum { VERSION_AT = 2, KIND_AT = 3, SEQUENCE_AT = 4, LENGTH_AT = 6, CHECKSUM_AT = 8 };
-enum { CHECKSUM_BYTES = 4, HEADER_BYTES = CHECKSUM_AT + CHECKSUM_BYTES };
+enum { CHECKSUM_BYTES = 4, HEADER_BYTES = CHECKSUM_AT + CHECKSUM_BYTES, PIECE_BYTES = 8 };
 
 static bool is_sound(const uint8_t header[HEADER_BYTES]) {
   return header[0] == 'z' && header[1] == 'q' &&
          zq_load_number(header + CHECKSUM_AT, CHECKSUM_BYTES) == zq_crc32(0, header, CHECKSUM_AT);
 }
 
-bool zq_frame_find(zq_frame *frame) {
+static bool receive(uint8_t *bytes, size_t count, zq_chore *chore) {
+  const bool came = zq_board_read(bytes, count, ZQ_SILENCE_MS);
+  chore();
+  return came;
+}
+
+bool zq_frame_find(zq_frame *frame, zq_chore *chore) {
   uint8_t header[HEADER_BYTES] = {0};
   while (!is_sound(header)) {
     memmove(header, header + 1, HEADER_BYTES - 1);
-    if (!zq_board_read(header + HEADER_BYTES - 1, 1, ZQ_SILENCE_MS)) return false;
+    if (!receive(header + HEADER_BYTES - 1, 1, chore)) return false;
   }
   *frame = (zq_frame){.version = header[VERSION_AT],
                       .kind = header[KIND_AT],
@@ -30,22 +37,36 @@ bool zq_frame_find(zq_frame *frame) {
 }
 
 /* A payload is skipped whole, so that a frame inside it is never taken for a request. */
-static void skip(size_t count) {
+static void skip(size_t count, zq_chore *chore) {
   uint8_t byte = 0;
-  while (count > 0 && zq_board_read(&byte, 1, ZQ_SILENCE_MS)) count--;
+  while (count > 0 && receive(&byte, 1, chore)) count--;
 }
 
-zq_outcome zq_frame_take(zq_frame *frame, uint8_t payload[ZQ_MAX_PAYLOAD_BYTES]) {
+/* Noise that trickles into a broken frame must not keep the key at its start in memory. */
+static bool receive_payload(uint8_t *payload, size_t length, zq_chore *chore) {
+  const uint32_t began = zq_milliseconds();
+  for (size_t done = 0; done < length; done += PIECE_BYTES) {
+    const size_t left = length - done;
+    if (zq_milliseconds() - began >= ZQ_LONGEST_FRAME_MS) {
+      zq_wipe(payload, done);
+      skip(left + CHECKSUM_BYTES, chore);
+      return false;
+    }
+    if (!receive(payload + done, left < PIECE_BYTES ? left : PIECE_BYTES, chore)) return false;
+  }
+  return true;
+}
+
+zq_outcome zq_frame_take(zq_frame *frame, uint8_t payload[ZQ_MAX_PAYLOAD_BYTES], zq_chore *chore) {
   const size_t length = frame->length;
   const bool known_version = frame->version == ZQ_PROTOCOL_VERSION;
   frame->length = 0;
   if (!known_version || length > ZQ_MAX_PAYLOAD_BYTES) {
-    skip(length + CHECKSUM_BYTES);
+    skip(length + CHECKSUM_BYTES, chore);
     return known_version ? ZQ_REFUSED_OVERSIZED : ZQ_REFUSED_VERSION;
   }
   uint8_t trailer[CHECKSUM_BYTES];
-  if (!zq_board_read(payload, length, ZQ_SILENCE_MS) ||
-      !zq_board_read(trailer, CHECKSUM_BYTES, ZQ_SILENCE_MS) ||
+  if (!receive_payload(payload, length, chore) || !receive(trailer, CHECKSUM_BYTES, chore) ||
       zq_load_number(trailer, CHECKSUM_BYTES) != zq_crc32(0, payload, length)) {
     zq_wipe(payload, length);
     return ZQ_REFUSED_DAMAGED;

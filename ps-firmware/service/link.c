@@ -6,33 +6,39 @@
 
 #include "board.h"
 #include "common/secret.h"
+#include "crc.h"
 #include "frame.h"
 #include "service.h"
 
-enum { LONGEST_NAME = 32, GREETING_BYTES = 1 + ZQ_NONCE_BYTES + 2 + 1 + 2 + LONGEST_NAME };
+enum { LONGEST_NAME = 32, GREETING_BYTES = 1 + ZQ_NONCE_BYTES + 2 + 1 + 2 + LONGEST_NAME + 1 };
 
 static struct {
   bool is_open;
   uint8_t nonce[ZQ_NONCE_BYTES];
   uint16_t first; /* the hello's sequence number */
   uint16_t next;
+  bool has_receipts;
+  uint32_t receipt; /* a checksum of the nonce and of every request served since */
 } session;
 
 static struct {
   zq_frame request;
   size_t length; /* 0 if no reply is kept */
-  uint32_t silent_ms;
+  uint32_t made_ms;
 } kept;
 
 static ZQ_BUFFER uint8_t request_buffer[ZQ_MAX_PAYLOAD_BYTES];
-static ZQ_BUFFER uint8_t reply_buffer[ZQ_MAX_PAYLOAD_BYTES];
+static ZQ_BUFFER uint8_t reply_buffer[ZQ_MAX_PAYLOAD_BYTES + ZQ_RECEIPT_BYTES];
 
 /* A reply may hold a private key. */
 static void drop_reply(void) {
   zq_wipe(zq_board_buffer(reply_buffer), kept.length);
   zq_wipe(&kept.request, sizeof kept.request);
   kept.length = 0;
-  kept.silent_ms = 0;
+}
+
+static void drop_stale_reply(void) {
+  if (kept.length != 0 && zq_milliseconds() - kept.made_ms >= ZQ_KEEP_REPLY_MS) drop_reply();
 }
 
 static void answer_status(const zq_frame *request, zq_outcome outcome) {
@@ -50,6 +56,8 @@ static void open_session(const zq_frame *hello, const uint8_t nonce[ZQ_NONCE_BYT
   memcpy(session.nonce, nonce, ZQ_NONCE_BYTES);
   session.first = hello->sequence;
   session.next = (uint16_t)(hello->sequence + 1);
+  session.has_receipts = hello->length > ZQ_NONCE_BYTES;
+  session.receipt = zq_crc32(0, nonce, ZQ_NONCE_BYTES);
 }
 
 static void greet(const zq_frame *hello) {
@@ -61,7 +69,16 @@ static void greet(const zq_frame *hello) {
   size_t name_bytes = strlen(zq_board_name);
   if (name_bytes > LONGEST_NAME) name_bytes = LONGEST_NAME;
   memcpy(zq_put_string(&rest, name_bytes), zq_board_name, name_bytes);
+  if (session.has_receipts) zq_put_number(&rest, 1, ZQ_WITH_RECEIPTS);
   zq_frame_answer(hello, greeting, sizeof greeting - rest.left);
+}
+
+static void add_receipt(const zq_frame *request, uint8_t *reply) {
+  uint8_t served[1 + sizeof request->checksum] = {request->kind};
+  zq_store_number(served + 1, sizeof request->checksum, request->checksum);
+  session.receipt = zq_crc32(session.receipt, served, sizeof served);
+  zq_store_number(reply + kept.length, ZQ_RECEIPT_BYTES, session.receipt);
+  kept.length += ZQ_RECEIPT_BYTES;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a cursor serves for writing too */
@@ -71,21 +88,28 @@ static void serve(const zq_frame *request, uint8_t *payload) {
   session.next++;
   zq_exchange exchange = {.kind = (zq_request)request->kind,
                           .request = {payload, request->length, false},
-                          .reply = {reply + 1, sizeof reply_buffer - 1, false}};
+                          .reply = {reply + 1, ZQ_MAX_PAYLOAD_BYTES - 1, false}};
   const zq_outcome outcome = zq_service_exchange(&exchange);
   kept.request = *request;
+  kept.made_ms = zq_milliseconds();
   reply[0] = (uint8_t)outcome;
-  kept.length = sizeof reply_buffer - exchange.reply.left;
+  kept.length = ZQ_MAX_PAYLOAD_BYTES - exchange.reply.left;
   if (outcome != ZQSIG_OK) {
     zq_wipe(reply + 1, kept.length - 1);
     kept.length = 1;
   }
+  if (session.has_receipts) add_receipt(request, reply);
 }
 
 static bool has_kept_reply(const zq_frame *request) {
   const zq_frame *last = &kept.request;
   return kept.length != 0 && request->sequence == last->sequence && request->kind == last->kind &&
          request->length == last->length && request->checksum == last->checksum;
+}
+
+static bool is_hello(const uint8_t *payload, size_t length) {
+  return length == ZQ_NONCE_BYTES ||
+         (length == ZQ_NONCE_BYTES + 1 && payload[ZQ_NONCE_BYTES] == ZQ_WITH_RECEIPTS);
 }
 
 static void answer(const zq_frame *request, uint8_t *payload) {
@@ -98,7 +122,7 @@ static void answer(const zq_frame *request, uint8_t *payload) {
     } else {
       answer_status(request, ZQ_REFUSED_NO_SESSION);
     }
-  } else if (request->length == ZQ_NONCE_BYTES) {
+  } else if (is_hello(payload, request->length)) {
     open_session(request, payload);
     greet(request);
   } else {
@@ -109,12 +133,8 @@ static void answer(const zq_frame *request, uint8_t *payload) {
 void zq_serve_request(void) {
   uint8_t *const payload = zq_board_buffer(request_buffer);
   zq_frame request;
-  if (!zq_frame_find(&request)) {
-    kept.silent_ms += ZQ_SILENCE_MS;
-    if (kept.silent_ms >= ZQ_KEEP_REPLY_MS) drop_reply();
-    return;
-  }
-  const zq_outcome outcome = zq_frame_take(&request, payload);
+  if (!zq_frame_find(&request, drop_stale_reply)) return;
+  const zq_outcome outcome = zq_frame_take(&request, payload, drop_stale_reply);
   /* A link that echoes would otherwise keep the service answering itself. */
   if ((request.kind & ZQ_REPLY) == 0) {
     if (outcome == ZQSIG_OK) {

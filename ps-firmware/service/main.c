@@ -24,6 +24,10 @@ void zq_turn_end(void) {
   xSemaphoreGive(turn);
 }
 
+uint32_t zq_milliseconds(void) {
+  return xTaskGetTickCount() * portTICK_PERIOD_MS;
+}
+
 __attribute__((weak)) void zqsig_application_start(void) {}
 
 static void serve(void *unused) {

@@ -6,9 +6,12 @@ enum {
   ZQ_PROTOCOL_VERSION = 1,
   ZQ_MAX_PAYLOAD_BYTES = 12288,
   ZQ_NONCE_BYTES = 8,
-  ZQ_SILENCE_MS = 500,      /* a pause this long abandons a frame */
-  ZQ_KEEP_REPLY_MS = 30000, /* this much silence in all wipes the last reply */
-  ZQ_REPLY = 0x80           /* added to the request's kind */
+  ZQ_WITH_RECEIPTS = 1, /* may follow a hello's nonce */
+  ZQ_RECEIPT_BYTES = 4,
+  ZQ_SILENCE_MS = 500,         /* a pause this long abandons a frame */
+  ZQ_KEEP_REPLY_MS = 30000,    /* then the last reply is wiped */
+  ZQ_LONGEST_FRAME_MS = 30000, /* a payload that takes longer is abandoned */
+  ZQ_REPLY = 0x80              /* added to the request's kind */
 };
 
 typedef enum {
@@ -72,6 +75,7 @@ typedef enum {
   ZQ_REQUEST_TOKEN_START = 0x79,
   ZQ_REQUEST_TOKEN_TAKE = 0x7A,
   ZQ_REQUEST_TOKEN_FINISH = 0x7B,
+  ZQ_REQUEST_ADD_RANDOM = 0x7C,
 } zq_request;
 
 /* A reply opens with a zqsig_status, or with one of these if the library was never reached. */

@@ -17,4 +17,7 @@ void zq_service_forget(void);
 void zq_turn_begin(void);
 void zq_turn_end(void);
 
+/* And this: a clock, which wraps. */
+uint32_t zq_milliseconds(void);
+
 #endif

@@ -73,6 +73,16 @@ static zq_outcome lock(zq_exchange *exchange, zq_vault *vault) {
   return ZQSIG_OK;
 }
 
+/* The lock allows it: the bytes are hashed with a secret, so their sender cannot steer a draw. */
+static zq_outcome add_random(zq_exchange *exchange, zq_vault *vault) {
+  static uint8_t latest[ZQ_SEED_BYTES];
+  const zq_string given = zq_take_string(&exchange->request);
+  if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
+  if (given.bytes != sizeof latest) return ZQSIG_BAD_ARGUMENT;
+  vault->hosts_random = memcpy(latest, given.data, sizeof latest);
+  return ZQSIG_OK;
+}
+
 /* ---- Slots ---- */
 
 static zq_outcome generate(zq_exchange *exchange, zq_vault *vault) {
@@ -233,15 +243,15 @@ static bool outlives_the_lock(zq_request kind) {
 zq_outcome zq_vault_dispatch(zq_exchange *exchange, zq_vault *vault) {
   /* In the order of their kinds. */
   static zq_outcome (*const handlers[])(zq_exchange *exchange, zq_vault *vault) = {
-      report,          provision, lock,   generate,    import,     erase,
-      give_public_key, sign,      verify, start_token, take_token, finish_token};
+      report, provision, lock,        generate,   import,       erase,     give_public_key,
+      sign,   verify,    start_token, take_token, finish_token, add_random};
   _Static_assert(
-      sizeof handlers / sizeof *handlers == ZQ_REQUEST_TOKEN_FINISH - ZQ_REQUEST_STATUS + 1,
+      sizeof handlers / sizeof *handlers == ZQ_REQUEST_ADD_RANDOM - ZQ_REQUEST_STATUS + 1,
       "one for each kind");
 
   if (outlives_the_lock(exchange->kind)) return zq_dispatch(exchange);
   const zqsig_status readiness = zq_store_ready(&vault->store);
-  if (exchange->kind >= ZQ_REQUEST_STATUS && exchange->kind <= ZQ_REQUEST_TOKEN_FINISH) {
+  if (exchange->kind >= ZQ_REQUEST_STATUS && exchange->kind <= ZQ_REQUEST_ADD_RANDOM) {
     ZQ_TRY(readiness);
     return handlers[exchange->kind - ZQ_REQUEST_STATUS](exchange, vault);
   }

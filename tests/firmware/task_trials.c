@@ -17,6 +17,8 @@ static struct {
 } room;
 
 static volatile uint32_t rounds;
+static ZQ_BUFFER uint8_t soiled_frame[64];
+static volatile uint8_t soiled_data[1] = {1};
 
 static void start(TaskFunction_t function, UBaseType_t priority) {
   static StaticTask_t task;
@@ -136,6 +138,9 @@ static void soil_memory(void) {
   size_t bytes = 0;
   uint8_t *lent = zq_board_memory(&bytes);
   memset(lent, 0x5A, bytes);
+  memset(zq_board_buffer(soiled_frame), 0x5A, sizeof soiled_frame);
+  memset(&room, 0x5A, sizeof room);
+  soiled_data[0] = 0x5A;
   if (zq_board_port() != NULL) memset(zq_board_port()->dma_memory, 0x5A, ZQSIG_DMA_BYTES);
 }
 

@@ -80,17 +80,22 @@ def test_a_stack_overflow_is_caught(boot, trials, core):
 
 
 @pytest.mark.parametrize("core", CORES)
-def test_a_halt_wipes_the_lent_memory_and_the_logic(boot, trials, core):
+def test_a_halt_wipes_all_memory_and_the_logic(boot, trials, core):
     board = boot(core, trials[core], at_start=["outlive-halt"])
     places = [("lent", 0), ("zq_dma_memory", 0)] if core == "a9" else [("zq_arena_start", 100_000)]
+    places += [("soiled_frame", 0), ("soiled_data", 0), ("room", 0)]
+    stacks = [
+        ("zq_service_stack", 0),
+        ("zq_stacks_start" if core == "a9" else "zq_sram_start", 1024),
+    ]
 
-    def contents():
+    def contents(places):
         return {byte for place in places for byte in read(board, *place)}
 
     ask(board, "s")
-    assert contents() == {0x5A}
+    assert contents(places) == {0x5A} and len(contents(stacks)) > 2
     board.write(b"h", time.monotonic() + TIMEOUT)
-    eventually(lambda: contents() == {0})
+    eventually(lambda: contents(places + stacks) == {0})
     if core == "a9":
         assert board.command("last-write", TIMEOUT) == [0x0C, 1]  # control.wipe
 

@@ -28,6 +28,7 @@ static bytes incoming;
 static uint8_t outgoing[1 << 18];
 static size_t outgoing_size;
 static bool has_generator;
+static uint32_t now_ms;
 
 const char zq_board_name[] = "fuzzed";
 
@@ -35,6 +36,7 @@ bool zq_board_read(uint8_t *data, size_t count, uint32_t timeout_ms) {
   const bytes arrived = take_bytes(&incoming, count);
   memcpy(data, arrived.data, arrived.size);
   CHECK(timeout_ms > 0);
+  if (arrived.size != count) now_ms += timeout_ms;
   return arrived.size == count;
 }
 
@@ -71,6 +73,10 @@ void zq_board_call_ends(void) {}
 void zq_turn_begin(void) {}
 
 void zq_turn_end(void) {}
+
+uint32_t zq_milliseconds(void) {
+  return now_ms;
+}
 
 /* ---- Between the link and the handlers ---- */
 
@@ -113,6 +119,7 @@ zq_outcome __wrap_zq_vault_dispatch(zq_exchange *exchange, zq_vault *own) {
 static struct {
   uint16_t next; /* the sequence number that the board awaits */
   uint8_t hello[2 + ZQ_NONCE_BYTES];
+  bool has_receipts;
 } host;
 
 static bytes encoded(const frame *plain) {
@@ -136,18 +143,20 @@ static bytes take_reply(bytes *replies) {
   reply.payload = take_bytes(replies, length);
   (void)take_bytes(replies, CRC_BYTES);
   CHECK(same(encoded(&reply), (bytes){start.data, start.size - replies->size}));
-  CHECK(length > 0 && (length == 1 || reply.payload.data[0] == ZQSIG_OK));
+  const bool is_bare = length == 1 || (host.has_receipts && length == 1 + ZQ_RECEIPT_BYTES);
+  CHECK(length > 0 && (is_bare || reply.payload.data[0] == ZQSIG_OK));
   return reply.payload;
 }
 
 static void note_greeting(void) {
   uint8_t hello[sizeof host.hello];
-  CHECK(sent.payload.size == ZQ_NONCE_BYTES);
+  CHECK(sent.payload.size == ZQ_NONCE_BYTES || sent.payload.size == ZQ_NONCE_BYTES + 1);
   zq_store_number(hello, 2, sent.sequence);
   memcpy(hello + 2, sent.payload.data, ZQ_NONCE_BYTES);
   if (memcmp(hello, host.hello, sizeof hello) == 0) return;
   memcpy(host.hello, hello, sizeof hello);
   host.next = (uint16_t)(sent.sequence + 1);
+  host.has_receipts = sent.payload.size > ZQ_NONCE_BYTES;
   CHECK(session == NULL || (session->held_bytes == 0 && !session->hash_is_open));
 }
 
@@ -217,6 +226,7 @@ static void start_board(uint32_t board) {
   /* The memory always ends where the sanitizer watches. */
   session->memory = memory + board / 2 * 8;
   session->memory_bytes = sizeof memory - board / 2 * 8;
+  vault->hosts_random = NULL;
   CHECK(zq_store_open(&vault->store, &ram_flash) == ZQSIG_OK);
 }
 

@@ -118,6 +118,7 @@ def _vault_requests():
     yield Request.SLOT_PUBLIC_KEY, bytes([4])
     yield Request.SLOT_ERASE, bytes([4])
     yield Request.LOCK, b""
+    yield Request.ADD_RANDOM, string(SEED)
     for token in tokens():
         yield from _token_requests(token)
     yield Request.STATUS, b""

@@ -81,6 +81,7 @@ CONVERSATION = {
     Request.GLP_VERIFY: GLP_PUBLIC + bytes([0]) + string(b"message") + string(GLP_SIGNATURE),
     Request.STATUS: b"",
     Request.PROVISION: string(bytes(16)) + string(bytes(32)),
+    Request.ADD_RANDOM: string(bytes(32)),
     Request.SLOT_GENERATE: bytes([0, 0, 44]) + string(bytes(32)),
     Request.SLOT_PUBLIC_KEY: bytes([0]),
     Request.SLOT_SIGN: bytes([0, 0]) + MESSAGE + bytes([0]) + string(b""),

@@ -70,6 +70,9 @@ class SteppedBoard:
         """Whether zqsig_service_sign succeeds, called between two requests."""
         return self._command(f"sign {slot}")
 
+    def application_is_spared_a_faulty_signature(self, slot):
+        return self._command(f"fail {slot}")
+
     def restart(self):
         """Only the flash survives."""
         self._switch_off()

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "application.h"
@@ -17,6 +18,7 @@ const char zq_board_name[] = "stdio";
 static int commands = -1;
 static bool owes_answer;
 static unsigned long granted_ms;
+static uint32_t stepped_ms = UINT32_MAX - 20000; /* it soon wraps */
 
 extern const uint8_t edata[], end[]; /* the linker's bounds of the zeroed static memory */
 
@@ -41,6 +43,16 @@ static bool signs(unsigned slot) {
   return zqsig_service_sign(slot, &(zqsig_mldsa_message){0}, NULL, signature, &bytes) == ZQSIG_OK;
 }
 
+/* A fault that needs no broken part: the signature overwrites the message that it is for. */
+static bool withholds(unsigned slot) {
+  static const uint8_t zeros[ZQSIG_MLDSA_SIGNATURE_BYTES(ZQSIG_MLDSA_87)];
+  uint8_t signature[sizeof zeros] = {1};
+  size_t bytes = sizeof signature;
+  const zqsig_mldsa_message message = {.data = signature, .data_bytes = 32};
+  return zqsig_service_sign(slot, &message, NULL, signature, &bytes) == ZQSIG_FAULTY_RESULT &&
+         bytes == 0 && memcmp(signature, zeros, sizeof zeros) == 0;
+}
+
 static void answer(bool yes) {
   if (write(commands, yes ? "1" : "0", 1) != 1) abort();
 }
@@ -56,6 +68,8 @@ static void obey(void) {
     granted_ms = strtoul(command + VERB_BYTES, NULL, 10);
   } else if (strncmp(command, "sign ", VERB_BYTES) == 0) {
     answer(signs((unsigned)strtoul(command + VERB_BYTES, NULL, 10)));
+  } else if (strncmp(command, "fail ", VERB_BYTES) == 0) {
+    answer(withholds((unsigned)strtoul(command + VERB_BYTES, NULL, 10)));
   } else {
     answer(holds(command + VERB_BYTES));
   }
@@ -67,9 +81,11 @@ static bool await_input(uint32_t timeout_ms) {
   while (poll(&input, 1, 0) == 0) {
     if (granted_ms >= timeout_ms) {
       granted_ms -= timeout_ms;
+      stepped_ms += timeout_ms;
       return false;
     }
     timeout_ms -= (uint32_t)granted_ms;
+    stepped_ms += (uint32_t)granted_ms;
     granted_ms = 0;
     obey();
   }
@@ -129,6 +145,13 @@ bool zq_board_random(uint8_t *bytes, size_t count) {
 void zq_turn_begin(void) {}
 
 void zq_turn_end(void) {}
+
+uint32_t zq_milliseconds(void) {
+  struct timespec now;
+  if (commands >= 0) return stepped_ms;
+  if (clock_gettime(CLOCK_MONOTONIC, &now) != 0) abort();
+  return (uint32_t)(now.tv_sec * 1000 + now.tv_nsec / 1000000);
+}
 
 const zqsig_port *zq_board_port(void) {
   return NULL;

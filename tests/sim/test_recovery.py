@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import zlib
 from itertools import product
 
 import pytest
@@ -136,6 +137,12 @@ def test_the_host_counts_through_the_wrap(board, monkeypatch):
     assert hash_of_pieces(link) == shake(PIECE * 40)
 
 
+def trickle(board, noise, seconds):
+    for _ in range(4 * seconds):
+        board.write(noise)
+        board.wait(0.25)
+
+
 def test_a_kept_reply_is_wiped_after_30_seconds_which_pings_do_not_prolong(board):
     keygen = (Request.KEYGEN, 1, SETTING + string(SECRET_SEED))
     raw(board, Request.HELLO, 0, bytes(8))
@@ -147,6 +154,40 @@ def test_a_kept_reply_is_wiped_after_30_seconds_which_pings_do_not_prolong(board
     assert not board.holds(SECRET)
     assert raw(board, *keygen).status == Refusal.NO_SESSION
     assert raw(board, START, 2, SHAKE).status == OK
+
+
+@pytest.mark.parametrize(
+    ("start", "noise"),
+    [
+        (b"", b"\x55"),
+        (b"", Frame(Request.PING, 0).encode()),
+        (Frame(UPDATE, 2, bytes(12_000)).encode()[:HEADER_BYTES], b"\x55"),
+        (Frame(UPDATE, 2, bytes(60_000)).encode()[:HEADER_BYTES], b"\x55"),
+    ],
+    ids=["bytes", "pings", "in a frame", "in an oversized frame"],
+)
+def test_noise_does_not_keep_a_reply(board, start, noise):
+    raw(board, Request.HELLO, 0, bytes(8))
+    board.wait(5)
+    raw(board, Request.KEYGEN, 1, SETTING + string(SECRET_SEED))
+    board.wait(15)
+    board.write(start)
+    trickle(board, noise, 14)
+    assert board.holds(SECRET)
+    trickle(board, noise, 4)
+    assert not board.holds(SECRET)
+
+
+def test_noise_does_not_keep_the_start_of_a_request(board):
+    raw(board, Request.HELLO, 0, bytes(8))
+    board.write(Frame(Request.SIGN, 1, SECRET_KEY).encode()[:-200])
+    trickle(board, b"\x55", 29)
+    assert board.holds(SECRET)
+    trickle(board, b"\x55", 4)
+    assert not board.holds(SECRET)
+    board.write(Frame(START, 1, SHAKE).encode())  # it is still inside the broken frame
+    assert receive(board, board.now() + 1).payload == bytes([Refusal.DAMAGED])
+    assert raw(board, Request.PING, 0).status == OK
 
 
 @pytest.mark.parametrize(
@@ -301,6 +342,54 @@ def test_time_on_the_line_is_not_silence_and_a_sound_line_gets_no_pings(board):
         busy.seconds = seconds
         assert link.request(UPDATE, string(bytes(12000))).status == OK
         assert line.kinds == [Request.HELLO, START, UPDATE]
+
+
+# ---- Receipts ----
+
+
+class Edited(FaultyLine):
+    """Passes each frame through `edit`, and makes its checksums sound again."""
+
+    def __init__(self, stream, edit):
+        super().__init__(stream)
+        self.edit = edit
+
+    def _pass(self, direction, frame):
+        fields = Frame(frame[3], int.from_bytes(frame[4:6], "little"), frame[HEADER_BYTES:-4])
+        return self.edit(fields).encode()
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_the_verdict_on_another_request_is_not_taken(board, stream):
+    key, first = PrivateKey.from_seed_bytes(SCHEME.name, bytes(32)), {}
+
+    def replay(frame):
+        if frame.kind not in (Request.VERIFY | REPLY, Request.STREAM_FINISH | REPLY):
+            return frame
+        return frame._replace(payload=first.setdefault(frame.kind, frame.payload))
+
+    device, signature = device_on(Edited(board, replay)), key.sign(b"genuine")
+    key.public_key().verify(signature, b"genuine", stream=stream, device=device)
+    with pytest.raises(DeviceError, match="belongs to another request"):
+        key.public_key().verify(signature, b"forged", stream=stream, device=device)
+    assert device.keygen(SCHEME, bytes(32)) == KEYS
+
+
+def test_a_receipt_is_as_the_manual_says_and_only_for_a_host_that_asks(board):
+    assert raw(board, Request.HELLO, 0, b"12345678\1").rest().endswith(b"stdio\1")
+    served = b"12345678" + bytes([START]) + number(zlib.crc32(SHAKE), 4)
+    for _ in range(2):
+        assert raw(board, START, 1, SHAKE).rest() == number(zlib.crc32(served), 4)
+    assert raw(board, Request.HELLO, 0, bytes(8)).rest().endswith(b"stdio")
+    assert raw(board, START, 1, SHAKE).rest() == b""
+
+
+def test_firmware_without_receipts_is_still_served(board):
+    def unknown_option(frame):
+        is_asking = frame.kind == Request.HELLO and len(frame.payload) == 9
+        return frame._replace(payload=bytes(9)) if is_asking else frame
+
+    assert device_on(Edited(board, unknown_option)).verify(*VERIFYING)
 
 
 # ---- The host restarts ----

@@ -24,7 +24,7 @@ from zqsig.sim.firmware import build_firmware
 from zqsig.sim.process import TIMEOUT_SECONDS
 from zqsig.sim.zynq import Faults, VirtualZynq
 
-KINDS = ("sign", "sign hedged", "verify", "refuse", "keygen", "hash", "feature")
+KINDS = ("sign", "sign hedged", "verify", "refuse", "keygen", "hash", "feature", "withhold")
 FIELDS = (*KINDS, "faults", "wrong", "overlaps", "spare stack")
 RUNNING, ALWAYS_ON = 0, 1
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))
@@ -205,6 +205,7 @@ def check(counts):
     if sum(end["requests"]) > 1000:  # whether a short run has these depends on the host's pace
         assert sum(task["overlaps"] for task in tasks), "a task must sleep while the logic works"
         assert all(task["faults"] for task in tasks) and counts["over the link"]["faults"]
+        assert all(task["withhold"] for task in tasks)
     assert min(end["spare stack"]) > 512
     assert end["simulator kB"] - halfway["simulator kB"] < 4096
 

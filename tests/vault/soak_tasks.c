@@ -12,7 +12,7 @@
 enum { TASKS = 4, MESSAGES = 4, PAUSE_TICKS = 40, STACK_BYTES = ZQSIG_SERVICE_STACK_BYTES + 1024 };
 enum { SIGNING_SLOT = 0, VERIFYING_SLOT = 1 };
 enum { RUNNING = 0, ALWAYS_ON = 1, ALWAYS_OFF = 2 };
-enum { SIGN, SIGN_HEDGED, VERIFY, REFUSE, KEYGEN, HASH, FEATURE, KINDS };
+enum { SIGN, SIGN_HEDGED, VERIFY, REFUSE, KEYGEN, HASH, FEATURE, WITHHOLD, KINDS };
 enum { SIGNATURE_BYTES = ZQSIG_MLDSA_SIGNATURE_BYTES(SET) };
 
 typedef struct {
@@ -96,6 +96,14 @@ static zqsig_status request(worker *self, unsigned kind, bool *is_right) {
                   zqsig_mldsa_verify(&self->software, signature, bytes, self->keys.public_key,
                                      sizeof self->keys.public_key, &text) == ZQSIG_OK;
       return status;
+    case WITHHOLD: { /* the signature overwrites its message, and so is wrong */
+      static const uint8_t zeros[SIGNATURE_BYTES];
+      const zqsig_mldsa_message overlaid = {.data = signature, .data_bytes = 32};
+      memset(signature, 1, overlaid.data_bytes);
+      status = zqsig_service_sign(SIGNING_SLOT, &overlaid, NULL, signature, &bytes);
+      *is_right = status == ZQSIG_FAULTY_RESULT && memcmp(signature, zeros, sizeof zeros) == 0;
+      return status;
+    }
     case VERIFY:
     case REFUSE:
       memcpy(signature, self->expected[number], bytes);
@@ -124,8 +132,8 @@ static zqsig_status request(worker *self, unsigned kind, bool *is_right) {
 
 static void work(void *context) {
   /* The cheaper kinds come more often. */
-  static const uint8_t mix[] = {SIGN,   SIGN_HEDGED, VERIFY, VERIFY,  REFUSE, REFUSE,
-                                KEYGEN, HASH,        HASH,   FEATURE, FEATURE};
+  static const uint8_t mix[] = {SIGN,   SIGN_HEDGED, VERIFY, VERIFY,  REFUSE,  REFUSE,
+                                KEYGEN, HASH,        HASH,   FEATURE, FEATURE, WITHHOLD};
   worker *const self = context;
   volatile counts *const count = &soak_counts[self - workers];
   (void)keygen(&self->software, &self->keys);

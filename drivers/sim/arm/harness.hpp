@@ -37,6 +37,7 @@ class Harness {
 
   // After the command "outlive-halt", a halted board stays, to show what it left in memory.
   void stay_if_halted();
+  bool halted() const { return halted_; }
 
   // As Wires::exchange, but the program ends when the host hangs up.
   void exchange(int timeout_ms, std::deque<uint8_t> &received, std::string &to_send);

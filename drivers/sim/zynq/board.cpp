@@ -247,7 +247,9 @@ uint32_t Board::access_overlay(uint32_t offset, unsigned bytes, std::optional<ui
   return result;
 }
 
+// Only the DMA memory's lines are modelled, and a halt cleans all the others too.
 void Board::follow_l1(uint32_t instruction) {
+  if (harness_.halted()) return;
   constexpr uint32_t kRegisterField = 0x0000F000;
   constexpr uint32_t kCleanLine = 0xEE070F3A;       // mcr p15, 0, Rt, c7, c10, 1
   constexpr uint32_t kInvalidateLine = 0xEE070F36;  // mcr p15, 0, Rt, c7, c6, 1
@@ -263,6 +265,7 @@ void Board::follow_l1(uint32_t instruction) {
 void Board::write_l2(uint32_t offset, uint32_t value) {
   enum : uint32_t { kLastSetting = 0x10C, kSync = 0x730, kInvalidateLine = 0x770 };
   enum : uint32_t { kInvalidateWays = 0x77C, kCleanLine = 0x7B0 };
+  if (harness_.halted()) return;
   if (offset == kCleanLine || offset == kInvalidateLine) {
     charge_line();
     offset == kCleanLine ? dma_.clean_l2(value) : dma_.invalidate_l2(value);

@@ -12,7 +12,17 @@ from typing import NamedTuple, Protocol
 
 from zqsig._native import check
 from zqsig.errors import DeviceError, Restarted
-from zqsig.link.protocol import NONCE_BYTES, REPLY, VERSION, Refusal, Reply, Request, number
+from zqsig.link.protocol import (
+    NONCE_BYTES,
+    RECEIPT_BYTES,
+    REPLY,
+    VERSION,
+    WITH_RECEIPTS,
+    Refusal,
+    Reply,
+    Request,
+    number,
+)
 
 MOST_ATTEMPTS = 16
 _LONGEST_WAIT_SECONDS = 8  # well within the time for which the board keeps a reply
@@ -89,18 +99,24 @@ class Link:
         self.resends = 0
         self._board: Board | None = None
         self._sequence: int | None = None  # the last that the board served; None without a session
+        self._receipt: int | None = None  # None if the firmware gives none
         self._pings = count(_random_sequence())
 
     def greet(self) -> Board:
         """Start a session, for which the board wipes all that it holds."""
         self._sequence = None
         hello = _hello()
-        reply = self._deliver(hello).unless_refused(Request.HELLO)
-        check(reply.status)
+        reply = Reply(self._deliver(hello._replace(payload=hello.payload + WITH_RECEIPTS)))
+        if reply.status == Refusal.MALFORMED:  # its firmware is older than receipts
+            hello = _hello()
+            reply = Reply(self._deliver(hello))
+        check(reply.unless_refused(Request.HELLO).status)
         reply.number(NONCE_BYTES)
         board = Board(reply.number(2), bool(reply.number(1)), reply.string())
         if self._board not in (None, board):
             raise DeviceError("the board is not the one that was opened: open it again")
+        has_receipts = reply.rest().startswith(WITH_RECEIPTS)
+        self._receipt = zlib.crc32(hello.payload) if has_receipts else None
         self._board, self._sequence = board, hello.sequence
         return board
 
@@ -112,9 +128,10 @@ class Link:
             return Reply(bytes([Refusal.OVERSIZED]))
         frame = Frame(kind, (self._sequence + 1) % _SEQUENCES, payload)
         self._sequence = None
-        reply = self._deliver(frame)
-        if reply.status == Refusal.NO_SESSION:
+        answer = self._deliver(frame)
+        if Reply(answer).status == Refusal.NO_SESSION:
             raise Restarted("the board restarted, or lost its session, during the operation")
+        reply = Reply(self._without_receipt(answer, frame))
         self._sequence = frame.sequence
         return reply
 
@@ -126,20 +143,30 @@ class Link:
         finally:
             self.stream.close()
 
-    def _deliver(self, frame: Frame) -> Reply:
+    def _without_receipt(self, answer: bytes, request: Frame) -> bytes:
+        """The receipt shows that the board served this session's requests, and no others."""
+        if self._receipt is None:
+            return answer
+        served = bytes([request.kind]) + number(zlib.crc32(request.payload), _CHECKSUM_BYTES)
+        self._receipt = zlib.crc32(served, self._receipt)
+        if answer[-RECEIPT_BYTES:] != number(self._receipt, RECEIPT_BYTES):
+            raise DeviceError("the board's reply belongs to another request")
+        return answer[:-RECEIPT_BYTES]
+
+    def _deliver(self, frame: Frame) -> bytes:
         deadline = monotonic() + self.timeout
         waits = _growing(self.patience)
         try:
             for attempt in range(MOST_ATTEMPTS):
                 self.resends += attempt > 0
-                reply = self._attempt(frame, waits, deadline)
-                if reply is not None and reply.status not in _GARBLED:
-                    return reply
+                answer = self._attempt(frame, waits, deadline)
+                if answer is not None and Reply(answer).status not in _GARBLED:
+                    return answer
         except TimeoutError:
             raise DeviceError(f"the board did not answer within {self.timeout:g} s") from None
         raise DeviceError(f"the link damaged or lost a request or its reply {MOST_ATTEMPTS} times")
 
-    def _attempt(self, frame: Frame, waits: Iterator[float], deadline: float) -> Reply | None:
+    def _attempt(self, frame: Frame, waits: Iterator[float], deadline: float) -> bytes | None:
         """None if the frame or its reply was lost."""
         pings: set[int] = set()  # an earlier attempt's say nothing of this one
         outgoing = frame.encode()
@@ -154,7 +181,7 @@ class Link:
             pings.add(ping.sequence)
             outgoing = ping.encode()
 
-    def _listen(self, request: Frame, pings: set[int], deadline: float) -> Reply | None:
+    def _listen(self, request: Frame, pings: set[int], deadline: float) -> bytes | None:
         while True:
             frame = receive(self.stream, deadline, self.byte_seconds)
             if frame.kind == Request.PING | REPLY and frame.sequence in pings:
@@ -163,7 +190,7 @@ class Link:
                 break
         if frame.version != VERSION:
             raise DeviceError(f"the board speaks protocol version {frame.version}, not {VERSION}")
-        return Reply(frame.payload)
+        return frame.payload
 
 
 def _hello() -> Frame:
@@ -178,7 +205,7 @@ def _answers(frame: Frame, request: Frame) -> bool:
     if (frame.kind, frame.sequence) != (request.kind | REPLY, request.sequence):
         return False
     is_greeting = request.kind == Request.HELLO and len(frame.payload) > 1
-    return not is_greeting or frame.payload.startswith(request.payload, 1)
+    return not is_greeting or frame.payload.startswith(request.payload[:NONCE_BYTES], 1)
 
 
 def _growing(wait: float) -> Iterator[float]:

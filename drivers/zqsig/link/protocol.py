@@ -7,6 +7,8 @@ from zqsig.errors import DeviceError
 VERSION = 1
 REPLY = 0x80
 NONCE_BYTES = 8
+WITH_RECEIPTS = b"\1"
+RECEIPT_BYTES = 4
 
 
 class Request(IntEnum):
@@ -62,6 +64,7 @@ class Request(IntEnum):
     TOKEN_START = 0x79
     TOKEN_TAKE = 0x7A
     TOKEN_FINISH = 0x7B
+    ADD_RANDOM = 0x7C
 
 
 class Refusal(IntEnum):
@@ -116,6 +119,9 @@ class Reply:
         if expected_bytes not in (None, length):
             raise DeviceError(f"the board sent {length} bytes in place of {expected_bytes}")
         return self._take(length)
+
+    def rest(self) -> bytes:
+        return self._take(len(self._rest))
 
     def _take(self, count: int) -> bytes:
         if count > len(self._rest):

@@ -11,6 +11,7 @@ SECTIONS {
 
   /* For start-up and the handlers. It lies lowest, so that an overflow faults. */
   .stack (NOLOAD) : {
+    zq_sram_start = .;
     . += 1K;
     zq_main_stack_top = .;
   } > SRAM

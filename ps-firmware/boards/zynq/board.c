@@ -61,7 +61,8 @@ void zq_board_start(void) {
   zq_qspi_start();
 }
 
-/* The simulator, like a debugger, watches for these three by address and reads their argument. */
+/* The simulator, like a debugger, watches for these two and zq_board_halt by address, and reads
+ * their argument. */
 
 void zq_board_call_begins(unsigned request) {
   (void)request;
@@ -69,16 +70,25 @@ void zq_board_call_begins(unsigned request) {
 
 void zq_board_call_ends(void) {}
 
-void zq_board_halt(const char *reason) {
-  static volatile bool halted; /* an access to the logic may abort, and so come here again */
-  (void)reason;
-  __asm__ volatile("cpsid if");
-  memset(lent, 0, sizeof lent);
+/* DDR outlasts a reset and the caches do not, so the zeros must be written back. */
+static void wipe(uint8_t *start, const uint8_t *end) {
+  const size_t bytes = (uintptr_t)end - (uintptr_t)start;
+  memset(start, 0, bytes);
+  zq_clean_cache(NULL, start, bytes);
+}
+
+void zq_finish_halt(void) {
+  /* An access to the logic may abort, and so come here again. */
+  static ZQ_OUTLIVES_HALT volatile bool halted;
+  wipe(zq_data_start, zq_data_end);
+  wipe(zq_wiped_start, zq_stacks_start);
+  zq_clean_cache(NULL, zq_stacks_start,
+                 (uintptr_t)zq_supervisor_stack_top - (uintptr_t)zq_stacks_start);
   if (!halted && has_bitstream()) {
     halted = true;
     write_register(NULL, ZQ_REG_CONTROL, ZQ_CONTROL_WIPE_MASK << ZQ_CONTROL_WIPE_SHIFT);
   }
-  memset(zq_dma_memory, 0, sizeof zq_dma_memory);
+  wipe(zq_dma_memory, zq_dma_memory + sizeof zq_dma_memory);
   for (;;) zq_board_idle();
 }
 

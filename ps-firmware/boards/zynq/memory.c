@@ -24,10 +24,7 @@ enum {
   NEVER_EXECUTE = 0x00010
 };
 
-extern const char zq_code_start[];
-extern const char zq_data_start[];
-
-static _Alignas(16384) uint32_t sections[SECTIONS];
+static ZQ_OUTLIVES_HALT _Alignas(16384) uint32_t sections[SECTIONS];
 
 static void barrier(void) {
   __asm__ volatile("dsb\n\tisb" : : : "memory");

@@ -46,7 +46,6 @@ reset:
   bl main
 
 unexpected:
-  cpsid if, #SUPERVISOR_MODE
   ldr r0, =unexpected_text
   b zq_board_halt
 

@@ -23,6 +23,16 @@
 
 enum { ZQ_TIMER_INTERRUPT = 29, ZQ_UART_INTERRUPT = 59, ZQ_OVERLAY_INTERRUPT = 61 };
 
+/* From zynq.ld. */
+extern uint8_t zq_code_start[], zq_data_start[], zq_data_end[];
+extern uint8_t zq_wiped_start[], zq_stacks_start[], zq_supervisor_stack_top[];
+
+/* For the little that a halt needs itself. It starts as zeros. */
+#define ZQ_OUTLIVES_HALT __attribute__((section(".bss.outlives_halt")))
+
+/* What zq_board_halt goes on to, once it has wiped the registers and its own stack. */
+_Noreturn void zq_finish_halt(void);
+
 static inline volatile uint32_t *zq_register(uint32_t address) {
   return (volatile uint32_t *)(uintptr_t)address;
 }

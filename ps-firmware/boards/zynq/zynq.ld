@@ -22,10 +22,14 @@ SECTIONS {
   .data : {
     zq_data_start = .;
     *(.data .data.*)
+    zq_data_end = .;
   } > DATA :data
 
   .bss (NOLOAD) : ALIGN(32) {
     zq_bss_start = .;
+    *(.bss.outlives_halt)
+    . = ALIGN(32);
+    zq_wiped_start = .;
     *(.bss .bss.* COMMON)
     zq_bss_end = .;
   } > DATA :data
@@ -35,7 +39,8 @@ SECTIONS {
   } > DATA :data
 
   /* The port's interrupt entry moves to the supervisor stack after pushing two words. */
-  .stacks (NOLOAD) : ALIGN(8) {
+  .stacks (NOLOAD) : ALIGN(32) {
+    zq_stacks_start = .;
     . += 64;
     zq_interrupt_stack_top = .;
     . += 4K;

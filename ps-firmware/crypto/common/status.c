@@ -82,6 +82,8 @@ const char *zqsig_status_text(zqsig_status status) {
       return "the key store was written by later firmware";
     case ZQSIG_SELF_TEST_FAILED:
       return "the self-test failed";
+    case ZQSIG_FAULTY_RESULT:
+      return "the board made a signature that does not verify, and withheld it";
   }
   return "unknown status";
 }

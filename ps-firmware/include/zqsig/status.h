@@ -54,7 +54,8 @@ typedef enum {
   ZQSIG_STORE_DAMAGED = 0x49,
   ZQSIG_STORE_TOO_NEW = 0x4A,
   ZQSIG_NOT_A_STORE = 0x4B,
-  ZQSIG_SELF_TEST_FAILED = 0x4C
+  ZQSIG_SELF_TEST_FAILED = 0x4C,
+  ZQSIG_FAULTY_RESULT = 0x4D
 } zqsig_status;
 
 /* One line of English, without a full stop. Never NULL. */

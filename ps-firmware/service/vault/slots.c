@@ -170,13 +170,28 @@ zqsig_status zq_slot_public_key(const zq_means *means, unsigned number, uint8_t 
   return end(&job, load_public_key(&job, public_key));
 }
 
-static zqsig_status sign(const work *job, const zqsig_mldsa_message *message, const uint8_t *random,
+/* A faulty signature can give the key away. The check is in software, since logic that went wrong
+ * in signing could go wrong alike in verifying. */
+static zqsig_status check_signature(work *job, const zqsig_mldsa_message *message,
+                                    const uint8_t *signature, size_t bytes) {
+  keys *const loaded = job->keys;
+  job->mldsa.accel = NULL;
+  ZQ_TRY(zqsig_mldsa_public_key(&job->mldsa, loaded->public_key, job->public_bytes,
+                                loaded->private_key, job->private_bytes));
+  return zqsig_mldsa_verify(&job->mldsa, signature, bytes, loaded->public_key, job->public_bytes,
+                            message);
+}
+
+static zqsig_status sign(work *job, const zqsig_mldsa_message *message, const uint8_t *random,
                          uint8_t *signature, size_t bytes) {
   keys *const loaded = job->keys;
   if (random == NULL) ZQ_TRY(zq_vault_draw(job->vault, loaded->random));
   ZQ_TRY(read_key(job, loaded->private_key, job->private_bytes));
-  return zqsig_mldsa_sign(&job->mldsa, signature, bytes, loaded->private_key, job->private_bytes,
-                          message, random != NULL ? random : loaded->random, NULL);
+  ZQ_TRY(zqsig_mldsa_sign(&job->mldsa, signature, bytes, loaded->private_key, job->private_bytes,
+                          message, random != NULL ? random : loaded->random, NULL));
+  if (check_signature(job, message, signature, bytes) == ZQSIG_OK) return ZQSIG_OK;
+  zq_wipe(signature, bytes);
+  return ZQSIG_FAULTY_RESULT;
 }
 
 zqsig_status zq_slot_sign(const zq_means *means, unsigned number,

@@ -38,7 +38,7 @@ zqsig_status zq_slot_public_key(const zq_means *means, unsigned number, uint8_t 
                                 size_t *bytes);
 
 /* `random` is NULL for the device's own. The lock refuses any other but zqsig_mldsa_deterministic.
- */
+ * A signature that does not verify is wiped: ZQSIG_FAULTY_RESULT. */
 zqsig_status zq_slot_sign(const zq_means *means, unsigned number,
                           const zqsig_mldsa_message *message, const uint8_t *random,
                           uint8_t *signature, size_t *bytes);

@@ -67,6 +67,9 @@ zqsig_status zq_vault_draw(zq_vault *vault, uint8_t fresh[ZQ_SEED_BYTES]) {
     zq_wipe(parts.added, sizeof parts.added);
     if (!has_seed) return ZQSIG_NO_RANDOMNESS;
   }
+  for (size_t i = 0; vault->hosts_random != NULL && i < ZQ_SEED_BYTES; i++) {
+    parts.added[i] ^= vault->hosts_random[i];
+  }
   uint8_t both[2 * ZQ_SEED_BYTES]; /* the next seed, and then what is drawn */
   zqsig_status status = mix(vault, &parts, both, sizeof both);
   if (status == ZQSIG_OK && has_seed) {

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
   zq_store store;
   bool (*generator)(uint8_t *bytes, size_t count); /* as zq_board_random */
+  const uint8_t *hosts_random;                     /* ZQ_SEED_BYTES for each draw, or NULL */
 } zq_vault;
 
 static inline bool zq_is_set(unsigned set) {
@@ -59,7 +60,8 @@ zqsig_status zq_vault_provision(zq_vault *vault, const uint8_t identity[ZQ_IDENT
 /* For good. Needs an identity and a root key, without which no key could ever be changed. */
 zqsig_status zq_vault_lock(zq_vault *vault);
 
-/* Fresh secret bytes, from the seed and the generator, or whichever of them there is. */
+/* Fresh secret bytes, from the seed and the generator, or whichever of them there is. The host's
+ * bytes set two copies of one flash apart, but are no source by themselves. */
 zqsig_status zq_vault_draw(zq_vault *vault, uint8_t fresh[ZQ_SEED_BYTES]);
 
 zqsig_status zq_vault_slot(zq_vault *vault, unsigned number, zq_slot *slot);
