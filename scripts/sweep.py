@@ -12,8 +12,8 @@ from scripts.overlays import OVERLAYS
 from scripts.regmap import systemverilog
 from scripts.synth import mapping, sources
 from scripts.synth.tools import SynthesisError, Workshop
-from zqsig.ablation import console, report
 from zqsig.ablation.plan import DEFAULT_SCHEMES, Design, Plan
+from zqsig.cli import ablation
 from zqsig.errors import DeviceError
 from zqsig.schemes import scheme_named
 
@@ -74,15 +74,14 @@ def main() -> int:
     else:
         trials = [trial for scheme in schemes for trial in plan.trials(scheme)]
     try:
-        report.prepare(options.output)
+        ablation.prepare(options.output)
         for samplers, lanes in product(SAMPLERS, LANES):
             print(f"generating lanes = {lanes}, samplers = {samplers}", file=sys.stderr)
             trials.append(plan.swept(swept, build(lanes, samplers, with_area=options.area), _MODEL))
-        console.show(report.run(trials, options.output))
+        ablation.show(ablation.run(trials, options.output), options.output)
     except (DeviceError, FlowError, SynthesisError, OSError, ValueError) as error:
         print(f"sweep: {error}", file=sys.stderr)
         return 1
-    print(f"The report is {options.output / report.PAGE}")
     return 0
 
 

@@ -13,13 +13,22 @@ from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, require_length
 from zqsig.errors import DeviceError, DoesNotFit, warn
 from zqsig.link.protocol import Reply, Request, number, string
 from zqsig.messages import Framing, KeyPair, Signed, regroup
-from zqsig.settings import DEFAULT_DEVICE, Settings
+from zqsig.settings import DEFAULT_DEVICE, Platform, Settings
 
 if TYPE_CHECKING:
     from zqsig.parameter_set import ParameterSet
     from zqsig.scheme import Scheme
 
 _PIECE_OVERHEAD_BYTES = 3  # a status and a string's length
+
+# Imported on first use. Each has `open_device(settings) -> Device`.
+_MODULES = {
+    Platform.HOST: "zqsig.host",
+    Platform.PYNQ: "zqsig.overlay.device",
+    Platform.VIRTUAL_ZYNQ: "zqsig.sim",
+    Platform.VIRTUAL_STM32: "zqsig.sim.stm32",
+    Platform.SERIAL: "zqsig.link.serial_port",
+}
 
 _Self = TypeVar("_Self", bound="Device")
 
@@ -188,5 +197,5 @@ def open_device(
 
 def open_with(settings: Settings) -> Device:
     warn(settings.notice)
-    device: Device = importlib.import_module(settings.kind.module).open_device(settings)
+    device: Device = importlib.import_module(_MODULES[settings.kind.platform]).open_device(settings)
     return device

@@ -2,10 +2,11 @@
 
 import os
 from dataclasses import dataclass, field, replace
-from enum import IntFlag
+from enum import Enum, IntFlag, auto
 from pathlib import Path
 
 from zqsig.algorithms import choose
+from zqsig.arguments import as_instance
 
 
 class Offload(IntFlag):
@@ -18,25 +19,60 @@ class Offload(IntFlag):
     FULL = 0xFF
 
 
+class Platform(Enum):
+    """What carries a device's requests. Each has a class of device, and a meter in `bench`."""
+
+    HOST = auto()
+    PYNQ = auto()
+    VIRTUAL_ZYNQ = auto()
+    VIRTUAL_STM32 = auto()
+    SERIAL = auto()
+
+
 @dataclass(frozen=True)
 class DeviceKind:
-    module: str  # imported on first use; it has `open_device(settings) -> Device`
+    """Code asks this record, and never compares a device's name."""
+
+    platform: Platform
     has_logic: bool | None  # None if only the board can say
-    has_flash_file: bool = False
+    time_basis: str | None  # None if a call has no meaningful time
+    is_virtual: bool = False
+    core: str | None = None  # the CPU that is simulated
+
+    @property
+    def is_host(self) -> bool:
+        return self.platform is Platform.HOST
+
+    @property
+    def runs_pynq(self) -> bool:
+        return self.platform is Platform.PYNQ
+
+    @property
+    def has_vault(self) -> bool:
+        return not (self.is_host or self.runs_pynq)
+
+    @property
+    def has_flash_file(self) -> bool:
+        return self.has_vault and self.is_virtual
+
+    @property
+    def has_trace(self) -> bool:
+        return self.platform is Platform.VIRTUAL_ZYNQ
 
 
 SERIAL = "serial:PORT"
 _SERIAL_PREFIX = "serial:"
 DEVICES = {
-    "host": DeviceKind("zqsig.host", has_logic=False),
-    "sim-zynq": DeviceKind("zqsig.sim", has_logic=True, has_flash_file=True),
-    "pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
-    "sim-pynq": DeviceKind("zqsig.overlay.device", has_logic=True),
-    "sim-m4": DeviceKind("zqsig.sim.stm32", has_logic=False, has_flash_file=True),
-    "sim-m3": DeviceKind("zqsig.sim.stm32", has_logic=False, has_flash_file=True),
-    SERIAL: DeviceKind("zqsig.link.serial_port", has_logic=None),
+    "host": DeviceKind(Platform.HOST, False, "measured"),
+    "sim-zynq": DeviceKind(Platform.VIRTUAL_ZYNQ, True, "estimated", is_virtual=True, core="a9"),
+    "pynq": DeviceKind(Platform.PYNQ, True, "measured"),
+    "sim-pynq": DeviceKind(Platform.PYNQ, True, None, is_virtual=True),
+    "sim-m4": DeviceKind(Platform.VIRTUAL_STM32, False, "modelled", is_virtual=True, core="m4"),
+    "sim-m3": DeviceKind(Platform.VIRTUAL_STM32, False, "modelled", is_virtual=True, core="m3"),
+    SERIAL: DeviceKind(Platform.SERIAL, None, None),
 }
-DEFAULT_DEVICE = "pynq" if Path("/proc/device-tree/chosen/pynq_board").exists() else "host"
+IS_PYNQ_BOARD = Path("/proc/device-tree/chosen/pynq_board").exists()
+DEFAULT_DEVICE = "pynq" if IS_PYNQ_BOARD else "host"
 OVERLAYS = ("fast", "compact")
 STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK, "gauss": Offload.GAUSS}
 
@@ -104,7 +140,8 @@ class Settings:
         if overlay is not None:
             overlay = choose("overlay", overlay, {name: name for name in OVERLAYS})
         default = _default_offload(bool(has_logic), variant)
-        offload = default if accel is None else _parse_accel(accel)
+        offload = default if accel is None else _parse_accel(as_instance("accel", accel, str))
+        flash = None if flash is None else Path(flash)
 
         if overlay and has_logic is None:
             raise ValueError(f"overlay {overlay!r} does not apply: {on} loads its own logic")
@@ -119,7 +156,6 @@ class Settings:
             raise ValueError(f"a flash file does not apply to {on}, only to {those}")
         logic_chosen = accel is not None or overlay is not None
         overlay = (overlay or OVERLAYS[0]) if has_logic else None
-        flash = None if flash is None else Path(flash)
         return cls(on, offload, variant, overlay, flash, logic_chosen)
 
     @property
@@ -152,7 +188,7 @@ class Settings:
 
     def for_command(self, command: str) -> "Settings":
         """Raise ValueError if the device or the variant does not suit this command."""
-        if command == "bench" and self.kind is DEVICES[SERIAL]:
+        if command == "bench" and self.kind.platform is Platform.SERIAL:
             raise ValueError(
                 f"bench does not apply to {self.on}: the firmware does not time itself, "
                 "and the host would time the line"

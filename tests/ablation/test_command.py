@@ -71,14 +71,23 @@ def test_the_page_stands_alone(folder):
 
 def test_the_boards_path_reads_the_counters(folder, tmp_path, capsys):
     earlier = folder / "ablation.json"
-    assert ablate(f"{TINY} --on sim-pynq --estimates", earlier, "-o", tmp_path) == 0
-    assert "beside the virtual Zynq" in capsys.readouterr().out
-    compared = json.loads((tmp_path / "ablation.json").read_text())["beside_estimates"]
+    odd = tmp_path / "out\x1b[31m"
+    assert ablate(f"{TINY} --on sim-pynq --estimates", earlier, "-o", odd) == 0
+    printed = capsys.readouterr().out
+    assert "beside the virtual Zynq" in printed and r"out\x1b[31m/report.html" in printed
+    compared = json.loads((odd / "ablation.json").read_text())["beside_estimates"]
     assert {each["basis"] for each in compared} == {"simulated"}
     transforms = [each for each in compared if each["metric"] == "ntt_busy_cycles"]
     assert len(transforms) == 3 * 3
     for each in transforms:
         assert each["value"] == pytest.approx(each["estimate"]["value"], rel=0.2)
+
+
+@pytest.mark.parametrize("name", ["runs.csv", "ablation.json", "report.html"])
+def test_a_key_in_the_folder_is_kept(tmp_path, capsys, name):
+    (tmp_path / name).write_bytes(bytes(range(32)))
+    assert ablate(TINY, "-o", tmp_path) == 2
+    assert "may hold a private key" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from zqsig.ablation import area, console, page, report, split
+from zqsig.ablation import area, page, report, split
 from zqsig.ablation.estimates import Estimates
-from zqsig.ablation.measure import Outcome
-from zqsig.ablation.plan import CORTEX_MHZ, Group, Plan
+from zqsig.ablation.plan import CORTEX_MHZ, Group, Outcome, Plan
 from zqsig.ablation.results import standard_error
+from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.ablation.wording import duration, factor, number
 from zqsig.bench.figures import Series
+from zqsig.cli import ablation_tables
 from zqsig.schemes import scheme_named
 from zqsig.sim import facts
 from zqsig.sim.cores import M4
@@ -36,7 +37,7 @@ def outcome(of, times, **more):
         {"us": us, **{part: us * share for part, share in parts.items()}, **more} for us in times
     ]
     series = Series(costs, None, of.workload.mean_attempts)
-    return Outcome(replace(of, runs=len(times)), dict.fromkeys(report.OPERATIONS, series))
+    return Outcome(replace(of, runs=len(times)), dict.fromkeys(OPERATIONS, series))
 
 
 @pytest.fixture
@@ -98,7 +99,7 @@ def test_the_standard_error():
 
 def test_a_speed_up_compares_the_same_seeds():
     baseline, ntt = outcome(trial("A9, NEON"), [10, 10, 1000]), outcome(trial("NTT"), [20, 20])
-    *_, row = report.Report.of([baseline, ntt]).rows
+    *_, row = Report.of([baseline, ntt]).rows
     assert (row["speedup"], row.loses) == (0.5, True)
 
 
@@ -113,21 +114,21 @@ def test_every_unit_that_computes_has_its_kernels():
     assert set(area._KERNELS_OF_UNIT) == set(facts.units()) - {"load", "store", "wipe"}
 
 
-def test_text_stays_text(tmp_path, recorded_area):
+def test_text_stays_text(recorded_area):
     label = '=1+1,"<script>x</script>" $\\bad{$'
     odd = replace(trial("NTT"), label=label)
     outcomes = [outcome(trial("A9, NEON"), [10, 11]), outcome(odd, [20, 21])]
-    report.write(report.Report.of(outcomes), tmp_path)
-    html = (tmp_path / "report.html").read_text()
+    files = dict(report.files(Report.of(outcomes)))
+    html = files["report.html"].decode()
     assert "<script" not in html and "&lt;script&gt;x" in html
-    assert (tmp_path / "ml-dsa-44-area.pdf").read_bytes().startswith(b"%PDF")
-    lines = list(csv.DictReader(io.StringIO((tmp_path / "runs.csv").read_text())))
+    assert files["ml-dsa-44-area.pdf"].startswith(b"%PDF")
+    lines = list(csv.DictReader(io.StringIO(files["runs.csv"].decode())))
     assert lines[-1]["setting"] == f"'{label}"
 
 
 def test_a_chip_that_is_too_small_is_named():
     outcomes = [outcome(trial("A9, NEON"), [10]), Outcome(trial("Cortex-M3, 120 MHz"), {})]
-    assert "Cortex-M3, 120 MHz is left out" in page.render(report.Report.of(outcomes), {})
+    assert "Cortex-M3, 120 MHz is left out" in page.render(Report.of(outcomes), {})
 
 
 def test_a_board_prints_measured_beside_estimated(tmp_path, capsys):
@@ -136,16 +137,16 @@ def test_a_board_prints_measured_beside_estimated(tmp_path, capsys):
         return [outcome(trial("A9, NEON", on), [4000] * 3), full]
 
     earlier = tmp_path / "<b>.json"
-    simulated = report.as_json(report.Report.of(outcomes("sim-zynq", 100)))
+    simulated = report.as_json(Report.of(outcomes("sim-zynq", 100)))
     earlier.write_text(json.dumps(simulated | {"sources": "others"}))
-    result = report.Report.of(outcomes("pynq", 125), Estimates(earlier))
+    result = Report.of(outcomes("pynq", 125), Estimates(earlier))
 
     signing = [each for each in result.comparisons(MLDSA.name) if each.row.operation == "sign"]
     assert [(each.found, each.estimate) for each in signing[1:]] == [
         ((125, "measured"), (100, "estimated")),
         ((800, "measured"), (800, "simulated")),
     ]
-    console.show(result)
+    ablation_tables.show(result)
     printed = capsys.readouterr().out
     assert re.search(r"measured +estimated", printed) and re.search(r"125 +100 +1.25", printed)
     html = page.render(result, {})
@@ -170,7 +171,7 @@ def test_other_files_are_not_estimates(tmp_path, text):
 
 def test_the_carried_estimates_cover_a_boards_default_ablation():
     trials = [each for scheme in (MLDSA, BLISS) for each in Plan("pynq").trials(scheme)]
-    rows = report.Report.of([outcome(each, [1]) for each in trials]).rows
+    rows = Report.of([outcome(each, [1]) for each in trials]).rows
     estimates = [each.estimate for each in Estimates().beside(rows)]
     assert len(estimates) == 3 * 17 and None not in estimates
 

@@ -72,9 +72,20 @@ def test_every_figure_of_the_zynq_has_its_basis(bench):
 def test_software_has_no_figures_of_the_logic(bench):
     records = bench(f"{SIM} --accel none")
     metrics = {metric for _, metric in records}
-    assert metrics == {"us", "cpu_instructions", "ram_bytes", "flash_bytes"}
+    assert metrics == {"us", "check_us", "cpu_instructions", "ram_bytes", "flash_bytes"}
     _, signing, verifying = values(records, "ram_bytes")
     assert 1024 < verifying < 20 * 1024 < signing
+
+
+def test_the_check_before_release_stands_beside_the_bare_call(bench):
+    records = bench("--on sim-m4 --scheme ml-dsa-44 --runs 3")
+    keygen, _, verify = values(records, "cpu_cycles")
+    check = records["sign", "check_cpu_cycles"]
+    assert check["basis"] == "modelled"
+    # The vault derives the public key, which is most of key generation, and then verifies.
+    assert verify + keygen / 2 < check["value"] < verify + 1.2 * keygen
+    assert bench("--scheme glp-i --runs 1")["sign", "check_us"]["basis"] == "measured"
+    assert not any("check" in metric for _, metric in bench("--scheme ml-kem-512 --runs 1"))
 
 
 def test_preparation_is_outside_the_measurement(bench):
@@ -102,7 +113,9 @@ def test_area_times_time_uses_the_recorded_area(bench):
 
 
 def test_the_timeline_has_a_panel_for_each_operation(capsys, tmp_path):
-    assert main(["bench", *SIM.split(), "--timeline", str(tmp_path / "out.svg")]) == 0
+    (tmp_path / "out.svg").write_bytes(bytes(range(32)))  # which may be a seed
+    command = ["bench", *SIM.split(), "--timeline", str(tmp_path / "out.svg")]
+    assert (main(command), main([*command, "--force"])) == (2, 0)
     texts = list(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
     assert texts.count("CPU") == texts.count("ntt") == 3
     for operation in OPERATIONS:
@@ -134,6 +147,7 @@ def test_the_area_table_lists_the_blocks(capsys):
         ("--area --scheme ml-dsa-44", "--scheme does not apply"),
         ("--area --runs 100", "--runs does not apply"),
         ("--area --primitives", "--primitives does not apply"),
+        ("--scheme ml-dsa-44 --force", "--force does not apply"),
         ("--area --on host", "has no logic"),
         ("--area --overlay huge", "unknown overlay"),
     ],

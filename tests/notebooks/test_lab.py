@@ -19,7 +19,9 @@ def test_polynomials_are_packed_mod_q():
     ("call", "message"),
     [
         (lambda: lab.pack_mod_q(range(255)), "256 integers"),
-        (lambda: lab.pack_mod_q(np.zeros(256)), "256 integers"),
+        (lambda: lab.timeline(run=-1), "the first is 0"),
+        (lambda: lab.plot_sampler_costs([]), "no costs"),
+        (lambda: lab.sampler_costs("serial:port"), "does not apply"),
         (lambda: lab.unpack_mod_q(bytes(767)), "768 bytes"),
         (lambda: lab.sample("box-muller", 1), "unknown sampler"),
         (lambda: lab.sample("cdt", -1), "cannot draw"),
@@ -44,5 +46,5 @@ def test_chi_squared_tells_a_wrong_width():
 
 
 def test_a_board_shows_totals_for_a_timeline(monkeypatch):
-    monkeypatch.setattr(logic, "DEFAULT_DEVICE", "pynq")  # the overlay that opens stays simulated
+    monkeypatch.setattr(logic, "IS_PYNQ_BOARD", True)  # the overlay that opens stays simulated
     assert lab.timeline().data.startswith(b"\x89PNG")

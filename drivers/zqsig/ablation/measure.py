@@ -1,26 +1,19 @@
 """Carries out the trials."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from zqsig.ablation import split
-from zqsig.ablation.plan import BOARDS, CORTEX_MHZ, Group, Trial
+from zqsig.ablation.plan import CORTEX_MHZ, Group, Outcome, Trial
 from zqsig.bench import figures, report
-from zqsig.bench.figures import Costs, Series
+from zqsig.bench.figures import Advance, Costs
 from zqsig.bench.workload import Step
 from zqsig.bench.zynq import ZynqBench
-from zqsig.cli.console import progress
 from zqsig.errors import DoesNotFit
 from zqsig.sim import facts, toolchain
-
-
-@dataclass(frozen=True)
-class Outcome:
-    trial: Trial
-    series: dict[str, Series]  # by operation; empty if the device has too little memory
 
 
 class _Abandoned(Exception):
@@ -45,7 +38,7 @@ class _SplittingBench(ZynqBench):
         return steps, costs
 
 
-def measure_all(trials: Sequence[Trial]) -> list[Outcome]:
+def measure_all(trials: Sequence[Trial], advance: Advance) -> list[Outcome]:
     """Each simulator is a process of its own, so threads are enough to use every core."""
     lock, stop = threading.Lock(), threading.Event()
 
@@ -55,12 +48,9 @@ def measure_all(trials: Sequence[Trial]) -> list[Outcome]:
         with lock:
             advance(amount)
 
-    has_one_logic = any(trial.settings.on in BOARDS for trial in trials)
+    has_one_logic = any(trial.settings.kind.runs_pynq for trial in trials)
     slowest_first = sorted(enumerate(trials), key=lambda item: not item[1].settings.offload)
-    with (
-        progress("measuring", sum(trial.runs for trial in trials)) as advance,
-        ThreadPoolExecutor(1 if has_one_logic else toolchain.jobs()) as pool,
-    ):
+    with ThreadPoolExecutor(1 if has_one_logic else toolchain.jobs()) as pool:
         places = {pool.submit(_measure, trial, count_run): place for place, trial in slowest_first}
         try:
             outcomes = {places[future]: future.result() for future in as_completed(places)}
@@ -70,10 +60,9 @@ def measure_all(trials: Sequence[Trial]) -> list[Outcome]:
     return [outcomes[place] for place in range(len(trials))]
 
 
-def _measure(trial: Trial, advance: Callable[[int], None]) -> Outcome:
+def _measure(trial: Trial, advance: Advance) -> Outcome:
     settings, workload = trial.settings, trial.workload
-    is_traced = trial.group is not Group.CORTEX_M and settings.on not in BOARDS
-    bench = _SplittingBench(trial) if is_traced else report.open_bench(settings, workload)
+    bench = _SplittingBench(trial) if settings.kind.has_trace else report.open_bench(workload)
     with closing(bench):
         try:
             measured = figures.measure(bench, workload, trial.runs, advance)
@@ -81,13 +70,13 @@ def _measure(trial: Trial, advance: Callable[[int], None]) -> Outcome:
             if trial.group is not Group.CORTEX_M:
                 raise
             return Outcome(trial, {})
-        if settings.on == "pynq":
+        if not settings.kind.is_virtual:
             board_mhz = bench.records(*next(iter(measured.items())))[0]["clock_mhz"]
 
     def complete(costs: Costs) -> Costs:
         if trial.group is Group.CORTEX_M:
             return costs | {"us": costs["cpu_cycles"] / CORTEX_MHZ[settings.on]}
-        if settings.on == "pynq":
+        if not settings.kind.is_virtual:
             return costs | split.from_counters(costs, board_mhz)
         return costs
 

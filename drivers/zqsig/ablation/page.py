@@ -9,8 +9,8 @@ import jinja2
 from zqsig.ablation import published, wording
 from zqsig.ablation.estimates import sources_digest
 from zqsig.ablation.plan import Group
-from zqsig.ablation.report import OPERATIONS, Report
 from zqsig.ablation.results import Row
+from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.ablation.wording import duration, factor
 from zqsig.bench.figures import TRUSTED_RUNS
 from zqsig.sim import facts

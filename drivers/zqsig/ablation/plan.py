@@ -6,15 +6,15 @@ from enum import Enum
 from itertools import combinations
 from pathlib import Path
 
-from zqsig.bench.figures import TRUSTED_RUNS
+from zqsig.bench.figures import TRUSTED_RUNS, Series
 from zqsig.bench.workload import Workload
 from zqsig.scheme import Scheme
 from zqsig.schemes.bliss import Bliss
 from zqsig.schemes.stream import Streamed
-from zqsig.settings import OVERLAYS, STEPS, Settings
+from zqsig.settings import DEVICES, OVERLAYS, STEPS, DeviceKind, Settings
 
 SIMULATOR = "sim-zynq"
-BOARDS = ("pynq", "sim-pynq")
+BOARDS = [name for name, kind in DEVICES.items() if kind.runs_pynq]
 DEFAULT_SCHEMES = ("ml-dsa-44", "bliss-i")
 CORTEX_MHZ = {"sim-m4": 168, "sim-m3": 120}  # the full speed of the STM32F407 and STM32F207
 
@@ -64,6 +64,12 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    trial: Trial
+    series: dict[str, Series]  # by operation; empty if the device has too little memory
+
+
+@dataclass(frozen=True)
 class Plan:
     """None means the default, which may differ by scheme and setting."""
 
@@ -74,10 +80,14 @@ class Plan:
     runs: int | None = None
 
     def __post_init__(self) -> None:
-        if self.on not in (SIMULATOR, *BOARDS):
+        if not (self.kind.has_trace or self.kind.runs_pynq):
             raise ValueError(
                 f"--ablation does not apply to {self.on}, only to {SIMULATOR}, {', '.join(BOARDS)}"
             )
+
+    @property
+    def kind(self) -> DeviceKind:
+        return Settings.parse(self.on).kind
 
     def trials(self, scheme: Scheme) -> list[Trial]:
         """The baseline comes first, and no trial has more runs."""
@@ -86,7 +96,7 @@ class Plan:
             raise ValueError(f"--ablation does not apply: zqsig only verifies {scheme.name}")
         if not overlays:
             raise ValueError(f"--ablation does not apply: {scheme.name} does not use the logic")
-        has_cpu = self.on != "sim-pynq"
+        has_cpu = self.kind.time_basis is not None
         trials = [self.baseline(scheme)] if has_cpu else []
         if has_cpu and "portable" in scheme.variants:
             portable = Settings.parse(self.on, variant="portable")
@@ -98,7 +108,7 @@ class Plan:
         for overlay in overlays:
             settings = Settings.parse(self.on, "full", overlay=overlay)
             trials.append(self._trial(f"full, {overlay} overlay", Group.FULL, scheme, settings))
-        for on, mhz in CORTEX_MHZ.items() if self.on == SIMULATOR else ():
+        for on, mhz in CORTEX_MHZ.items() if self.kind.has_trace else ():
             label = f"Cortex-{on.removeprefix('sim-').upper()}, {mhz} MHz"
             trials.append(self._trial(label, Group.CORTEX_M, scheme, Settings.parse(on)))
         return trials
@@ -123,7 +133,7 @@ class Plan:
         hash_name = self.hash_name
         if hash_name is None and isinstance(scheme, Bliss):
             hash_name = "shake256"  # the logic has no SHA-2, which is BLISS's default
-        is_slow = group is Group.CALL_BY_CALL and self.on != "pynq"
+        is_slow = group is Group.CALL_BY_CALL and self.kind.is_virtual
         runs = self.runs or (CALL_BY_CALL_RUNS if is_slow else TRUSTED_RUNS)
         workload = scheme.workload(settings, hash_name, self.message_bytes)
         return Trial(label, group, workload, runs, design)

@@ -13,8 +13,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from zqsig.ablation import labels, published
 from zqsig.ablation.plan import Group
-from zqsig.ablation.report import OPERATIONS, Report
 from zqsig.ablation.results import Row
+from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.ablation.wording import duration, factor, number, operation_title, scheme_title
 
 _WIDTH = 7.0  # inches

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from zqsig.ablation.area import area_of
-from zqsig.ablation.measure import Outcome
-from zqsig.ablation.plan import Group, Trial
+from zqsig.ablation.plan import Group, Outcome, Trial
 from zqsig.ablation.split import PARTS, busy_cycles
 from zqsig.bench.figures import Record, Series
 from zqsig.bench.workload import Figure
@@ -45,7 +44,7 @@ def summarise(outcomes: Sequence[Outcome]) -> list[Row]:
     for outcome in outcomes:
         trial = outcome.trial
         area = area_of(trial, _working_units(outcome))
-        noisy = trial.settings.on == "pynq"
+        noisy = not trial.settings.kind.is_virtual
         for operation, series in outcome.series.items():
             figures = {
                 metric: Figure(series.value(metric, noisy=noisy), basis)
@@ -65,10 +64,10 @@ def summarise(outcomes: Sequence[Outcome]) -> list[Row]:
 
 def run_metrics(trial: Trial, series: Series) -> dict[str, str]:
     """What the ablation keeps of each run, with its basis."""
-    on, costs = trial.settings.on, series.costs[0]
-    counted = "measured" if on == "pynq" else "simulated"
-    timed = {"pynq": "measured", "sim-zynq": "estimated"}.get(on, "modelled")
-    bases = {"us": timed, **dict.fromkeys(PARTS, "estimated")}
+    kind, costs = trial.settings.kind, series.costs[0]
+    counted = "simulated" if kind.is_virtual else "measured"
+    bases = {"us": kind.time_basis} if kind.time_basis else {}
+    bases |= dict.fromkeys(PARTS, "estimated")
     bases |= {"cpu_cycles": "modelled"} if trial.group is Group.CORTEX_M else {}
     bases |= {"cpu_instructions": "simulated"}
     if trial.settings.offload:

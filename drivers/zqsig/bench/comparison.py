@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from zqsig._native import lib
-from zqsig.bench.figures import Costs, Record, Series
+from zqsig.bench.figures import Advance, Costs, Record, Series
 from zqsig.bench.host import REPEATS, measured_records, pinned
 from zqsig.bench.report import speed_records
 from zqsig.bench.workload import SignatureWorkload, Workload
@@ -22,9 +22,10 @@ class _Classical(NamedTuple):
     options: tuple[object, ...] = ()  # of its sign and verify
 
 
-def comparison_records(workload: Workload, runs: int) -> list[Record]:
+def comparison_records(workload: Workload, runs: int, advance: Advance) -> list[Record]:
+    """It advances twice a run."""
     settings = workload.settings
-    if settings.on != "host":
+    if not settings.kind.is_host:
         raise ValueError(f"--compare does not apply to {settings.on}, only to host")
     if not isinstance(workload, SignatureWorkload):
         raise ValueError(f"--compare does not apply to {workload.scheme.name}, only to a signer")
@@ -38,8 +39,8 @@ def comparison_records(workload: Workload, runs: int) -> list[Record]:
     )
     plain = replace(workload, settings=replace(settings, variant="portable"))
     with pinned() as core:
-        records = speed_records(settings, workload, runs, None)
-        records += speed_records(plain.settings, plain, runs, None)
+        records = speed_records(workload, runs, advance)
+        records += speed_records(plain, runs, advance)
         shared: Record = {
             "on": "host",
             "accel": "none",

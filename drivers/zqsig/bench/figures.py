@@ -11,8 +11,13 @@ from zqsig.bench.workload import Step, Workload
 
 Record = dict[str, Any]
 Costs = dict[str, float]  # of one operation, by metric
+Advance = Callable[[int], None]  # is told of the runs as they end
 
 TRUSTED_RUNS = 100
+
+
+def unwatched(runs: int) -> None:
+    """An Advance for a caller that shows no progress."""
 
 
 class Bench(Protocol):
@@ -70,7 +75,7 @@ class Series:
 
 
 def measure(
-    bench: Bench, workload: Workload, runs: int, advance: Callable[[int], None]
+    bench: Bench, workload: Workload, runs: int, advance: Advance = unwatched
 ) -> dict[str, Series]:
     costs: dict[str, list[Costs]] = {}
     attempts: dict[str, list[int]] = {}

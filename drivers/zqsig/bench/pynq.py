@@ -17,7 +17,7 @@ class PynqBench:
         from zqsig.overlay.device import open_device
 
         # In simulation the time is the simulator's, and means nothing.
-        self._is_timed = settings.on == "pynq"
+        self._is_timed = settings.kind.time_basis is not None
         if not self._is_timed and not settings.offload:
             raise ValueError(f"{settings.on} counts only the logic's cycles: use sim-zynq or host")
         self._units = list(ENUMS["unit"]) if settings.offload else []

@@ -3,30 +3,27 @@
 import importlib.util
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 
-from zqsig.bench.figures import Bench, Record, Series, measure
+from zqsig.bench import checks
+from zqsig.bench.figures import Advance, Bench, Record, Series, measure, unwatched
 from zqsig.bench.host import HostBench
 from zqsig.bench.profile import profile_records
 from zqsig.bench.pynq import PynqBench
 from zqsig.bench.stm32 import Stm32Bench
 from zqsig.bench.workload import Workload
 from zqsig.bench.zynq import ZynqBench
-from zqsig.cli import outputs
-from zqsig.cli.console import progress
-from zqsig.settings import Settings
+from zqsig.settings import Platform, Settings
 
-_BENCHES: dict[str, Callable[[Settings, Workload], Bench]] = {
-    "host": HostBench,
-    "sim-zynq": ZynqBench,
-    "pynq": PynqBench,
-    "sim-pynq": PynqBench,
-    "sim-m4": Stm32Bench,
-    "sim-m3": Stm32Bench,
+_BENCHES: dict[Platform, Callable[[Settings, Workload], Bench]] = {
+    Platform.HOST: HostBench,
+    Platform.PYNQ: PynqBench,
+    Platform.VIRTUAL_ZYNQ: ZynqBench,
+    Platform.VIRTUAL_STM32: Stm32Bench,
 }
 
 
-def describe(settings: Settings, workload: Workload) -> str:
+def describe(workload: Workload) -> str:
+    settings = workload.settings
     parts = [f"{workload.scheme.name} on {settings.on}"]
     if settings.overlay:
         parts.append(f"accel {settings.accel}")
@@ -41,18 +38,69 @@ def describe(settings: Settings, workload: Workload) -> str:
     return ", ".join(parts)
 
 
-def open_bench(settings: Settings, workload: Workload) -> Bench:
-    return _BENCHES[settings.on](settings, workload)
+def open_bench(workload: Workload) -> Bench:
+    settings = workload.settings.for_command("bench")
+    return _BENCHES[settings.kind.platform](settings, workload)
 
 
 def speed_records(
-    settings: Settings, workload: Workload, runs: int, timeline: Path | None, profile: bool = False
+    workload: Workload, runs: int, advance: Advance = unwatched, *, profile: bool = False
 ) -> list[Record]:
-    if profile and _BENCHES[settings.on] not in (ZynqBench, Stm32Bench):
+    settings = workload.settings
+    if profile and settings.kind.core is None:
         raise ValueError(f"--profile does not apply: {settings.on} runs no simulated CPU")
-    if timeline is not None:
-        _check_timeline(settings, timeline)
-    shared = {
+    with closing(open_bench(workload)) as bench:
+        return _records(bench, workload, measure(bench, workload, runs, advance), profile)
+
+
+def charted_records(
+    workload: Workload, runs: int, advance: Advance = unwatched, *, profile: bool = False
+) -> tuple[list[Record], bytes]:
+    """With a timeline, as SVG."""
+    check_timeline(workload.settings)
+    with closing(ZynqBench(workload.settings, workload)) as bench:
+        measured = measure(bench, workload, runs, advance)
+        chart = _chart(bench, describe(workload), measured)
+        return _records(bench, workload, measured, profile), chart
+
+
+def check_records(workload: Workload) -> list[Record]:
+    """What signing costs beyond the bare call, where the device checks a signature itself."""
+    if (check := checks.check_of(workload)) is None:
+        return []
+    return [
+        record | {"metric": f"check_{record['metric']}"} | _identity(workload)
+        for record in speed_records(check, checks.RUNS)
+        if record["metric"] in checks.METRICS
+    ]
+
+
+def check_timeline(settings: Settings) -> None:
+    if not settings.offload:
+        raise ValueError("--timeline does not apply: it charts the logic, which is not in use")
+    if not settings.kind.has_trace:
+        raise ValueError(f"--timeline does not apply: {settings.on} keeps no trace; use sim-zynq")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise ValueError("--timeline needs Matplotlib: install zqsig with its extra, [sim]")
+
+
+def _records(
+    bench: Bench, workload: Workload, measured: dict[str, Series], profile: bool
+) -> list[Record]:
+    return [
+        {"op": operation, **record, **_identity(workload)}
+        for operation, series in measured.items()
+        for record in [
+            *bench.records(operation, series),
+            *(series.record(metric, basis) for metric, basis in series.own_figures.items()),
+            *(profile_records(series) if profile else []),
+        ]
+    ]
+
+
+def _identity(workload: Workload) -> Record:
+    settings = workload.settings
+    return {
         "scheme": workload.scheme.name,
         "on": settings.on,
         "accel": settings.accel,
@@ -61,42 +109,6 @@ def speed_records(
         "hash": workload.framing.hash.name if workload.framing.hash else None,
         "message_bytes": workload.message_bytes if workload.has_message else None,
     }
-    bench = open_bench(settings, workload)
-    with closing(bench):
-        measured = _measure(bench, workload, runs)
-        if timeline is not None and isinstance(bench, ZynqBench):
-            title = describe(settings, workload)
-            outputs.write(timeline, _chart(bench, title, measured))
-        return [
-            {"op": operation, **record, **shared}
-            for operation, series in measured.items()
-            for record in [
-                *bench.records(operation, series),
-                *_own_records(series),
-                *(profile_records(series) if profile else []),
-            ]
-        ]
-
-
-def _measure(bench: Bench, workload: Workload, runs: int) -> dict[str, Series]:
-    with progress("measuring", runs) as advance:
-        return measure(bench, workload, runs, advance)
-
-
-def _own_records(series: Series) -> list[Record]:
-    return [series.record(metric, basis) for metric, basis in series.own_figures.items()]
-
-
-def _check_timeline(settings: Settings, path: Path) -> None:
-    if not settings.offload:
-        raise ValueError("--timeline does not apply: it charts the logic, which is not in use")
-    if settings.on != "sim-zynq":
-        raise ValueError(f"--timeline does not apply: {settings.on} keeps no trace; use sim-zynq")
-    if path.suffix.lower() != ".svg":
-        raise ValueError(f"{path}: the timeline is an SVG picture, so its name must end in .svg")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise ValueError("--timeline needs Matplotlib: install zqsig with its extra, [sim]")
-    outputs.check_output(path)
 
 
 def _chart(bench: ZynqBench, title: str, measured: dict[str, Series]) -> bytes:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from zqsig.bench.arguments import as_count, as_list
 from zqsig.bench.report import speed_records
 from zqsig.schemes import scheme_named
 from zqsig.schemes.stream_bench import CORTEX_M_MHZ, LINKS
-from zqsig.settings import DEFAULT_DEVICE, Settings
+from zqsig.settings import DEFAULT_DEVICE, IS_PYNQ_BOARD, Settings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,11 +38,13 @@ class Row(NamedTuple):
 
 def compare(on: str | None = None, runs: int = 1) -> list[Row]:
     """The default device is the virtual Cortex-M3; on a board, which has none, it is the board."""
-    settings = Settings.parse(on or ("sim-m3" if DEFAULT_DEVICE == "host" else DEFAULT_DEVICE))
+    if on is None:
+        on = DEFAULT_DEVICE if IS_PYNQ_BOARD else "sim-m3"
+    settings, runs = Settings.parse(on), as_count("runs", runs)
     rows = []
     for name, (kilocycles, ram_bytes) in PUBLISHED.items():
         scheme = scheme_named(name, streamed=True)
-        records = speed_records(settings, scheme.workload(settings), runs, None)
+        records = speed_records(scheme.workload(settings), runs)
         found = {record["metric"]: record for record in records}
         time, per_ms = (
             (found["us"], 1000) if "us" in found else (found["cpu_cycles"], 1000 * CORTEX_M_MHZ)
@@ -62,6 +65,7 @@ def compare(on: str | None = None, runs: int = 1) -> list[Row]:
 
 
 def table(rows: Sequence[Row]) -> str:
+    rows = as_list("rows", rows, Row)
     lines = [("", "ms", "published", "RAM, B", "published", "streamed, B")]
     lines += [
         (
@@ -79,6 +83,7 @@ def table(rows: Sequence[Row]) -> str:
 
 
 def plot_costs(rows: Sequence[Row]) -> None:
+    rows = as_list("rows", rows, Row)
     time, memory = _panels(rows)
     ours, theirs = f"zqsig ({rows[0].origin})", "published (Cortex-M3, measured)"
     _bars(time, {ours: [row.ms for row in rows], theirs: [row.published_ms for row in rows]})
@@ -91,6 +96,7 @@ def plot_costs(rows: Sequence[Row]) -> None:
 
 
 def plot_links(rows: Sequence[Row]) -> None:
+    rows = as_list("rows", rows, Row)
     for axes, link in zip(_panels(rows), LINKS, strict=True):
         totals = {"with the link (estimated)": [row.total_ms[link] for row in rows]}
         _bars(axes, {"verification alone": [row.ms for row in rows]} | totals)

@@ -123,7 +123,7 @@ class Workload(ABC):
 
 
 class SignatureWorkload(Workload):
-    """Make a key, sign and verify."""
+    """Make a key, sign and verify: the library's bare calls."""
 
     scheme: Scheme
 

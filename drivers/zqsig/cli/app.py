@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from zqsig.bench.command import bench
 from zqsig.cli import activation, device
+from zqsig.cli.bench import bench
 from zqsig.cli.doctor import doctor
 from zqsig.cli.inspect import inspect
 from zqsig.cli.kat import kat

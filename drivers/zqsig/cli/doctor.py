@@ -33,7 +33,7 @@ def doctor(on: OnOption = DEFAULT_DEVICE, overlay: OverlayOption = None) -> None
 
 
 def _way_in(settings: Settings) -> tuple[Sequence[str], Generator[str, None, Device]]:
-    if settings.on in ("pynq", "sim-pynq"):
+    if settings.kind.runs_pynq:
         from zqsig.overlay import checks  # slow to import
 
         return checks.STEPS, checks.bring_up(settings)

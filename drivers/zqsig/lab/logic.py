@@ -6,10 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
+from zqsig.arguments import Bytes, as_bytes, as_instance, as_integer
+from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
 from zqsig.overlay import Counters, open_overlay
 from zqsig.schemes import scheme_named
-from zqsig.settings import DEFAULT_DEVICE, Settings
+from zqsig.settings import IS_PYNQ_BOARD, Settings
 
 _Q = 8380417
 _N = 256
@@ -18,13 +20,14 @@ _FIELD_BYTES = 3
 
 def pack_mod_q(polynomial: ArrayLike) -> bytes:
     """256 integers in the commands' format `mod_q`, which takes 96 words."""
-    values = np.asarray(polynomial)
-    if values.shape != (_N,) or values.dtype.kind not in "iu":
-        raise ValueError(f"a polynomial is {_N} integers, not {values.shape} of {values.dtype}")
+    values = numbers("a polynomial", polynomial, whole=True)
+    if values.shape != (_N,):
+        raise ValueError(f"a polynomial is {_N} integers, not {values.shape}")
     return b"".join((int(value) % _Q).to_bytes(_FIELD_BYTES, "little") for value in values)
 
 
-def unpack_mod_q(data: bytes) -> NDArray[np.int64]:
+def unpack_mod_q(data: Bytes) -> NDArray[np.int64]:
+    data = as_bytes("the data", data)
     if len(data) != _N * _FIELD_BYTES:
         raise ValueError(f"a polynomial takes {_N * _FIELD_BYTES} bytes, not {len(data)}")
     fields = np.frombuffer(data, np.uint8).reshape(_N, _FIELD_BYTES).astype(np.int64)
@@ -33,6 +36,7 @@ def unpack_mod_q(data: bytes) -> NDArray[np.int64]:
 
 def plot_counters(counters: Counters, title: str) -> Picture:
     """The cycles in which each unit worked, and in which it waited for another."""
+    counters, title = as_instance("counters", counters, Counters), as_instance("title", title, str)
     units = list(counters.busy)
     busy, stall = ([cycles[unit] for unit in units] for cycles in (counters.busy, counters.stall))
     figure = Figure(figsize=(8, 3.4), layout="constrained")
@@ -50,11 +54,12 @@ def timeline(scheme: str = "ml-dsa-44", *, run: int = 0, overlay: str | None = N
 
     Only the virtual Zynq can trace. A board shows each unit's total, from its counters.
     """
-    is_board = DEFAULT_DEVICE == "pynq"
-    settings = Settings.parse("pynq" if is_board else "sim-zynq", overlay=overlay)
+    if (run := as_integer("run", run)) < 0:
+        raise ValueError(f"run is {run}, but the first is 0")
+    settings = Settings.parse("pynq" if IS_PYNQ_BOARD else "sim-zynq", overlay=overlay)
     workload = scheme_named(scheme).workload(settings)
     title = f"{workload.scheme.name} on the {settings.overlay} overlay"
-    if is_board:
+    if IS_PYNQ_BOARD:
         with open_overlay(overlay=overlay) as device:
             steps_counted = workload.run(device, run)
             totals = {step.operation: device.take_counters() for step in steps_counted}

@@ -13,8 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from zqsig.ablation import labels
 from zqsig.algorithms import SEED_BYTES, choose
+from zqsig.arguments import as_integer, wrong_type
 from zqsig.bench import figures, report
+from zqsig.bench.arguments import as_count, as_list
 from zqsig.device import open_with
+from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
 from zqsig.schemes.bliss import SETS
 from zqsig.settings import LEAKY_SAMPLERS, Settings
@@ -41,7 +44,7 @@ class Cost(NamedTuple):
 
 def sample(sampler: str, count: int) -> NDArray[np.int64]:
     """Samples from this computer's CPU, the same each time. Nothing secret depends on them."""
-    if count < 0:
+    if (count := as_integer("count", count)) < 0:
         raise ValueError(f"cannot draw {count} samples")
     settings = Settings.parse("host", variant=choose("sampler", sampler, _VARIANTS))
     texts = (f"zqsig lab {batch}".encode() for batch in range(math.ceil(count / _BATCH)))
@@ -53,14 +56,13 @@ def sample(sampler: str, count: int) -> NDArray[np.int64]:
 
 def sampler_costs(on: str = "host", runs: int = 10) -> list[Cost]:
     """In software, on any device that `zqsig bench` takes."""
-    if runs < 1:
-        raise ValueError("at least one run is needed")
+    runs = as_count("runs", runs)
     costs = []
     for name, variant in _VARIANTS.items():
         settings = Settings.parse(on, "none", variant)
         workload = _SCHEME.workload(settings)
-        with closing(report.open_bench(settings, workload)) as bench:
-            series = figures.measure(bench, workload, runs, lambda _: None)[f"gauss-{_BATCH}"]
+        with closing(report.open_bench(workload)) as bench:
+            series = figures.measure(bench, workload, runs)[f"gauss-{_BATCH}"]
             records = {record["metric"]: record for record in bench.records("gauss-1024", series)}
         timing = records.get("us") or records["cpu_cycles"]
         scale, unit = (1000, "ns") if "us" in records else (1, "cycles")
@@ -73,7 +75,7 @@ def sampler_costs(on: str = "host", runs: int = 10) -> list[Cost]:
 
 def binned(samples: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The counts seen in each bin, and those that theory expects. The two ends hold the tails."""
-    values = np.asarray(samples).ravel()
+    values = numbers("the samples", samples).ravel()
     if not values.size:
         raise ValueError("there are no samples")
     support = np.arange(-round(14 * SIGMA), round(14 * SIGMA) + 1)
@@ -91,6 +93,8 @@ def chi_squared(samples: ArrayLike) -> float:
 
 def plot_histograms(samples: Mapping[str, ArrayLike]) -> Picture:
     """Each set of samples against the discrete Gaussian, on a scale that shows the tails."""
+    if not isinstance(samples, Mapping):
+        raise wrong_type("samples", "a mapping from names to samples", samples)
     if not samples:
         raise ValueError("there are no samples")
     columns = min(len(samples), 3)
@@ -109,6 +113,7 @@ def plot_histograms(samples: Mapping[str, ArrayLike]) -> Picture:
 
 
 def plot_sampler_costs(costs: Sequence[Cost]) -> Picture:
+    costs = as_list("costs", costs, Cost)
     figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="table (bytes)")
     kinds = (("constant time", True, "#0072B2", "D"), ("leaks the key", False, "#D55E00", "o"))

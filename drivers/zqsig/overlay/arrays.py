@@ -1,6 +1,5 @@
 """The primitives on NumPy arrays. Each is one call into C, however long the array."""
 
-import operator
 import os
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from zqsig._native import check, ffi, lib
 from zqsig.algorithms import choose, require_length
+from zqsig.arguments import as_integer
 
 _GAUSS_LEVELS = {
     f"{family}-{number}": level
@@ -50,7 +50,7 @@ def multiply(accel: Any, a: ArrayLike, b: ArrayLike) -> NDArray[np.int64]:
 
 def shake(accel: Any, function: int, data: object, length: int) -> NDArray[np.uint8]:
     message = as_bytes(data)
-    if operator.index(length) < 0:
+    if as_integer("length", length) < 0:
         raise ValueError(f"the length is {length}, but cannot be negative")
     digest = np.zeros(length, np.uint8)
     check(lib.zq_array_shake(accel, function, _pointer(digest), length, message, len(message)))
@@ -61,7 +61,7 @@ def gauss(accel: Any, count: int, scheme: str, seed: object) -> NDArray[np.int64
     level = choose("scheme", scheme, _GAUSS_LEVELS)
     seed = os.urandom(_GAUSS_SEED_BYTES) if seed is None else as_bytes(seed)
     require_length("seed", seed, _GAUSS_SEED_BYTES)
-    if not 0 <= operator.index(count) <= _GAUSS_LIMIT:
+    if not 0 <= as_integer("count", count) <= _GAUSS_LIMIT:
         raise ValueError(f"one seed gives from 0 to {_GAUSS_LIMIT} samples, not {count}")
     parts = -(-count // _GAUSS_PART)
     samples = np.zeros(parts * _GAUSS_PART, np.int16)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from zqsig.errors import DeviceError
+from zqsig.settings import DeviceKind
 
 FPGA_MANAGER = Path("/sys/class/fpga_manager/fpga0")
 
@@ -56,9 +57,9 @@ class RealBoard:
         os.close(self._claim)
 
 
-def claim(on: str) -> Board:
+def claim(kind: DeviceKind) -> Board:
     """PYNQ is imported only from here on, so that its absence gets a plain message."""
-    if on == "pynq":
+    if not kind.is_virtual:
         return RealBoard()
     _require_pynq()
     from zqsig.overlay.simulated import SimulatedBoard

@@ -20,7 +20,7 @@ def bring_up(settings: Settings) -> Generator[str, None, OverlayDevice]:
     polling = polling_is_chosen()
     session = Session(settings)
     try:
-        yield "root, and sole use of the logic" if settings.on == "pynq" else "none are needed"
+        yield "none are needed" if settings.kind.is_virtual else "root, and sole use of the logic"
         yield str(session.load())
         session.pynq.check_clock()
         yield f"{session.pynq.clock_mhz:g} MHz, by the PLL and its dividers"

@@ -1,10 +1,10 @@
 """Commands by name, as docs/commands.md lists them."""
 
-import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 
 from zqsig._native import lib
 from zqsig.algorithms import choose
+from zqsig.arguments import as_integer, wrong_type
 from zqsig.overlay.description import COMMANDS, ENUMS, REGISTERS, Field
 
 OUTPUT: int = lib.ZQ_LIST_OUTPUT
@@ -40,7 +40,9 @@ def command(name: str, /, **fields: int | str) -> int:
 
 def whole_list(commands: Iterable[int]) -> list[int]:
     """The words, ending in a finish."""
-    words = [operator.index(word) for word in commands]
+    if isinstance(commands, str | bytes | bytearray | Mapping | Set):  # which iterate, but wrongly
+        raise wrong_type("the program", "a list of commands", commands)
+    words = [as_integer("a command", word) for word in commands]
     if any(not 0 <= word < 1 << 64 for word in words):
         raise ValueError("a command is a word of 64 bits")
     if not words or _OP.shown(words[-1]) != "finish":
@@ -68,10 +70,7 @@ def event(word: int) -> Event:
 def _number(key: str, field: Field, value: int | str) -> int:
     if isinstance(value, str) and field.enum:
         return choose(key, value, ENUMS[field.enum])
-    try:
-        number = operator.index(value)  # type: ignore[arg-type]
-    except TypeError:
-        raise TypeError(f"{key} must be an integer, not {type(value).__name__}") from None
+    number = value if field.width == 1 and isinstance(value, bool) else as_integer(key, value)
     if not 0 <= number < 1 << field.width:
         raise ValueError(f"{key} is {number}, but must be from 0 to {(1 << field.width) - 1}")
     return number

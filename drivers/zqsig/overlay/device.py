@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from zqsig._native import check, ffi, lib
+from zqsig.arguments import as_flag, wrong_type
 from zqsig.errors import DeviceError, warn
 from zqsig.host import HostDevice
 from zqsig.link.protocol import Reply, Request
 from zqsig.overlay import arrays, commands
 from zqsig.overlay.counters import CountedCall, Counters, counted_between
 from zqsig.overlay.session import Session, polling_is_chosen
-from zqsig.settings import DEFAULT_DEVICE, Settings
+from zqsig.settings import IS_PYNQ_BOARD, Settings
 
 _LONGEST_TIMEOUT = 60
 
@@ -90,6 +91,8 @@ class OverlayDevice(HostDevice):
             raise ValueError(
                 f"{len(given)} bytes of data: at most {lib.ZQ_LIST_MAX_INPUT_BYTES} fit"
             )
+        if isinstance(timeout, bool) or not isinstance(timeout, int | float | np.number):
+            raise wrong_type("the timeout", "a number", timeout)
         if not 0 < timeout <= _LONGEST_TIMEOUT:
             raise ValueError(f"the timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds")
         buffers = {
@@ -153,9 +156,9 @@ def open_overlay(
     variables ZQSIG_BITSTREAMS and ZQSIG_POLL.
     """
     if on is None:
-        on = "pynq" if DEFAULT_DEVICE == "pynq" else "sim-pynq"
+        on = "pynq" if IS_PYNQ_BOARD else "sim-pynq"
     settings = Settings.parse(on, accel, variant, overlay)
-    if settings.on not in ("pynq", "sim-pynq"):
+    if not settings.kind.runs_pynq:
         raise ValueError(f"{settings.on} does not run PYNQ: choose pynq or sim-pynq")
     warn(settings.notice)
     return open_device(settings, None if bitstream is None else Path(bitstream), poll)
@@ -164,8 +167,8 @@ def open_overlay(
 def open_device(
     settings: Settings, bitstream: Path | None = None, poll: bool | None = None
 ) -> OverlayDevice:
-    polling = polling_is_chosen() if poll is None else poll
-    if settings.on != "pynq":
+    polling = polling_is_chosen() if poll is None else as_flag("poll", poll)
+    if settings.kind.is_virtual:
         return _open(settings, bitstream, polling)
     with _opening:
         for earlier in list(_on_the_board):

@@ -16,7 +16,7 @@ class Session:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.board = boards.claim(settings.on)
+        self.board = boards.claim(settings.kind)
         self.pynq: Any = None
         self.ip: Any = None
         self._closed = False

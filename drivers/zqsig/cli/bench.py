@@ -4,10 +4,12 @@ import json
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from zqsig.cli import outputs
+from zqsig.cli.console import progress
 from zqsig.cli.options import (
     SCHEME_HELP,
     AccelOption,
@@ -17,9 +19,14 @@ from zqsig.cli.options import (
     StreamOption,
     VariantOption,
 )
+from zqsig.cli.outputs import ForceOption
 from zqsig.errors import warn
 from zqsig.schemes import KEMS, set_named
-from zqsig.settings import DEFAULT_DEVICE, Settings
+from zqsig.settings import DEFAULT_DEVICE, IS_PYNQ_BOARD, Settings
+
+if TYPE_CHECKING:
+    from zqsig.bench.figures import Record
+    from zqsig.bench.workload import Workload
 
 _MESSAGE_BYTES = 59
 _KEM_NOTICES = dict.fromkeys(kem.notice for kem in KEMS.values() if kem.notice)
@@ -77,14 +84,16 @@ def bench(
             "--estimates", metavar="FILE", help="The ablation.json to set beside a board's figures."
         ),
     ] = None,
+    force: ForceOption = False,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
     variant: VariantOption = None,
     overlay: OverlayOption = None,
 ) -> None:
     """Measure each operation of a scheme, or print the logic's area."""
-    from zqsig.bench import report, tables
+    from zqsig.bench import report
     from zqsig.bench.area import area_records
+    from zqsig.cli import bench_tables
 
     source = context.get_parameter_source("on")
     chosen = source is not None and source.name != "DEFAULT"
@@ -93,20 +102,22 @@ def bench(
     for_one_setting |= {"primitives": primitives or None, "profile": profile or None}
     for_one_setting |= {"stream": stream or None}
     if ablation:
-        from zqsig.ablation.command import ablate
         from zqsig.ablation.plan import Plan
+        from zqsig.cli.ablation import ablate
 
         _refuse(
             for_one_setting | {"area": area or None, "compare": compare or None}, "to --ablation"
         )
         if output is None:
             raise ValueError("--ablation needs a folder for its report: -o DIR")
-        settings = Settings.parse(on if chosen or on != "host" else "sim-zynq", overlay=overlay)
+        settings = Settings.parse(on if chosen or IS_PYNQ_BOARD else "sim-zynq", overlay=overlay)
         settings.for_command("bench")
         plan = Plan(settings.on, overlay and settings.overlay, hash_name, length, runs)
-        ablate(plan, scheme, output, estimates, as_json)
+        ablate(plan, scheme, output, estimates, as_json, force)
         return
     _refuse({"output": output, "estimates": estimates}, "without --ablation")
+    if timeline is None:
+        _refuse({"force": force or None}, "without --timeline or --ablation")
     if area:
         unused = {"scheme": scheme, "hash": hash_name, "runs": runs, "message-bytes": message_bytes}
         _refuse(for_one_setting | unused | {"compare": compare or None}, "to --area")
@@ -116,7 +127,7 @@ def bench(
         if settings.overlay is None:
             raise ValueError(f"--area does not apply: {settings.on} has no logic")
         records = area_records(settings.overlay)
-        show = partial(tables.print_area, settings.overlay)
+        show = partial(bench_tables.print_area, settings.overlay)
     else:
         if scheme is None:
             raise ValueError("say what to measure: --scheme NAME, --area or --ablation")
@@ -133,15 +144,37 @@ def bench(
             from zqsig.bench.comparison import comparison_records
 
             _refuse(for_one_setting | {"accel": None}, "to --compare")
-            records = comparison_records(workload, runs)
-            show = partial(tables.print_comparison, report.describe(settings, workload))
+            with progress("measuring", 2 * runs) as advance:
+                records = comparison_records(workload, runs, advance)
+            show = partial(bench_tables.print_comparison, report.describe(workload))
         else:
-            records = report.speed_records(settings, workload, runs, timeline, profile)
-            show = partial(tables.print_speed, report.describe(settings, workload))
+            records = _speed_records(workload, runs, timeline, profile, force)
+            records += report.check_records(workload)
+            show = partial(bench_tables.print_speed, report.describe(workload))
     if as_json:
         print(json.dumps(records, indent=2))
     else:
         show(records)
+
+
+def _speed_records(
+    workload: "Workload", runs: int, timeline: Path | None, profile: bool, force: bool
+) -> list["Record"]:
+    from zqsig.bench import report
+
+    if timeline is None:
+        with progress("measuring", runs) as advance:
+            return report.speed_records(workload, runs, advance, profile=profile)
+    report.check_timeline(workload.settings)
+    if timeline.suffix.lower() != ".svg":
+        raise ValueError(
+            f"{timeline}: the timeline is an SVG picture, so its name must end in .svg"
+        )
+    outputs.check_output(timeline, force=force)
+    with progress("measuring", runs) as advance:
+        records, chart = report.charted_records(workload, runs, advance, profile=profile)
+    outputs.write(timeline, chart, force=force)
+    return records
 
 
 def _refuse(options: dict[str, object], where: str) -> None:

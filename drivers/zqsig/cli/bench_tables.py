@@ -28,6 +28,8 @@ def print_speed(title: str, records: Sequence[Record]) -> None:
     for operation in operations if profile else ():
         _print_profile(console, [record for record in profile if record["op"] == operation])
 
+    if any(record["metric"].startswith("check_") for record in records):
+        console.print("A check_ figure is extra: verifying a signature before it is released.")
     if any("wait_states" in record for record in records):
         console.print(
             "\nNothing here ran on a board. Cycles are the manual's, with no wait states."
@@ -126,7 +128,7 @@ def _number(metric: str, value: float | None) -> str:
         2
         if metric.endswith(("_ns", "_per_sample", "bit_ms"))
         else 1
-        if metric in ("us", "bram36")
+        if metric in ("us", "check_us", "bram36")
         else 0
     )
     return "" if value is None else f"{value:,.{decimals}f}"

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table
 
 from zqsig.ablation.estimates import Comparison
-from zqsig.ablation.report import OPERATIONS, Report
 from zqsig.ablation.results import Row
+from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.ablation.wording import factor, number
 
 
@@ -29,7 +29,7 @@ def show(report: Report) -> None:
         console.print(f"{trial.scheme} does not fit the RAM of {trial.settings.on}.")
     if report.estimates and not report.estimates.is_current:
         console.print("The estimates were made from other sources than the ones installed here.")
-    if report.on != "pynq":
+    if report.kind.is_virtual:
         console.print("Nothing here ran on a board.")
 
 

@@ -1,0 +1,64 @@
+"""What `zqsig bench --ablation` does once its options are read."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from zqsig.ablation import report
+from zqsig.ablation.estimates import CARRIED, Estimates
+from zqsig.ablation.measure import measure_all
+from zqsig.ablation.plan import BOARDS, DEFAULT_SCHEMES, Plan, Trial
+from zqsig.ablation.summary import Report
+from zqsig.cli import ablation_tables, outputs
+from zqsig.cli.console import printable, progress
+from zqsig.errors import warn
+from zqsig.schemes import scheme_named
+
+
+def ablate(
+    plan: Plan, scheme: str | None, folder: Path, estimates: Path | None, as_json: bool, force: bool
+) -> None:
+    is_board = plan.kind.runs_pynq
+    if estimates is not None and not is_board:
+        raise ValueError(f"--estimates does not apply to {plan.on}, only to {', '.join(BOARDS)}")
+    schemes = [scheme_named(name) for name in (DEFAULT_SCHEMES if scheme is None else [scheme])]
+    if scheme is None and plan.overlay is not None:
+        schemes = [each for each in schemes if plan.overlay in each.overlays]
+    trials = [trial for each in schemes for trial in plan.trials(each)]
+    for each in schemes:
+        warn(each.notice)
+    beside = Estimates(estimates or CARRIED) if is_board else None
+    prepare(folder, beside.path if beside else None, force)
+    result = run(trials, folder, beside, force)
+    if as_json:
+        print(json.dumps(result.records(), indent=2))
+    else:
+        show(result, folder)
+
+
+def prepare(folder: Path, source: Path | None = None, force: bool = False) -> None:
+    """Refuse, before any long work, if the files could not be made."""
+    report.require_packages()
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is not a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise ValueError(f"{folder} cannot be written to")
+    for name in (report.RUNS, report.RECORDS, report.PAGE):
+        outputs.check_output(folder / name, source, force=force)
+
+
+def run(
+    trials: Sequence[Trial], folder: Path, estimates: Estimates | None = None, force: bool = False
+) -> Report:
+    with progress("measuring", sum(trial.runs for trial in trials)) as advance:
+        result = Report.of(measure_all(trials, advance), estimates)
+    for name, data in report.files(result):
+        outputs.write(folder / name, data, force=force)
+    return result
+
+
+def show(result: Report, folder: Path) -> None:
+    ablation_tables.show(result)
+    print(printable(f"The report is {folder / report.PAGE}"))
