@@ -1,6 +1,6 @@
 # Each target sets up what it needs, and leaves the tool at .venv/bin/zqsig.
 PYTHON := .venv/bin/python
-PYTEST := $(PYTHON) -m pytest --numprocesses $(or $(WORKERS),2) --dist loadfile
+PYTEST := $(PYTHON) -m pytest --numprocesses $(or $(WORKERS),2) --dist loadfile --durations 25
 
 BOARD = pynq-z2
 OVERLAY = fast
@@ -46,13 +46,8 @@ soak: tools ## 10,000 requests under faults of the link and the logic, and every
 lint: tools ## check format, lint and types in every language
 	$(PYTHON) -m scripts.lint
 
-generate: tools ## rewrite the tables, the register files, the kernels' Verilog and the plot
-	$(PYTHON) -m scripts.tables
-	$(PYTHON) -m scripts.bliss
-	$(PYTHON) -m scripts.armv7m
-	$(PYTHON) -m scripts.regmap
-	$(PYTHON) -m scripts.hlsflow
-	$(PYTHON) -m scripts.headline
+generate: tools ## rewrite every generated file: tables, assembly, registers, Verilog and the plot
+	$(PYTHON) -m scripts.generate
 
 synth: tools ## map both overlays for the 7 series, and record area and logic delay
 	$(PYTHON) -m scripts.synth
@@ -84,7 +79,7 @@ vitis: ## take each kernel through Vitis HLS; takes OVERLAY
 estimates: tools ## run the ablation, and record the estimates that a board's report quotes
 	.venv/bin/zqsig bench --ablation -o build/ablation
 	$(PYTHON) -m scripts.estimates build/ablation/ablation.json
-	$(PYTHON) -m scripts.headline
+	$(PYTHON) -m scripts.generate headline
 
 notebooks: tools ## execute the notebooks, and keep their outputs
 	$(PYTHON) -m scripts.notebooks

@@ -1,17 +1,15 @@
-"""Draw the README's plot from the recorded estimates. With --check, fail if it is stale.
+"""Draw the README's plot from the recorded estimates.
 
 The SVG is written directly, because Matplotlib's changes with its version and the fonts.
 """
 
 import json
 import math
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from scripts.generated import only_checking, refresh
 from zqsig.ablation import published
 from zqsig.ablation.estimates import CARRIED
 from zqsig.ablation.wording import number
@@ -99,9 +97,5 @@ def plot() -> str:
     return "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode() + "\n"
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    return refresh({PLOT: plot()}, check=only_checking(__doc__, arguments))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def generated() -> dict[Path, str]:
+    return {PLOT: plot()}

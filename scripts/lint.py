@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
+from scripts.common.overlays import OVERLAYS
 from scripts.hlsflow import xilinx
-from scripts.overlays import OVERLAYS
 from zqsig.sim import freertos
 from zqsig.sim.cores import A9, M4
 from zqsig.sim.model import TOP, library_includes, verilog_sources

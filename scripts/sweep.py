@@ -6,9 +6,9 @@ import sys
 from itertools import product
 from pathlib import Path
 
+from scripts.common.overlays import OVERLAYS
 from scripts.hlsflow import flow
 from scripts.hlsflow.errors import FlowError
-from scripts.overlays import OVERLAYS
 from scripts.regmap import systemverilog
 from scripts.synth import mapping, sources
 from scripts.synth.tools import SynthesisError, Workshop

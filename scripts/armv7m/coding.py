@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scripts.armv7m import fields
 from scripts.armv7m.listing import REGISTERS, Listing, register_list
-from scripts.tables import Q
+from scripts.tables.mldsa import Q
 
 
 def _coefficients(

@@ -14,7 +14,7 @@ from itertools import product
 from scripts.armv7m.allocation import Step
 from scripts.armv7m.keccak_round import COLUMNS, FREE, PLAN, Round, build, source
 from scripts.armv7m.listing import Listing
-from scripts.tables import keccak_round_constants
+from scripts.tables.keccak import keccak_round_constants
 
 Column = tuple[int, int]
 WORDS = tuple((x, y, half) for y, x, half in product(range(5), range(5), range(2)))

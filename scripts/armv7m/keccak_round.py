@@ -17,7 +17,7 @@ from itertools import product
 
 from scripts.armv7m.allocation import Step, colour, cycles, schedule
 from scripts.armv7m.listing import REGISTERS
-from scripts.tables import keccak_rotations
+from scripts.tables.keccak import keccak_rotations
 
 FREE = REGISTERS[1:]  # r0 points to the state
 RHO = keccak_rotations()

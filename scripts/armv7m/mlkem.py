@@ -19,8 +19,8 @@ from scripts.armv7m.plantard import (
     three_layers,
     twiddle_rows,
 )
-from scripts.kem import MLKEM_INVERSE_SCALE
-from scripts.kem import RING_3329 as RING
+from scripts.tables.kem import MLKEM_INVERSE_SCALE
+from scripts.tables.kem import RING_3329 as RING
 
 N = 256
 STRIDES = (32, 4)

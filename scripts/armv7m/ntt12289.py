@@ -14,7 +14,7 @@ from scripts.armv7m.plantard import (
     three_layers,
     twiddle_rows,
 )
-from scripts.kem import RING_12289 as RING
+from scripts.tables.kem import RING_12289 as RING
 
 Q = RING.q
 

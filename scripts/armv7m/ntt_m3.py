@@ -24,7 +24,7 @@ from scripts.armv7m.passes import (
     blocks,
     transform,
 )
-from scripts.tables import MONTGOMERY, Q, centred
+from scripts.tables.mldsa import MONTGOMERY, Q, centred
 
 SCALE = MONTGOMERY * pow(256, -1, Q)
 CONSTANTS = ("r8", "r9", "r10", "r11", "r12", "lr")

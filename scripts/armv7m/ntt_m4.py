@@ -13,7 +13,7 @@ from functools import partial
 
 from scripts.armv7m.listing import Listing, register_list
 from scripts.armv7m.passes import DATA, MODULUS, SPARE, TWIDDLES, Pass, Store, blocks, transform
-from scripts.tables import MONTGOMERY, Q, centred
+from scripts.tables.mldsa import MONTGOMERY, Q, centred
 
 Q_INVERSE = pow(Q, -1, MONTGOMERY)
 SCALE = MONTGOMERY * pow(256, -1, Q)

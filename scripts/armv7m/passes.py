@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scripts.armv7m.listing import Listing
-from scripts.tables import ZETA, Q, bit_reversed
+from scripts.tables.mldsa import ZETA, Q, bit_reversed
 
 POLYNOMIAL, TWIDDLES, MODULUS, SPARE = "r0", "r1", "r2", "r3"
 DATA = ("r4", "r5", "r6", "r7")

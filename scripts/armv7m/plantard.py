@@ -9,7 +9,7 @@ the top half of p, and a butterfly takes five. Both are exact for |a b| < 2^17 q
 from collections.abc import Iterator, Sequence
 
 from scripts.armv7m.listing import Listing
-from scripts.kem import Ring
+from scripts.tables.kem import Ring
 
 POLYNOMIAL, TWIDDLES, MODULUS = "r0", "r1", "r2"
 DATA = tuple(f"r{number}" for number in range(3, 11))

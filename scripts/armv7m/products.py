@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scripts.armv7m.listing import Listing
-from scripts.tables import MONTGOMERY, Q
+from scripts.tables.mldsa import MONTGOMERY, Q
 
 Q_INVERSE = pow(Q, -1, MONTGOMERY)
 OUT, END, INVERSE = "r0", "r3", "lr"

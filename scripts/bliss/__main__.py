@@ -5,12 +5,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from scripts.generated import CHECK_HELP, refresh
+from scripts.common.generated import CHECK_HELP, refresh
+from scripts.common.paths import ROOT
 
 from . import c_tables, divergence, hls_tables
 from .sets import LEVELS
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def generated() -> dict[Path, str]:

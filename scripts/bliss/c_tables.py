@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import factorial
 
-from scripts.tables import array
+from scripts.tables.c_text import array
 
 from . import huffman, samplers
 from .sets import LEVELS, LN2

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scripts.tables import array
+from scripts.tables.c_text import array
 
 from . import samplers
 from .sets import LEVELS

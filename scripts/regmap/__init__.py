@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scripts.overlays import OVERLAYS
+from scripts.common.overlays import OVERLAYS
 from scripts.regmap import c_header, json_file, manual, model, systemverilog
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from scripts.overlays import OVERLAYS
+from scripts.common.overlays import OVERLAYS
 from scripts.synth import mapping, record, routing, sources
 from scripts.synth.tools import SynthesisError, Workshop
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.tables import CRYPTO
+from scripts.common.paths import CRYPTO
 from zqsig.sim import bare
 
 HERE = Path(__file__).parent

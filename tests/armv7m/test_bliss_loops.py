@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from scripts.tables import CRYPTO
+from scripts.common.paths import CRYPTO
 from tests.armv7m.machine import unaligned
 
 COUNTS = [0, 1, 2, 7, 8, 9, 17, 511]

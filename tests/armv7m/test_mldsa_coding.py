@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scripts.tables import Q
+from scripts.tables.mldsa import Q
 from tests.armv7m.machine import unaligned
 from tests.armv7m.rings import convolve, extremes
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scripts.tables import ZETA, Q
+from scripts.tables.mldsa import ZETA, Q
 from tests.armv7m.rings import evaluate, extremes
 
 NTT_BOUND = Q // 4 * 21

@@ -3,7 +3,7 @@ import hashlib
 import numpy as np
 import pytest
 
-from scripts.tables import root_fractions
+from scripts.tables.sha2 import root_fractions
 from tests.armv7m.machine import unaligned
 
 

@@ -6,20 +6,10 @@ from fractions import Fraction
 
 import pytest
 
-from scripts.bliss import __main__ as command
 from scripts.bliss import divergence, huffman, samplers
 from scripts.bliss.sets import LEVELS, magnitudes, tails
 
 each_level = pytest.mark.parametrize("level", LEVELS, ids=lambda level: level.name)
-
-
-def test_the_tables_are_not_stale():
-    assert command.main(["--check"]) == 0
-
-
-def test_a_stale_table_is_noticed_and_mended(tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "generated", lambda: {tmp_path / "table.h": "right"})
-    assert [command.main(arguments) for arguments in (["--check"], [], ["--check"])] == [1, 0, 0]
 
 
 def test_values_that_were_computed_independently():

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scripts.overlays import OVERLAYS, tomllib
+from scripts.common.overlays import OVERLAYS, tomllib
 from zqsig.sim.model import verilog_sources
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
 
-from scripts.glp import A_VALUES
+from scripts.tables.glp import A_VALUES
 
 N, P, K, L, PSI = 512, 8383489, 16384, 16352, 42205
 HALF, STEP = (P - 1) // 2, 2 * L + 1

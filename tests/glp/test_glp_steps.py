@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 import pytest
 
-from scripts.glp import A_VALUES
+from scripts.tables.glp import A_VALUES
 from tests.glp import model
 from tests.glp.model import HALF, STEP, A, K, L, N, P
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from scripts.hlsflow.__main__ import main
 from scripts.hlsflow.flow import GENERATED, contents, kernels, overlays
 from tests.hls import bench
 
@@ -15,11 +14,6 @@ def sources(name):
 
 def test_the_kernels_are_found():
     assert set(KERNELS) >= {"ntt", "mac", "sponge", "xof", "decode", "ball", "round", "pack"}
-
-
-@pytest.mark.parametrize("overlay", overlays())
-def test_generated_verilog_is_fresh(overlay):
-    assert main(["--check", "--overlay", overlay]) == 0
 
 
 def distinct_builds():

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from scripts import tables
 from zqsig.sim import toolchain
 from zqsig.sim.model import library_includes, library_sources
 
@@ -119,17 +118,3 @@ def test_arm_code_has_no_divide_no_heap_and_no_warning(tmp_path, target):
     defined = {name for text in code.values() for name in re.findall(r"^(\w+)[\w.]*:", text, re.M)}
     outside = {name for name in called - defined if not name.startswith("zq_")}
     assert outside <= {"memcpy", "memset"}
-
-
-def test_the_tables_are_not_stale():
-    assert tables.main(["--check"]) == 0
-
-
-def test_a_stale_table_is_noticed_and_mended(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "CRYPTO", tmp_path)
-    for path in tables.generated():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text("edited")
-    assert tables.main(["--check"]) == 1
-    assert tables.main([]) == 0
-    assert tables.main(["--check"]) == 0

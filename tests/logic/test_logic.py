@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from scripts.overlays import OVERLAYS
+from scripts.common.overlays import OVERLAYS
 from tests.logic import cases
 from tests.logic.cases import COMPARISON, run
 

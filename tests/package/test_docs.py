@@ -12,7 +12,6 @@ import pytest
 import typer
 
 import zqsig
-from scripts import headline
 from tests import manual
 from tests.manual import PAGES, ROOT
 from tests.package import reference
@@ -119,10 +118,6 @@ def test_commands_that_are_not_run_still_exist():
                 command = known.get(tuple(words[:2])) or known[(words[0],)]
                 options = {name for parameter in command.params for name in parameter.opts}
                 assert {word for word in words if word.startswith("--")} <= options, line
-
-
-def test_the_plot_is_not_stale():
-    assert headline.main(["--check"]) == 0
 
 
 def test_the_readmes_figures_are_those_of_the_results():

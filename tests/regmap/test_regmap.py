@@ -4,7 +4,6 @@ import subprocess
 
 import pytest
 
-from scripts import generated, regmap
 from scripts.regmap import c_header, manual, model, systemverilog
 
 SMALL = """
@@ -23,22 +22,6 @@ def describe(tmp_path, text=SMALL):
     path = tmp_path / "small.rdl"
     path.write_text(text)
     return model.read(path)
-
-
-def outputs_in(root):
-    return {root / name: text for name, text in regmap.outputs().items()}
-
-
-def test_the_committed_files_are_fresh():
-    assert generated.stale(outputs_in(regmap.ROOT)) == [], "run `make generate`"
-
-
-def test_a_missing_or_edited_file_is_stale(tmp_path):
-    files = outputs_in(tmp_path)
-    assert generated.stale(files) == list(files)
-    assert [generated.refresh(files, check=check) for check in (True, False, True)] == [1, 0, 0]
-    (tmp_path / "docs/commands.md").write_text("edited")
-    assert generated.stale(files) == [tmp_path / "docs/commands.md"]
 
 
 @pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++17"]])

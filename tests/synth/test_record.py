@@ -2,7 +2,7 @@
 
 import pytest
 
-from scripts.overlays import OVERLAYS
+from scripts.common.overlays import OVERLAYS
 from scripts.synth import record, sources
 from zqsig.bench.area import area_records
 

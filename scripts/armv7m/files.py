@@ -1,7 +1,5 @@
-"""Write the Cortex-M assembly. With --check, fail if a file is stale."""
+"""Where each file of the Cortex-M assembly goes."""
 
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from scripts.armv7m import (
@@ -16,8 +14,7 @@ from scripts.armv7m import (
     products,
     windows,
 )
-from scripts.generated import only_checking, refresh
-from scripts.tables import CRYPTO
+from scripts.common.paths import CRYPTO
 
 
 def generated() -> dict[Path, str]:
@@ -36,11 +33,3 @@ def generated() -> dict[Path, str]:
         CRYPTO / "mlkem" / "ntt_generated_m3.S": mlkem.arithmetic(m4=False),
         CRYPTO / "mlkem" / "sampler_generated_armv7m.S": mlkem.sampler(),
     }
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    return refresh(generated(), check=only_checking(__doc__, arguments))
-
-
-if __name__ == "__main__":
-    sys.exit(main())

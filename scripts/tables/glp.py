@@ -1,4 +1,6 @@
-"""The numbers behind GLP-I's tables, which scripts/tables.py writes."""
+"""GLP-I's ring, and its global constant."""
+
+from scripts.tables.c_text import array, header
 
 P = 8383489
 N = 512
@@ -69,3 +71,26 @@ def twiddles_by_lane(twiddles: list[int]) -> list[int]:
 def transposed(values: list[int]) -> list[int]:
     """Each block of 64 as a matrix of 8 by 8."""
     return [values[i // 64 * 64 + i % 8 * 8 + i // 8 % 8] for i in range(N)]
+
+
+def glp_table(comment: str, name: str, factors: list[int]) -> str:
+    comment += ", centred; then each times 2^32 / p"
+    return array(comment, "int32_t", f"zq_glp_{name}", with_quotients(factors), 7)
+
+
+def glp_tables() -> str:
+    return header(
+        "ZQ_GLP_RING_TABLES_H",
+        glp_table(f"{PSI}^bitreverse(i) mod p", "twiddles", TWIDDLES),
+        glp_table("The transform of a / 512", "a", SCALED_A),
+    )
+
+
+def glp_avx2_tables() -> str:
+    forward, inverse = map(twiddles_by_lane, (TWIDDLES, INVERSE_TWIDDLES))
+    return header(
+        "ZQ_GLP_RING_AVX2_TABLES_H",
+        glp_table("The twiddles, by lane from entry 64 on", "avx2_twiddles", forward),
+        glp_table("Their inverses", "avx2_inverse_twiddles", inverse),
+        glp_table("The transform of a / 512, by lane", "avx2_a", transposed(SCALED_A)),
+    )
