@@ -1,5 +1,7 @@
 #include "zqsig/driver.h"
 
+#include <stdatomic.h>
+
 #include "accel/commands.h"
 #include "accel/coprocessor.h"
 #include "common/secret.h"
@@ -9,6 +11,7 @@ enum {
   TIMEOUT_US = 5000,
   /* An interrupt line that is stuck high must not keep a wait alive. */
   MAX_EMPTY_INTERRUPTS = 4000,
+  FIRST_COHERENT_MINOR = 1,
   COEFFICIENTS = 256
 };
 
@@ -26,14 +29,32 @@ static const zqsig_port *port_of(const zqsig_accel *accel) {
   return &((const driver_state *)accel)->port;
 }
 
+/* Coherent memory is still buffered, and reordered around a register access. */
+static void barrier(void) {
+#if defined(__ARM_ARCH) && __ARM_ARCH >= 7
+  __asm__ volatile("dsb sy" ::: "memory");
+#else
+  atomic_thread_fence(memory_order_seq_cst);
+#endif
+}
+
 static void publish(zqsig_accel *accel, size_t offset, size_t bytes) {
   const zqsig_port *port = port_of(accel);
-  port->clean_cache(port->context, accel->memory + offset, bytes);
+  if (!port->coherent) port->clean_cache(port->context, accel->memory + offset, bytes);
+  barrier();
 }
 
 static void collect(zqsig_accel *accel, size_t offset, size_t bytes) {
   const zqsig_port *port = port_of(accel);
-  port->invalidate_cache(port->context, accel->memory + offset, bytes);
+  barrier();
+  if (!port->coherent) port->invalidate_cache(port->context, accel->memory + offset, bytes);
+}
+
+/* Zeros that stayed in the cache would leave the secret in the memory behind it. */
+static void erase(zqsig_accel *accel, size_t offset, size_t bytes) {
+  const zqsig_port *port = port_of(accel);
+  zq_wipe(accel->memory + offset, bytes);
+  if (port->clean_cache != NULL) port->clean_cache(port->context, accel->memory + offset, bytes);
 }
 
 static void submit(zqsig_accel *accel, size_t offset, size_t commands, bool cancel) {
@@ -77,7 +98,8 @@ static zqsig_status reset(zqsig_accel *accel) {
   const zqsig_port *port = port_of(accel);
   accel->resident = NULL;
   port->write_register(port->context, ZQ_REG_CONTROL, (uint32_t)ZQ_SET(CONTROL_WIPE, 1));
-  port->write_register(port->context, ZQ_REG_BASE, port->dma_address);
+  port->write_register(port->context, ZQ_REG_BASE,
+                       port->dma_address | (uint32_t)ZQ_SET(BASE_COHERENT, port->coherent));
   port->write_register(port->context, ZQ_REG_WINDOW,
                        (uint32_t)(ZQ_SET(WINDOW_INPUT_END, ZQ_INPUT_BYTES / ZQ_WORD_BYTES) |
                                   ZQ_SET(WINDOW_OUTPUT_END, ZQSIG_DMA_BYTES / ZQ_WORD_BYTES)));
@@ -87,21 +109,40 @@ static zqsig_status reset(zqsig_accel *accel) {
     status = ZQSIG_ACCEL_FAULT;
   }
   /* If the logic is not quiet yet, no job uses this memory before another reset has wiped it. */
-  zq_wipe(accel->memory, ZQSIG_DMA_BYTES);
-  publish(accel, 0, ZQSIG_DMA_BYTES);
+  erase(accel, 0, ZQSIG_DMA_BYTES);
   accel->ready = status == ZQSIG_OK;
   return status;
 }
 
-static const zq_accel_calls CALLS = {publish, collect, submit, wait, reset};
+static const zq_accel_calls CALLS = {publish, collect, erase, submit, wait, reset};
 
 static bool is_usable(const zqsig_port *port) {
   return port != NULL && port->read_register != NULL && port->write_register != NULL &&
-         port->wait_interrupt != NULL && port->clean_cache != NULL &&
-         port->invalidate_cache != NULL && port->dma_memory != NULL &&
-         (uintptr_t)port->dma_memory % ZQSIG_DMA_ALIGNMENT == 0 &&
+         port->wait_interrupt != NULL &&
+         (port->coherent || (port->clean_cache != NULL && port->invalidate_cache != NULL)) &&
+         port->dma_memory != NULL && (uintptr_t)port->dma_memory % ZQSIG_DMA_ALIGNMENT == 0 &&
          port->dma_address % ZQSIG_DMA_ALIGNMENT == 0 &&
          port->dma_address <= UINT32_MAX - ZQSIG_DMA_BYTES + 1;
+}
+
+/* False for logic that this driver cannot use. */
+static bool identify(zqsig_accel *accel, const zqsig_port *port) {
+  if (port->read_register(port->context, ZQ_REG_ID) != ZQ_ID_MAGIC_RESET) return false;
+  const uint32_t version = port->read_register(port->context, ZQ_REG_VERSION);
+  const uint32_t config = port->read_register(port->context, ZQ_REG_CONFIG);
+  const uint32_t lanes = ZQ_GET(CONFIG_LANES, config);
+  const uint32_t samplers = ZQ_GET(CONFIG_SAMPLERS, config);
+  if (ZQ_GET(VERSION_MAJOR, version) != ZQ_VERSION_MAJOR_RESET || lanes == 0 || samplers == 0 ||
+      (port->coherent && ZQ_GET(VERSION_MINOR, version) < FIRST_COHERENT_MINOR)) {
+    return false;
+  }
+  accel->samplers = samplers > 1 ? 2 : 1;
+  accel->has_ring512 = ZQ_GET(CONFIG_RING512, config) != 0;
+  accel->steps = COEFFICIENTS / lanes;
+  accel->slots = (unsigned)ZQ_SLOTS >> ZQ_GET(CONFIG_SLOT_HALVINGS, config);
+  accel->pages = (unsigned)ZQ_PAGES >> ZQ_GET(CONFIG_PAGE_HALVINGS, config);
+  return accel->slots >= ZQ_FEWEST_SLOTS &&
+         accel->pages >= (accel->has_ring512 ? (unsigned)ZQ_PAGES : ZQ_FEWEST_PAGES);
 }
 
 zqsig_status zqsig_driver_open(zqsig_driver *driver, const zqsig_port *port) {
@@ -113,18 +154,7 @@ zqsig_status zqsig_driver_open(zqsig_driver *driver, const zqsig_port *port) {
   state->port = *port;
   state->accel.memory = port->dma_memory;
 
-  if (port->read_register(port->context, ZQ_REG_ID) != ZQ_ID_MAGIC_RESET) return ZQSIG_ACCEL_ABSENT;
-  const uint32_t version = port->read_register(port->context, ZQ_REG_VERSION);
-  const uint32_t config = port->read_register(port->context, ZQ_REG_CONFIG);
-  const uint32_t lanes = ZQ_GET(CONFIG_LANES, config);
-  const uint32_t samplers = ZQ_GET(CONFIG_SAMPLERS, config);
-  if (ZQ_GET(VERSION_MAJOR, version) != ZQ_VERSION_MAJOR_RESET || lanes == 0 || samplers == 0) {
-    return ZQSIG_ACCEL_ABSENT;
-  }
-  state->identified = true;
-  state->accel.samplers = samplers > 1 ? 2 : 1;
-  state->accel.has_ring512 = ZQ_GET(CONFIG_RING512, config) != 0;
-  state->accel.steps = COEFFICIENTS / lanes;
+  state->identified = identify(&state->accel, port);
   return reset(&state->accel);
 }
 

@@ -22,7 +22,8 @@ module axi_reader_proof (
   logic [1:0] m_axi_arburst;
 
   axi_reader dut (
-      .abort(aborts),
+      .abort   (aborts),
+      .coherent(1'b1),
       .*
   );
 

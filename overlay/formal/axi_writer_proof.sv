@@ -23,7 +23,8 @@ module axi_writer_proof (
   logic [1:0] m_axi_awburst;
 
   axi_writer dut (
-      .abort(aborts),
+      .abort   (aborts),
+      .coherent(1'b1),
       .*
   );
 

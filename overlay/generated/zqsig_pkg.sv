@@ -91,7 +91,7 @@ package zqsig_pkg;
   } id_reg_t;
 
   localparam logic [11:0] REG_VERSION = 12'h4;
-  localparam logic [15:0] VERSION_MINOR_RESET = 16'h0;
+  localparam logic [15:0] VERSION_MINOR_RESET = 16'h1;
   localparam logic [15:0] VERSION_MAJOR_RESET = 16'h1;
   typedef struct packed {
     logic [15:0] major;
@@ -100,7 +100,9 @@ package zqsig_pkg;
 
   localparam logic [11:0] REG_CONFIG = 12'h8;
   typedef struct packed {
-    logic [6:0] reserved_25;
+    logic [2:0] reserved_29;
+    logic [1:0] page_halvings;
+    logic [1:0] slot_halvings;
     logic ring512;
     logic [7:0] banks;
     logic [7:0] samplers;
@@ -135,10 +137,12 @@ package zqsig_pkg;
   } event_reg_t;
 
   localparam logic [11:0] REG_BASE = 12'h18;
+  localparam logic BASE_COHERENT_RESET = 1'h0;
   localparam logic [26:0] BASE_LINE_RESET = 27'h0;
   typedef struct packed {
     logic [26:0] line;
-    logic [4:0] reserved_0;
+    logic [3:0] reserved_1;
+    logic coherent;
   } base_reg_t;
 
   localparam logic [11:0] REG_WINDOW = 12'h1c;

@@ -6,6 +6,7 @@
 module axi_bursts (
     input logic clk,
     input logic rst,
+    input logic coherent,
 
     input  logic        request_valid,
     output logic        request_ready,
@@ -35,7 +36,7 @@ module axi_bursts (
 );
   assign burst_size  = 3'd3;  // 8 bytes a beat
   assign burst_type  = 2'b01;  // INCR
-  assign burst_cache = 4'b0011;  // normal memory, bufferable, not cached
+  assign burst_cache = coherent ? 4'b1111 : 4'b0001;  // write-back and allocating, or only bufferable
   assign burst_prot  = 3'b000;
 
   // What is left of the present request: from word `first` of `line` to word `last` of the line

@@ -2,6 +2,7 @@
 module axi_reader (
     input logic clk,
     input logic rst,
+    input logic coherent,
 
     input  logic        request_valid,
     output logic        request_ready,

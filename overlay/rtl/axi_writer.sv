@@ -2,6 +2,7 @@
 module axi_writer (
     input logic clk,
     input logic rst,
+    input logic coherent,
 
     input  logic        request_valid,
     output logic        request_ready,

@@ -2,10 +2,10 @@
 module dma
   import memory_pkg::*;
 (
-    input logic        clk,
-    input logic        rst,
-    input logic        cancel,
-    input logic [31:0] base,
+    input logic                 clk,
+    input logic                 rst,
+    input logic                 cancel,
+    input zqsig_pkg::base_reg_t base,
 
     input  logic        fetch_request_valid,
     output logic        fetch_request_ready,
@@ -69,7 +69,8 @@ module dma
   logic [12:0] request_words[2];
   logic word_valid, for_load, unused_ready;
 
-  wire unused_tag = request_tag[1];
+  wire unused_bits = ^{request_tag[1], base};
+  wire coherent = base.coherent;
   assign fetch_valid = word_valid && !for_load;
   assign load_valid = word_valid && for_load;
   assign bus_error = errors != '0;
@@ -78,7 +79,7 @@ module dma
   dma_requests reads (
       .clk,
       .rst            (cancel),
-      .base,
+      .base           ({base.line, 5'd0}),
       .valid          ({load_request_valid, fetch_request_valid}),
       .ready          ({load_request_ready, fetch_request_ready}),
       .offset         ({load_offset, fetch_offset}),
@@ -93,7 +94,7 @@ module dma
   dma_requests writes (
       .clk,
       .rst            (cancel),
-      .base,
+      .base           ({base.line, 5'd0}),
       .valid          ({1'b0, store_request_valid}),
       .ready          ({unused_ready, store_request_ready}),
       .offset         ({2{store_offset}}),

@@ -71,7 +71,9 @@ module registers
     submit_written <= write && write_address == REG_SUBMIT;
     // The next write is at least three cycles away, by when this one has been passed on.
     if (write && write_address == REG_SUBMIT) submission <= write_data;
-    if (write && write_address == REG_BASE) base <= '{line: written_base.line, default: '0};
+    if (write && write_address == REG_BASE) begin
+      base <= '{line: written_base.line, coherent: written_base.coherent, default: '0};
+    end
     if (write && write_address == REG_WINDOW) window <= write_data;
 
     {was_working, was_busy, was_stalled} <= {working, busy, stalled};

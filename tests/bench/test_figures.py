@@ -63,16 +63,8 @@ def test_a_wrong_result_gives_no_figure():
 
 
 def test_the_assumptions_and_units_are_all_found():
-    assert [item.value for item in facts.assumptions().values()] == [
-        100,
-        650,
-        17,
-        30,
-        8,
-        16,
-        20,
-        1500,
-    ]
+    values = [item.value for item in facts.assumptions().values()]
+    assert values == [100, 650, 150, 17, 35, 7, 3, 16, 20, 40, 2500, 60]
     assert sorted(facts.units().values()) == list(range(len(facts.units())))
     assert {"load", "ntt", "wipe"} <= facts.units().keys()
 

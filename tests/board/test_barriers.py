@@ -9,11 +9,11 @@ from zqsig.sim import toolchain
 from zqsig.sim.cores import A9, COMPILER
 from zqsig.sim.model import library_includes
 
-PORT = Path(__file__).parents[2] / "drivers" / "zqsig" / "native" / "ip.c"
+DRIVER = Path(__file__).parents[2] / "drivers" / "accel" / "driver.c"
 
 
-@pytest.mark.parametrize("operation", ["clean_cache", "invalidate_cache"])
-def test_pynqs_uncached_buffer_still_gets_a_barrier(operation):
+@pytest.mark.parametrize("operation", ["publish", "collect"])
+def test_coherent_memory_still_gets_a_barrier(operation):
     includes = [f"-I{folder}" for folder in library_includes()]
-    code = toolchain.run(COMPILER, *A9.flags, *includes, "-S", PORT, "-o", "-").decode()
+    code = toolchain.run(COMPILER, *A9.flags, *includes, "-S", DRIVER, "-o", "-").decode()
     assert "dsb sy" in re.search(rf"^{operation}:.*?\.size", code, re.M | re.S)[0]

@@ -54,7 +54,7 @@ def test_it_is_pynq_all_the_way_down(overlay):
     assert isinstance(overlay.pynq, pynq.Overlay) and isinstance(ip, pynq.DefaultIP)
     assert isinstance(ip.buffer, pynq.buffer.PynqBuffer)
     assert (ip.mmio.base_addr, ip.mmio.length) == (0x40000000, 4096)
-    assert int(ip.register_map.base) == ip.buffer.device_address
+    assert int(ip.register_map.base) == ip.buffer.device_address | 1  # coherent
     assert ip.register_map.id.magic.to_bytes(4, "big") == b"ZQSG"
     assert (overlay.clock_mhz, overlay.basis) == (100, "simulated")
 
@@ -173,7 +173,7 @@ def test_the_doctor_passes_a_sound_device(cli, on):
     [
         ("FAST_PLL", "clock", "150 MHz, but it was built for 100"),
         ("OTHER_LOGIC", "ID", "id 0x0"),
-        ("SILENT_MEMORY", "DMA loopback", "connected to HP0"),
+        ("SILENT_MEMORY", "DMA loopback", "connected to the ACP"),
         ("CORRUPT_WRITES", "DMA loopback", "2048 of 4096 words"),
         ("NO_INTERRUPT", "interrupt", "ZQSIG_POLL=1"),
     ],

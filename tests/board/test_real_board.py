@@ -100,7 +100,7 @@ class PlainMemory(simulated.SimulatedDevice):
         super().__init__()
         self.capabilities = {"MEMORY_MAPPED": True}
         self.words = np.zeros(1024, np.uint32)
-        start = {"id": 0x5A515347, "version": 0x10000, "config": 0x040102}
+        start = {"id": 0x5A515347, "version": 0x10001, "config": 0x040102}
         for name, value in (start | {"event": ENUMS["event_kind"]["finished"]}).items():
             self.words[REGISTERS[name].offset // 4] = value
 
@@ -113,7 +113,7 @@ def test_mapped_registers_are_reached_from_c(monkeypatch, tmp_path):
     place = {"phys_addr": 0x40000000, "addr_range": 4096, "fullpath": "coprocessor"}
     block = ip.Coprocessor(place | {"device": device})
     block.start(lib.ZQSIG_OFFLOAD_FULL)
-    assert device.words[REGISTERS["base"].offset // 4] == block.buffer.device_address
+    assert device.words[REGISTERS["base"].offset // 4] == block.buffer.device_address | 1
 
     monkeypatch.setattr(ip, "get_uio_irq", lambda number: None)
     with pytest.raises(DeviceError, match="no UIO device for interrupt 61"):

@@ -113,8 +113,8 @@ def test_the_block_design_agrees_with_the_rtl_the_handoff_and_the_firmware(check
     firmware = (ROOT / "ps-firmware/boards/zynq/zynq.h").read_text()
     assert f"ZQ_OVERLAY_BASE {base}U" in firmware
     assert "ZQ_OVERLAY_INTERRUPT = 61" in firmware
-    width = checkout.configured("ps")["CONFIG.PCW_S_AXI_HP0_DATA_WIDTH"]
-    assert int(width) == ports(WRAPPER.read_text())["m_axi_rdata"][1] == 64
+    assert checkout.configured("ps")["CONFIG.PCW_USE_DEFAULT_ACP_USER_VAL"] == "1"
+    assert ports(WRAPPER.read_text())["m_axi_rdata"][1] == 64  # the ACP's only width
 
 
 def test_the_wrapper_passes_every_bus_signal_through_under_its_own_name():

@@ -28,6 +28,24 @@ TEST(lengths_around_a_line_cross_whole_and_are_wiped) {
   }
 }
 
+/* The stand-in for DDR is told nothing but the wipes. */
+TEST(a_coherent_port_is_cleaned_only_to_wipe) {
+  rig *r = power_on(4);
+  r->port.coherent = true;
+  r->port.invalidate_cache = NULL;
+  CHECK(zqsig_driver_open(&r->driver, &r->port) == ZQSIG_OK && is_wiped(r, 0, ZQSIG_DMA_BYTES));
+  r->accel = zqsig_driver_accel(&r->driver, ZQSIG_OFFLOAD_FULL);
+  example e = make_example(ZQSIG_MLDSA_44, 0);
+  check_against_software(r, &e);
+  CHECK(all_zero(r->board->ddr, ZQSIG_DMA_BYTES));
+
+  /* As if the caches had written the key back just before it was wiped. */
+  memset(r->board->ddr, 0xFF, ZQSIG_DMA_BYTES);
+  check_against_software(r, &e);
+  CHECK(all_zero(r->board->ddr, e.params->private_key_bytes));
+  CHECK(all_zero(r->board->ddr + ZQ_INPUT_BYTES, e.params->private_key_bytes));
+}
+
 static uint32_t read_nothing(void *context, uint32_t offset) {
   (void)context, (void)offset;
   return 0;
@@ -38,7 +56,7 @@ static uint64_t stopped_clock(void *context) {
   return 0;
 }
 
-/* PYNQ's own buffer is not cached, so only this port can show a missing operation. */
+/* PYNQ's own buffer is coherent, so only this port can show a missing operation. */
 TEST(a_users_list_gets_all_of_its_output) {
   zq_ip *ip = allocate(sizeof *ip);
   ip->wires = (zq_wires){.read = read_nothing, .microseconds = stopped_clock};

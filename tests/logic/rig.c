@@ -47,7 +47,8 @@ rig *power_on(uint32_t seed) {
                          clean_cache,
                          invalidate_cache,
                          r->board->port.dma_memory,
-                         r->board->port.dma_address};
+                         r->board->port.dma_address,
+                         false};
   return r;
 }
 

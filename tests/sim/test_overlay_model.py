@@ -29,10 +29,10 @@ def copy():
 def test_timing_is_as_assumed(copy):
     result = copy()
     assert (result["write_cycles"], result["latency"]) == (17, 20)
-    # The write lands in cycle 8, and the read is requested in 9. Its first beat comes 30 cycles
-    # later and its last in 54. The write's beats take 55 to 70, and the response 30 more.
-    assert result["trace"] == [[0, 0, 0], [9, 1, 1], [39, 1, 0], [55, 2, 0], [101, 0, 0]]
-    assert (result["cycles"], result["busy"], result["stall"]) == (101, 46, 30)
+    # The write lands in cycle 8, and the read is requested in 9. Its first beat comes 35 cycles
+    # later and its last in 59. The write's beats take 60 to 75, and the response 35 more.
+    assert result["trace"] == [[0, 0, 0], [9, 1, 1], [44, 1, 0], [60, 2, 0], [111, 0, 0]]
+    assert (result["cycles"], result["busy"], result["stall"]) == (111, 51, 35)
 
 
 def test_the_cpu_sees_dma_data_only_after_invalidating(copy):
@@ -52,7 +52,7 @@ def test_state_starts_random_and_can_be_searched(copy):
 
 def test_stalls_follow_the_seed_and_lose_nothing(copy):
     results = [copy(seed, stall=60) for seed in range(20)]
-    assert all(result["copied"] and result["cycles"] > 101 for result in results)
+    assert all(result["copied"] and result["cycles"] > 111 for result in results)
     assert len({result["cycles"] for result in results}) > 5
     assert max(result["write_cycles"] for result in results) > 17
     assert copy(3, stall=60) == results[3]

@@ -27,18 +27,24 @@ void check_bus(const zq_host_board &board) {
   require(violation == nullptr, violation);
 }
 
-bool read_memory(void *context, uint32_t address, uint64_t *word) {
+// The caches hold every line, and write one back only when they are told to.
+uint8_t *copy_for(void *context, bool coherent) {
+  const zq_host_board &board = board_of(context);
+  return coherent ? static_cast<uint8_t *>(board.port.dma_memory) : board.ddr;
+}
+
+bool read_memory(void *context, uint32_t address, bool coherent, uint64_t *word) {
   const uint32_t offset = address - kDmaAddress;
   require(offset < ZQSIG_DMA_BYTES, "the logic read outside the DMA memory");
-  std::memcpy(word, board_of(context).ddr + offset, sizeof *word);
+  std::memcpy(word, copy_for(context, coherent) + offset, sizeof *word);
   return true;
 }
 
-bool write_memory(void *context, uint32_t address, uint64_t word, uint8_t strobes) {
+bool write_memory(void *context, uint32_t address, bool coherent, uint64_t word, uint8_t strobes) {
   const uint32_t offset = address - kDmaAddress;
   require(offset < ZQSIG_DMA_BYTES, "the logic wrote outside the DMA memory");
   for (unsigned i = 0; i < sizeof word; ++i) {
-    if ((strobes >> i & 1U) != 0) board_of(context).ddr[offset + i] = word >> (8 * i) & 0xFFU;
+    if ((strobes >> i & 1U) != 0) copy_for(context, coherent)[offset + i] = word >> (8 * i) & 0xFFU;
   }
   return true;
 }
@@ -105,7 +111,8 @@ zq_host_board *zq_host_board_create(uint32_t seed) {
   std::mt19937 random(seed);
   auto *board = new zq_host_board{};
   board->port = {board,       read_register,    write_register,        wait_interrupt,
-                 clean_cache, invalidate_cache, random_memory(random), kDmaAddress};
+                 clean_cache, invalidate_cache, random_memory(random), kDmaAddress,
+                 false};
   board->ddr = random_memory(random);
   const zq_overlay_memory memory{board, read_memory, write_memory};
   board->overlay = zq_overlay_create(&memory, seed);

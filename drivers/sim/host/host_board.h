@@ -13,7 +13,8 @@ extern "C" {
 #endif
 
 /* The CPU and the logic each have their own copy of the DMA memory. Both start random, and only
- * cache maintenance carries lines across. A broken bus rule or a misaligned range aborts. */
+ * cache maintenance carries lines across; a coherent access by the logic uses the CPU's. A broken
+ * bus rule or a misaligned range aborts. */
 typedef struct {
   zqsig_port port;
   zq_overlay *overlay;

@@ -10,9 +10,12 @@ namespace {
 enum Response : uint8_t { kOkay = 0, kSlaveError = 2, kDecodeError = 3 };
 constexpr uint8_t kSize64Bits = 3;
 constexpr uint8_t kIncrementing = 1;
+// The port snoops if this bit of AxCACHE is set, but reaches L2 only with the others too.
+constexpr uint8_t kSnoops = 0b0010;
+constexpr uint8_t kWriteBack = 0b1111;
 constexpr uint32_t kBeatBytes = 8;
 constexpr uint32_t kPageBytes = 4096;
-constexpr size_t kWriteFifoBeats = size_t{ZQ_OUTSTANDING_BURSTS} * ZQ_BURST_BEATS;
+constexpr size_t kWriteFifoBeats = size_t{ZQ_OUTSTANDING_WRITES} * ZQ_BURST_BEATS;
 
 bool expires(uint32_t &countdown) {
   return countdown != 0 && --countdown == 0;
@@ -35,8 +38,8 @@ void MemoryPort::reset() {
 }
 
 const MemoryInputs &MemoryPort::drive(uint64_t now) {
-  pins_.arready = reads_.size() < ZQ_OUTSTANDING_BURSTS && stalls_.go();
-  pins_.awready = addressed_.size() + written_.size() < ZQ_OUTSTANDING_BURSTS && stalls_.go();
+  pins_.arready = reads_.size() < ZQ_OUTSTANDING_READS && stalls_.go();
+  pins_.awready = addressed_.size() + written_.size() < ZQ_OUTSTANDING_WRITES && stalls_.go();
   pins_.wready = beats_.size() < kWriteFifoBeats && stalls_.go();
   const auto answers = [&](const std::deque<Burst> &queue) {
     return !silent_ && !queue.empty() && queue.front().due <= now && stalls_.go();
@@ -51,7 +54,7 @@ void MemoryPort::offer_read_beat() {
   pins_.rvalid = true;
   pins_.rlast = burst.beats == 1;
   pins_.rresp = kOkay;
-  if (burst.fails || !memory_.read(memory_.context, burst.address, &pins_.rdata)) {
+  if (burst.fails || !memory_.read(memory_.context, burst.address, burst.coherent, &pins_.rdata)) {
     pins_.rresp = burst.fails ? kSlaveError : kDecodeError;
     pins_.rdata = stalls_.junk();
   }
@@ -65,7 +68,7 @@ void MemoryPort::offer_write_response() {
   if (burst.fails) return;
   uint32_t address = burst.address;
   for (const WriteBeat &beat : burst.data) {
-    if (!memory_.write(memory_.context, address, beat.data, beat.strobes)) {
+    if (!memory_.write(memory_.context, address, burst.coherent, beat.data, beat.strobes)) {
       pins_.bresp = kDecodeError;
     }
     address += kBeatBytes;
@@ -113,10 +116,13 @@ MemoryPort::Burst MemoryPort::accept(const BurstRequest &request, uint64_t now,
   require(beats <= ZQ_BURST_BEATS, "a burst is too long");
   require(request.address % kPageBytes + beats * kBeatBytes <= kPageBytes,
           "a burst crosses a 4 KiB boundary");
+  require((request.cache & kSnoops) == 0 || request.cache == kWriteBack,
+          "a burst is coherent with L1 and not with L2");
   if (expires(countdown_.silent_from_burst)) silent_ = true;
   return {request.address & ~(kBeatBytes - 1),
           beats,
           now + ZQ_MEMORY_CYCLES,
+          request.cache == kWriteBack,
           expires(error_countdown),
           {}};
 }

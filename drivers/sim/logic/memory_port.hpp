@@ -1,4 +1,4 @@
-// A high-performance port of the Zynq: an AXI3 slave with latency, which checks its master.
+// The coherent port (ACP) of the Zynq: an AXI3 slave with latency, which checks its master.
 #pragma once
 
 #include <cstdint>
@@ -32,6 +32,7 @@ class MemoryPort {
     uint32_t address;
     unsigned beats;
     uint64_t due;
+    bool coherent;
     bool fails;
     std::vector<WriteBeat> data;
   };

@@ -41,6 +41,7 @@ struct zq_overlay {
       line_rose = now;
       ++interrupts;
     }
+    if (outputs.interrupt && (!line || outputs.busy != 0)) last_event = now;
     line = outputs.interrupt;
     // One more clock after a change, so that what the units then show is observed.
     active = outputs.active || registers.awvalid || registers.wvalid || registers.arvalid ||
@@ -111,6 +112,7 @@ struct zq_overlay {
   uint64_t now = 0;
   uint64_t reset_at = kNever;
   uint64_t line_rose = 0;
+  uint64_t last_event = 0;
   uint64_t interrupts = 0;
   bool line = false;
   bool active = true;
@@ -168,7 +170,7 @@ uint64_t zq_overlay_now(const zq_overlay *overlay) {
 }
 
 uint64_t zq_overlay_last_interrupt(const zq_overlay *overlay) {
-  return overlay->line_rose;
+  return overlay->last_event;
 }
 
 zq_overlay_counters zq_overlay_count(const zq_overlay *overlay) {

@@ -16,11 +16,12 @@ enum { ZQ_OVERLAY_UNITS = 16 };
 typedef struct zq_overlay zq_overlay;
 
 /* What the DMA master reaches, a 64-bit word at a time. False means that nothing is there, which
- * the bus reports as a decode error. Bit i of `strobes` selects byte i. */
+ * the bus reports as a decode error. Bit i of `strobes` selects byte i. A `coherent` access
+ * goes through the CPU's caches. */
 typedef struct {
   void *context;
-  bool (*read)(void *context, uint32_t address, uint64_t *word);
-  bool (*write)(void *context, uint32_t address, uint64_t word, uint8_t strobes);
+  bool (*read)(void *context, uint32_t address, bool coherent, uint64_t *word);
+  bool (*write)(void *context, uint32_t address, bool coherent, uint64_t word, uint8_t strobes);
 } zq_overlay_memory;
 
 /* All zero is a healthy bus. Counts start at 1, from the moment the faults are set. */
@@ -74,8 +75,11 @@ bool zq_overlay_interrupt(const zq_overlay *overlay);
 bool zq_overlay_idle(const zq_overlay *overlay);
 
 uint64_t zq_overlay_now(const zq_overlay *overlay);
-uint64_t zq_overlay_last_interrupt(const zq_overlay *overlay); /* when the line last rose */
 zq_overlay_counters zq_overlay_count(const zq_overlay *overlay);
+
+/* When the line last rose; or, if an event that was still waiting hid a rise, when the work ended.
+ */
+uint64_t zq_overlay_last_interrupt(const zq_overlay *overlay);
 
 /* The first bus rule that the logic broke, or NULL. */
 const char *zq_overlay_violation(const zq_overlay *overlay);

@@ -32,12 +32,13 @@ DmaMemory dma_memory_of(const Elf &firmware, uint32_t seed) {
 }
 
 zq_overlay *overlay_on(DmaMemory &dma, uint32_t seed) {
-  const auto read = [](void *memory, uint32_t address, uint64_t *word) {
-    *word = static_cast<DmaMemory *>(memory)->dma_read(address);
+  const auto read = [](void *memory, uint32_t address, bool coherent, uint64_t *word) {
+    *word = static_cast<DmaMemory *>(memory)->dma_read(address, coherent);
     return true;
   };
-  const auto write = [](void *memory, uint32_t address, uint64_t word, uint8_t strobes) {
-    static_cast<DmaMemory *>(memory)->dma_write(address, word, strobes);
+  const auto write = [](void *memory, uint32_t address, bool coherent, uint64_t word,
+                        uint8_t strobes) {
+    static_cast<DmaMemory *>(memory)->dma_write(address, coherent, word, strobes);
     return true;
   };
   const zq_overlay_memory memory{&dma, read, write};
@@ -82,25 +83,32 @@ void Board::map_peripherals() {
   core_.map(kUart, kWindowBytes, {read_uart, write_uart});
 
   const auto read_private = [this](uint32_t offset, unsigned) {
-    return offset < kGicInterface ? 0 : gic_.read_interface(offset - kGicInterface);
+    if (offset < kGicInterface) return 0U;
+    wait_for_controller();
+    return gic_.read_interface(offset - kGicInterface);
   };
   const auto write_private = [this](uint32_t offset, unsigned, uint32_t value) {
     if (offset >= kTimer) {
       timer_.write(offset - kTimer, value, now_);
       catch_up();
     } else if (offset >= kGicInterface) {
+      wait_for_controller();
       gic_.write_interface(offset - kGicInterface, value);
     }
   };
   core_.map(kPrivate, kWindowBytes, {read_private, write_private});
 
+  const auto read_distributor = [this](uint32_t offset, unsigned bytes) {
+    wait_for_controller();
+    return gic_.read_distributor(offset, bytes);
+  };
   const auto write_distributor = [this](uint32_t offset, unsigned bytes, uint32_t value) {
+    wait_for_controller();
     gic_.write_distributor(offset, bytes, value);
     next_look_ = gic_.enabled(kUartLine) ? std::min(next_look_, now_ + kBetweenLooks) : kNever;
     next_event_ = std::min(next_event_, next_look_);
   };
-  core_.map(kGicDistributor, kWindowBytes,
-            {std::bind_front(&Gic::read_distributor, &gic_), write_distributor});
+  core_.map(kGicDistributor, kWindowBytes, {read_distributor, write_distributor});
 
   core_.map(kQspi, kWindowBytes,
             {[this](uint32_t offset, unsigned) { return qspi_.read(offset); },
@@ -120,9 +128,11 @@ void Board::map_peripherals() {
 void Board::map_caches(const Elf &firmware) {
   const Elf::Symbol shared = firmware.symbol("zq_dma_memory");
   const auto read = [this, shared](uint32_t offset, unsigned bytes) {
+    wait_for_line(shared.address + offset);
     return dma_.cpu_read(shared.address + offset, bytes);
   };
   const auto write = [this, shared](uint32_t offset, unsigned bytes, uint32_t value) {
+    wait_for_line(shared.address + offset);
     dma_.cpu_write(shared.address + offset, bytes, value);
   };
   core_.map(shared.address, shared.bytes, {read, write});
@@ -160,7 +170,7 @@ bool Board::enters(uint32_t address, unsigned instructions) {
   // The stated cost of cache maintenance covers its instructions.
   const bool maintaining = address >= cache_code_ && address < cache_code_end_;
   meter_.cpu_is(maintaining ? CpuState::kCache : CpuState::kRunning, now_);
-  if (!maintaining) now_ += instructions * kCpuCycle;
+  if (!maintaining) now_ += instructions * kInstruction;
   return true;
 }
 
@@ -247,6 +257,14 @@ uint32_t Board::access_overlay(uint32_t offset, unsigned bytes, std::optional<ui
   return result;
 }
 
+void Board::wait_for_controller() {
+  now_ += ZQ_CONTROLLER_NS * kNanosecond;
+}
+
+void Board::wait_for_line(uint32_t address) {
+  if (dma_.misses(address)) now_ += ZQ_LINE_MISS_NS * kNanosecond;
+}
+
 // Only the DMA memory's lines are modelled, and a halt cleans all the others too.
 void Board::follow_l1(uint32_t instruction) {
   if (harness_.halted()) return;
@@ -278,7 +296,7 @@ void Board::write_l2(uint32_t offset, uint32_t value) {
 
 // Each of the two levels bears half of a line's cost.
 void Board::charge_line() {
-  constexpr Time kPerKb = ZQ_CACHE_NS_PER_KB * kMicrosecond / 1000;
+  constexpr Time kPerKb = ZQ_CACHE_NS_PER_KB * kNanosecond;
   constexpr Time kOperationsPerKb = 2 * 1024 / DmaMemory::kLineBytes;
   now_ += (kPerKb + kOperationsPerKb - 1) / kOperationsPerKb;
 }

@@ -39,6 +39,8 @@ class Board final : Core::Listener {
   void listen(int timeout_ms, Time until);
   void catch_up();
   uint32_t access_overlay(uint32_t offset, unsigned bytes, std::optional<uint32_t> value);
+  void wait_for_controller();
+  void wait_for_line(uint32_t address);
   void follow_l1(uint32_t instruction);
   void write_l2(uint32_t offset, uint32_t value);
   void charge_line();

@@ -36,13 +36,21 @@ DmaMemory::Line &DmaMemory::line_at(uint32_t address, const char *access) {
   return lines_[(address - address_) / kLineBytes];
 }
 
-uint32_t DmaMemory::cpu_read(uint32_t address, unsigned bytes) {
-  const char *access = "the CPU read";
-  const Line &line = line_at(address, access);
+DmaMemory::Line &DmaMemory::current_line(uint32_t address, unsigned bytes, const char *access) {
+  Line &line = line_at(address, access);
   const uint32_t touched = mask(address, bytes);
   forbid(line.stale_l2.any() & touched, access, address, "which may be stale in L2");
   forbid(line.stale_l1.any() & touched, access, address, "which may be stale in L1");
   forbid(line.lost & touched, access, address, kLost);
+  return line;
+}
+
+bool DmaMemory::misses(uint32_t address) {
+  return std::exchange(line_at(address, "the CPU used").written_by_logic, false);
+}
+
+uint32_t DmaMemory::cpu_read(uint32_t address, unsigned bytes) {
+  current_line(address, bytes, "the CPU read");
   uint32_t value = 0;
   std::memcpy(&value, &bytes_[address - address_], bytes);
   return value;
@@ -65,20 +73,29 @@ DmaMemory::Line &DmaMemory::line_for_dma(uint32_t address, const char *access) {
   return line;
 }
 
-uint64_t DmaMemory::dma_read(uint32_t address) {
+uint64_t DmaMemory::dma_read(uint32_t address, bool coherent) {
   const char *access = "the logic read";
   uint64_t word = 0;
-  forbid(line_for_dma(address, access).lost & mask(address, sizeof word), access, address, kLost);
+  const Line &line =
+      coherent ? current_line(address, sizeof word, access) : line_for_dma(address, access);
+  forbid(line.lost & mask(address, sizeof word), access, address, kLost);
   std::memcpy(&word, &bytes_[address - address_], sizeof word);
   return word;
 }
 
-void DmaMemory::dma_write(uint32_t address, uint64_t word, uint8_t strobes) {
-  Line &line = line_for_dma(address, "the logic wrote");
+// A coherent write moves the line from L1 to L2, and leaves it dirty there.
+void DmaMemory::dma_write(uint32_t address, bool coherent, uint64_t word, uint8_t strobes) {
+  const char *access = "the logic wrote";
+  Line &line = coherent ? line_at(address, access) : line_for_dma(address, access);
   const uint32_t touched = uint32_t{strobes} << address % kLineBytes;
-  line.stale_l1.held |= touched;
-  line.stale_l2.held |= touched;
+  if (coherent) {
+    line.dirty_l2.held |= touched | std::exchange(line.dirty_l1.held, 0);
+  } else {
+    line.stale_l1.held |= touched;
+    line.stale_l2.held |= touched;
+  }
   line.lost &= ~touched;
+  line.written_by_logic = true;
   for (unsigned i = 0; i < sizeof word; ++i) {
     if ((strobes >> i & 1U) != 0) bytes_[address - address_ + i] = word >> (8 * i) & 0xFFU;
   }

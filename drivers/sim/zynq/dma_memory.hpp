@@ -19,8 +19,11 @@ class DmaMemory {
   // An access lies within one line.
   uint32_t cpu_read(uint32_t address, unsigned bytes);
   void cpu_write(uint32_t address, unsigned bytes, uint32_t value);
-  uint64_t dma_read(uint32_t address);
-  void dma_write(uint32_t address, uint64_t word, uint8_t strobes);
+  uint64_t dma_read(uint32_t address, bool coherent);
+  void dma_write(uint32_t address, bool coherent, uint64_t word, uint8_t strobes);
+
+  // True for the CPU's first access to a line since the logic wrote to it, which L1 cannot serve.
+  bool misses(uint32_t address);
 
   // An L1 operation is complete after the next barrier; an L2 operation after a sync and a barrier.
   void clean_l1(uint32_t address);
@@ -44,9 +47,11 @@ class DmaMemory {
     Level dirty_l1, dirty_l2, stale_l1, stale_l2;
     uint32_t lost = 0;  // discarded while dirty, or written back while stale
     bool unsettled = false;
+    bool written_by_logic = false;
   };
 
   Line &line_at(uint32_t address, const char *access);
+  Line &current_line(uint32_t address, unsigned bytes, const char *access);
   Line &maintain(uint32_t address);
   Line &line_for_dma(uint32_t address, const char *access);
 

@@ -9,7 +9,7 @@ namespace {
 
 namespace distributor {
 enum : uint32_t { kControl = 0, kEnable = 0x100, kDisable = 0x180, kPriority = 0x400 };
-enum : uint32_t { kTarget = 0x800, kTrigger = 0xC00 };
+enum : uint32_t { kPending = 0x200, kTarget = 0x800, kTrigger = 0xC00 };
 }  // namespace distributor
 
 namespace interface {
@@ -66,6 +66,9 @@ void Gic::choose() {
 uint32_t Gic::read_distributor(uint32_t offset, unsigned bytes) const {
   using namespace distributor;
   if (bytes == 1 && offset - kPriority < kLines) return priorities_[offset - kPriority];
+  if (offset - kPending < kLines / 8) {
+    return ((high_ >> size_t{offset - kPending} * 8) & std::bitset<kLines>(UINT32_MAX)).to_ulong();
+  }
   if (offset - kTrigger < kLines / 4) return kLevelTriggers;
   fail_unmodelled("interrupt distributor", offset);
 }

@@ -24,13 +24,14 @@ uint8_t *word_at(const zq_fabric &fabric, uint32_t address) {
   return offset <= fabric.bytes - sizeof(uint64_t) ? fabric.memory + offset : nullptr;
 }
 
-bool read_memory(void *context, uint32_t address, uint64_t *word) {
+bool read_memory(void *context, uint32_t address, bool /*coherent*/, uint64_t *word) {
   const uint8_t *place = word_at(fabric_of(context), address);
   if (place != nullptr) std::memcpy(word, place, sizeof *word);
   return place != nullptr;
 }
 
-bool write_memory(void *context, uint32_t address, uint64_t word, uint8_t strobes) {
+bool write_memory(void *context, uint32_t address, bool /*coherent*/, uint64_t word,
+                  uint8_t strobes) {
   uint8_t *place = word_at(fabric_of(context), address);
   if (place == nullptr) return false;
   if (fabric_of(context).defect == ZQ_DEFECT_CORRUPT_WRITES) word &= UINT32_MAX;

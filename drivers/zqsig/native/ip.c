@@ -1,7 +1,5 @@
 #include "ip.h"
 
-#include <stdatomic.h>
-
 #include "accel/commands.h"
 
 _Static_assert(ZQ_REG_BUSY_ENTRIES <= ZQ_MAX_UNITS, "every unit's counters have room");
@@ -43,28 +41,14 @@ static bool wait_interrupt(void *context, uint32_t timeout_us) {
   return ip->wires.sleep(ip->wires.context, timeout_us);
 }
 
-/* Uncached memory is still buffered and reordered. */
-static void barrier(void) {
-#if defined(__ARM_ARCH) && __ARM_ARCH >= 7
-  __asm__ volatile("dsb sy" ::: "memory");
-#else
-  atomic_thread_fence(memory_order_seq_cst);
-#endif
-}
-
-static void clean_cache(void *context, const void *start, size_t bytes) {
-  (void)context, (void)start, (void)bytes;
-  barrier();
-}
-
-static void invalidate_cache(void *context, void *start, size_t bytes) {
-  (void)context, (void)start, (void)bytes;
-  barrier();
-}
-
 zqsig_status zq_ip_open(zq_ip *ip, void *dma_memory, uint32_t dma_address, unsigned offload) {
-  const zqsig_port port = {ip,          read_register,    write_register, wait_interrupt,
-                           clean_cache, invalidate_cache, dma_memory,     dma_address};
+  const zqsig_port port = {.context = ip,
+                           .read_register = read_register,
+                           .write_register = write_register,
+                           .wait_interrupt = wait_interrupt,
+                           .dma_memory = dma_memory,
+                           .dma_address = dma_address,
+                           .coherent = true};
   ip->polled_event = 0;
   const zqsig_status status = zqsig_driver_open(&ip->driver, &port);
   ip->accel = zqsig_driver_accel(&ip->driver, offload);

@@ -1,4 +1,4 @@
-/* The C driver on what PYNQ provides: wires, and a DMA buffer that is not cached. */
+/* The C driver on what PYNQ provides: wires, and a cacheable DMA buffer. */
 #ifndef ZQ_IP_H
 #define ZQ_IP_H
 

@@ -54,10 +54,10 @@ def _loop_back(device: OverlayDevice) -> str:
     try:
         result = device.run(copy, pattern, timeout=0.005)
     except DeviceError as error:
-        raise DeviceError(f"{error}; is its master connected to HP0?") from error
+        raise DeviceError(f"{error}; is its master connected to the ACP?") from error
     wrong = np.count_nonzero(np.frombuffer(result.output, np.uint32) != pattern)
     if wrong:
-        raise DeviceError(f"{wrong} of {pattern.size} words came back wrong; is HP0 64 bits wide?")
+        raise DeviceError(f"{wrong} of {pattern.size} words came back wrong; is the ACP coherent?")
     return (
         f"{len(result.output)} bytes each way in {result.counters.cycles} cycles ({device.basis})"
     )

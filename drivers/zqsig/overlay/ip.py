@@ -39,7 +39,7 @@ class Coprocessor(pynq.DefaultIP):  # type: ignore[misc]
     def start(self, offload: int) -> None:
         """Identify and wipe the logic. It is polled until `use_interrupt`."""
         try:
-            buffer = pynq.allocate(lib.ZQ_IP_DMA_BYTES, np.uint8, self.device, cacheable=False)
+            buffer = pynq.allocate(lib.ZQ_IP_DMA_BYTES, np.uint8, self.device, cacheable=True)
         except RuntimeError as error:
             raise DeviceError(f"PYNQ could not allocate the DMA buffer: {error}") from error
         self.c.polling = True
@@ -71,6 +71,7 @@ class Coprocessor(pynq.DefaultIP):  # type: ignore[misc]
         self.c.polling = True
         status = lib.zqsig_driver_wipe(ffi.addressof(self.c, "driver")) if wipe else lib.ZQSIG_OK
         buffer[:] = 0
+        buffer.flush()
         if status != lib.ZQSIG_OK:
             _never_freed.append(buffer)
         check(status)

@@ -51,7 +51,8 @@ const zqsig_port *zq_board_port(void) {
                                   .clean_cache = zq_clean_cache,
                                   .invalidate_cache = zq_invalidate_cache,
                                   .dma_memory = zq_dma_memory,
-                                  .dma_address = (uintptr_t)zq_dma_memory};
+                                  .dma_address = (uintptr_t)zq_dma_memory,
+                                  .coherent = true};
   return has_bitstream() ? &port : NULL;
 }
 

@@ -5,7 +5,13 @@
 #include "zynq.h"
 
 enum { GIC_CONTROL = 0x000, GIC_ENABLE = 0x100, GIC_DISABLE = 0x180, GIC_PRIORITY = 0x400 };
-enum { GIC_TARGET = 0x800, GIC_TRIGGER = 0xC00, GIC_LINES = 96, GIC_ID_MASK = 0x3FF };
+enum {
+  GIC_PENDING = 0x200,
+  GIC_TARGET = 0x800,
+  GIC_TRIGGER = 0xC00,
+  GIC_LINES = 96,
+  GIC_ID_MASK = 0x3FF
+};
 enum { CPU_CONTROL = 0x00, CPU_PRIORITY_MASK = 0x04, CPU_BINARY_POINT = 0x08 };
 enum { TIMER_LOAD = 0x0, TIMER_CONTROL = 0x8, TIMER_STATUS = 0xC, TIMER_PERIODIC_INTERRUPT = 0x7 };
 enum { NOTIFICATION = 1, US_PER_TICK = 1000000 / configTICK_RATE_HZ };
@@ -51,7 +57,18 @@ void zq_tick_clear(void) {
   *zq_register(ZQ_TIMER_BASE + TIMER_STATUS) = 1;
 }
 
+/* Going to sleep and waking take about 3 us, so a shorter wait frees the CPU for nobody. */
+static bool rises_soon(unsigned interrupt) {
+  enum { LOOKS = 100 }; /* about 5 us */
+  const volatile uint32_t *pending = zq_register(ZQ_GIC_BASE + GIC_PENDING + interrupt / 32 * 4);
+  for (unsigned look = 0; look < LOOKS; look++) {
+    if ((*pending & 1U << interrupt % 32) != 0) return true;
+  }
+  return false;
+}
+
 bool zq_interrupt_wait(unsigned interrupt, uint32_t timeout_us) {
+  if (interrupt == ZQ_OVERLAY_INTERRUPT && rises_soon(interrupt)) return true;
   /* One tick more for rounding down, and one because the first may be about to end. */
   const TickType_t ticks = timeout_us / US_PER_TICK + 2;
   waiters[interrupt] = xTaskGetCurrentTaskHandle();

@@ -11,6 +11,7 @@
 #define DACR "c3, c0, 0"
 #define ICIALLU "c7, c5, 0"
 #define BPIALL "c7, c5, 6"
+#define DIAGNOSTIC "c15, c0, 1"
 #define DCISW "c7, c6, 2"
 #define TLBIALL "c8, c7, 0"
 
@@ -55,6 +56,14 @@ static void start_snoop_control(void) {
   WRITE_CP15(ACTLR, auxiliary | JOIN_COHERENCY); /* or shareable memory is not cached */
 }
 
+/* Arm's errata 761320 and 845369, which a master on the coherent port can set off. */
+static void avoid_errata(void) {
+  enum { WORKAROUNDS = 1 << 21 | 1 << 22 };
+  uint32_t diagnostic = 0;
+  READ_CP15(DIAGNOSTIC, diagnostic);
+  WRITE_CP15(DIAGNOSTIC, diagnostic | WORKAROUNDS);
+}
+
 /* The latencies and the RAM setting are those that Xilinx's own start-up code uses. */
 static void start_l2(void) {
   enum { SLCR_LOCK = 0x004, SLCR_UNLOCK = 0x008, SLCR_L2_RAM = 0xA1C };
@@ -87,6 +96,7 @@ void zq_memory_start(void) {
   map(ZQ_SCU_BASE, NEVER_EXECUTE);
 
   invalidate_l1();
+  avoid_errata();
   start_snoop_control();
   start_l2();
   WRITE_CP15(TTBCR, 0);

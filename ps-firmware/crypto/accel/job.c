@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/secret.h"
 #include "common/try.h"
 
 enum { SLOTS_IN_GROUP = 8 };
@@ -127,11 +126,8 @@ zqsig_status zq_job_run(zq_job *job, unsigned slots, unsigned pages, size_t byte
   return status == ZQSIG_OK && job->starved ? ZQSIG_ACCEL_FAULT : status;
 }
 
-/* Zeros that stayed in the cache would leave the secret in the memory behind it. */
 static void wipe_range(zqsig_accel *accel, size_t offset, size_t bytes) {
-  if (bytes == 0) return;
-  zq_wipe(accel->memory + offset, whole_lines(bytes));
-  accel->calls->publish(accel, offset, whole_lines(bytes));
+  if (bytes > 0) accel->calls->erase(accel, offset, whole_lines(bytes));
 }
 
 void zq_job_wipe_input(zq_job *job) {

@@ -17,7 +17,7 @@ extern "C" {
 #define ZQSIG_DMA_BYTES 65536U
 #define ZQSIG_DMA_ALIGNMENT 32U /* one cache line */
 
-/* Every function is required, and gets `context` first. */
+/* Every function gets `context` first, and is required, but see `coherent`. */
 typedef struct {
   void *context;
   uint32_t (*read_register)(void *context, uint32_t offset);
@@ -32,6 +32,10 @@ typedef struct {
    * driver alone, as the CPU and as the logic address them. */
   void *dma_memory;
   uint32_t dma_address;
+  /* The logic is to reach that memory through the CPU's caches, so it must be mapped as cacheable
+   * and shareable. Then invalidate_cache is never called, and clean_cache only to carry the zeros
+   * of a wipe on to the memory; either may be NULL. */
+  bool coherent;
 } zqsig_port;
 
 /* The caller's storage for a driver. It must not move once opened. */
