@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from zqsig.arguments import wrong_type
+
 SEED_BYTES = 32
 RANDOM_BYTES = 32
 MU_BYTES = 64
@@ -36,17 +38,20 @@ HASHES = {
     )
 }
 
+_LONGEST_NAME = 40  # anything longer may be a key or a seed in the wrong place
+
 _T = TypeVar("_T")
 
 
 def choose(kind: str, name: str, choices: Mapping[str, _T]) -> _T:
     """Look a name up, in any case; the error lists the choices."""
     if not isinstance(name, str):
-        raise TypeError(f"the {kind} must be a name, not {type(name).__name__}")
+        raise wrong_type(f"the {kind}", "a name", name)
     try:
         return choices[name.lower()]
     except KeyError:
-        raise ValueError(f"unknown {kind} {name!r}: choose from {', '.join(choices)}") from None
+        shown = f" {name!r}" if len(name) <= _LONGEST_NAME else ""
+        raise ValueError(f"unknown {kind}{shown}: choose from {', '.join(choices)}") from None
 
 
 def hash_named(name: str) -> Hash:

@@ -2,115 +2,85 @@
 
 import hmac
 import os
-from typing import Literal
 
-from zqsig.algorithms import RANDOM_BYTES, choose
+from zqsig.algorithms import RANDOM_BYTES
 from zqsig.arguments import Bytes, as_bytes
 from zqsig.device import Device
-from zqsig.errors import InvalidKey, warn
-from zqsig.host import HostDevice, or_host
+from zqsig.errors import InvalidKey
+from zqsig.host import HostDevice
+from zqsig.key_objects import Private, Public, confirmed, picked
+from zqsig.names import KemName
 from zqsig.schemes import kem_named
 from zqsig.schemes.kem import SEED_BYTES, Kem
 
 
-class KemPublicKey:
-    """Make one with `from_public_bytes` or `KemPrivateKey.public_key`."""
-
-    def __init__(self, scheme: Kem, encoded: bytes) -> None:
-        with HostDevice() as host:
-            scheme.check_public_key(host, encoded)
-        self._scheme = scheme
-        self._encoded = encoded
+class KemPublicKey(Public[Kem]):
+    """Make one with `from_public_bytes`, `load_public_key` or `KemPrivateKey.public_key`."""
 
     @classmethod
-    def from_public_bytes(cls, scheme: str, data: Bytes) -> "KemPublicKey":
+    def from_public_bytes(cls, scheme: KemName, data: Bytes) -> "KemPublicKey":
         """Raises InvalidKey for a wrong length, or a coefficient that is not below the modulus."""
-        return cls(_picked(scheme), as_bytes("the key", data))
+        return cls(picked(kem_named(scheme)), as_bytes("the key", data))
 
     @property
-    def scheme(self) -> str:
+    def scheme(self) -> KemName:
+        """The name of the parameter set."""
         return self._scheme.name
-
-    def public_bytes(self, encoding: Literal["raw"]) -> bytes:
-        return choose("encoding", encoding, {"raw": self._encoded})
 
     def encapsulate(self, *, device: Device | None = None) -> tuple[bytes, bytes]:
         """A fresh shared secret of 32 bytes, and the ciphertext that carries it."""
-        with or_host(device) as used:
-            sent = self._scheme.encapsulate(used, self._encoded, os.urandom(RANDOM_BYTES))
+        scheme, key, random = self._scheme, self._encoded, os.urandom(RANDOM_BYTES)
+        sent = confirmed(device, "encapsulation", lambda on: scheme.encapsulate(on, key, random))
         return sent.shared_secret, sent.ciphertext
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, KemPublicKey) and vars(self) == vars(other)
 
-    def __hash__(self) -> int:
-        return hash(self._encoded)
+class KemPrivateKey(Private[Kem]):
+    """Make one with `generate`, `from_seed_bytes`, `from_expanded_bytes` or `load_private_key`."""
 
-    def __repr__(self) -> str:
-        return f"<KemPublicKey {self.scheme} {self._encoded[-8:].hex()}>"
-
-
-class KemPrivateKey:
-    """Make one with `generate`, `from_seed_bytes` or `from_expanded_bytes`."""
-
-    def __init__(self, public_key: KemPublicKey, expanded: bytes, seed: bytes | None) -> None:
-        self._public_key = public_key
-        self._forms = {"expanded": expanded} | ({} if seed is None else {"seed": seed})
+    _public_key: KemPublicKey
 
     @classmethod
-    def generate(cls, scheme: str, *, device: Device | None = None) -> "KemPrivateKey":
+    def generate(cls, scheme: KemName, *, device: Device | None = None) -> "KemPrivateKey":
+        """A new key, from the system's randomness."""
         return cls.from_seed_bytes(scheme, os.urandom(SEED_BYTES), device=device)
 
     @classmethod
     def from_seed_bytes(
-        cls, scheme: str, seed: Bytes, *, device: Device | None = None
+        cls, scheme: KemName, seed: Bytes, *, device: Device | None = None
     ) -> "KemPrivateKey":
-        """From 64 secret bytes: FIPS 203's d and z."""
-        chosen, seed = _picked(scheme), as_bytes("the seed", seed)
-        with or_host(device) as used:
-            public, expanded = chosen.keygen(used, seed)
-        return cls(KemPublicKey(chosen, public), expanded, seed)
+        """From 64 secret, random bytes: FIPS 203's d and z."""
+        return cls._of_seed(picked(kem_named(scheme)), as_bytes("the seed", seed), device)
 
     @classmethod
-    def from_expanded_bytes(cls, scheme: str, data: Bytes) -> "KemPrivateKey":
+    def from_expanded_bytes(cls, scheme: KemName, data: Bytes) -> "KemPrivateKey":
         """Raises InvalidKey unless it passes the checks of FIPS 203, section 7.1."""
-        chosen, expanded = _picked(scheme), as_bytes("the key", data)
+        return cls._of_expanded(picked(kem_named(scheme)), as_bytes("the key", data))
+
+    @classmethod
+    def _of_seed(cls, scheme: Kem, seed: bytes, device: Device | None = None) -> "KemPrivateKey":
+        public, expanded = confirmed(device, "key", lambda used: scheme.keygen(used, seed))
+        return cls(KemPublicKey(scheme, public), expanded, seed)
+
+    @classmethod
+    def _of_expanded(cls, scheme: Kem, expanded: bytes) -> "KemPrivateKey":
         with HostDevice() as host:
-            key = cls(KemPublicKey(chosen, chosen.public_key(host, expanded)), expanded, None)
+            key = cls(KemPublicKey(scheme, scheme.public_key(host, expanded)), expanded, None)
         secret, ciphertext = key.public_key().encapsulate()
         if not hmac.compare_digest(key.decapsulate(ciphertext), secret):
             raise InvalidKey("the key is inconsistent: it cannot open what its public key sends")
         return key
 
     @property
-    def scheme(self) -> str:
-        return self._public_key.scheme
+    def scheme(self) -> KemName:
+        """The name of the parameter set."""
+        return self._scheme.name
 
     def public_key(self) -> KemPublicKey:
+        """The key that makes ciphertexts for this one."""
         return self._public_key
-
-    def private_bytes(
-        self, encoding: Literal["raw"], form: Literal["seed", "expanded"] | None = None
-    ) -> bytes:
-        """The key, unencrypted. The form defaults to the seed, where the key has one."""
-        if form is None:
-            form = "seed" if "seed" in self._forms else "expanded"
-        elif form == "seed" and form not in self._forms:
-            raise ValueError("this key has no seed: it was made from its expanded form")
-        return choose("encoding", encoding, {"raw": choose("form", form, self._forms)})
 
     def decapsulate(self, ciphertext: Bytes, *, device: Device | None = None) -> bytes:
         """The shared secret. Only a wrong length raises: any other bad ciphertext gives a secret
         that its sender cannot know."""
-        scheme, ciphertext = self._public_key._scheme, as_bytes("the ciphertext", ciphertext)
-        with or_host(device) as used:
-            return scheme.decapsulate(used, self._forms["expanded"], ciphertext)
-
-    def __repr__(self) -> str:
-        return f"<KemPrivateKey of {self._public_key!r}>"
-
-
-def _picked(name: str) -> Kem:
-    scheme = kem_named(name)
-    warn(scheme.notice)
-    return scheme
+        scheme, key, sent = self._scheme, self._expanded, as_bytes("the ciphertext", ciphertext)
+        return confirmed(device, "shared secret", lambda on: [scheme.decapsulate(on, key, sent)])[0]

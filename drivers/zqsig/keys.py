@@ -1,53 +1,62 @@
-"""Key objects. They are immutable and checked when made, and any device can use them."""
+"""Key objects for signatures. They are immutable and checked when made."""
 
+import hashlib
 import os
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, choose
-from zqsig.arguments import Bytes, Data, as_bytes, pieces_of
+from zqsig.algorithms import MU_BYTES, RANDOM_BYTES, SEED_BYTES, require_length
+from zqsig.arguments import Bytes, Data, as_bytes, as_flag, pieces_of
 from zqsig.device import Device
-from zqsig.errors import InvalidSignature, warn
-from zqsig.formats import contents, der, pbes2, pem
+from zqsig.errors import InvalidSignature
 from zqsig.host import HostDevice, or_host
-from zqsig.messages import Form, Framing, whole_if_short
-from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.key_objects import Private, Public, checked_device, confirmed, picked, wrong_result
+from zqsig.messages import Framing, whole_if_short
+from zqsig.names import HashName, SchemeName
+from zqsig.scheme import Scheme
 from zqsig.schemes import scheme_named
 
+Message = tuple[Iterable[bytes], Framing]
 
-class PublicKey:
+
+class PublicKey(Public[Scheme]):
     """Make one with `from_public_bytes`, `load_public_key` or `PrivateKey.public_key`."""
 
-    def __init__(self, scheme: Scheme, encoded: bytes) -> None:
-        scheme.check_public_key(encoded)
-        self._scheme = scheme
-        self._encoded = encoded
-
     @classmethod
-    def from_public_bytes(cls, scheme: str, data: Bytes) -> "PublicKey":
+    def from_public_bytes(cls, scheme: SchemeName, data: Bytes) -> "PublicKey":
         """From the scheme's own encoding, which `public_bytes("raw")` gives."""
-        return cls(_picked(scheme), as_bytes("the key", data))
+        return cls(picked(scheme_named(scheme)), as_bytes("the key", data))
 
     @property
-    def scheme(self) -> str:
+    def scheme(self) -> SchemeName:
+        """The name of the parameter set."""
         return self._scheme.name
 
-    def public_bytes(self, encoding: Literal["pem", "der", "raw"] = "pem") -> bytes:
-        if encoding == "raw":  # which a scheme without key files has too
-            return self._encoded
-        return _encode(self._scheme.key_file(KeyFields(self._scheme, self._encoded)), encoding)
-
-    def key_hash(self) -> bytes:
-        """The hash of the raw key: tr for ML-DSA and Dilithium, and otherwise SHA-256."""
-        return self._scheme.key_hash(self._encoded)
+    @property
+    def implied_hash(self) -> HashName | None:
+        """The one hash that a HashML-DSA or HashSLH-DSA key's file allows. None for other keys."""
+        return self._scheme.implied_hash
 
     def mu(
         self, data: Data, context: Bytes | None = None, *, device: Device | None = None
     ) -> bytes:
         """The 64 bytes that stand for a message in `sign_mu` and `verify_mu`."""
-        scheme, framing = self._scheme, framing_for(self._scheme, context, None)
+        scheme, device = self._scheme, checked_device(device)
+        scheme.mu_framing()
+        framing, pieces = framing_for(scheme, context, None), pieces_of(data)
+        prefix = bytes([0, len(framing.context)]) + framing.context
+        expected = hashlib.shake_256(self.key_hash() + prefix)
+
+        def hashed_here_too() -> Iterator[bytes]:
+            for piece in pieces:
+                expected.update(piece)
+                yield piece
+
         with or_host(device) as used, used.turn(scheme):
-            return scheme.mu(used, self._encoded, pieces_of(data), framing)
+            mu = scheme.mu(used, self._encoded, hashed_here_too() if device else pieces, framing)
+        if device and mu != expected.digest(MU_BYTES):
+            raise wrong_result(device, "mu")
+        return mu
 
     def verify(
         self,
@@ -55,7 +64,7 @@ class PublicKey:
         data: Data,
         context: Bytes | None = None,
         *,
-        hash: str | None = None,
+        hash: HashName | None = None,
         stream: bool = False,
         device: Device | None = None,
     ) -> None:
@@ -63,28 +72,39 @@ class PublicKey:
 
         With `stream` the device holds only the key's hash, and takes the rest in pieces.
         """
-        framing = framing_for(self._scheme, context, hash)
-        self._verify(signature, pieces_of(data), framing, stream, device)
+        message = pieces_of(data), framing_for(self._scheme, context, hash)
+        self._verify(signature, message, stream, device)
+
+    def verify_digest(
+        self,
+        signature: Bytes,
+        digest: Bytes,
+        context: Bytes | None = None,
+        *,
+        hash: HashName | None = None,
+        stream: bool = False,
+        device: Device | None = None,
+    ) -> None:
+        """As `verify` with that `hash`, given the message's digest in place of the message."""
+        self._verify(signature, _digest(self._scheme, digest, context, hash), stream, device)
 
     def verify_mu(
         self, signature: Bytes, mu: Bytes, *, stream: bool = False, device: Device | None = None
     ) -> None:
-        self._verify(signature, [as_bytes("mu", mu)], Framing(Form.MU), stream, device)
+        """As `verify`, given what `mu` made of the message and its context."""
+        self._verify(signature, _mu(self._scheme, mu), stream, device)
 
     def _verify(
-        self,
-        signature: Bytes,
-        pieces: Iterable[bytes],
-        framing: Framing,
-        stream: bool,
-        device: Device | None,
+        self, signature: Bytes, message: Message, stream: bool, device: Device | None
     ) -> None:
-        scheme = scheme_named(self.scheme, streamed=True) if stream else self._scheme
-        signature = as_bytes("the signature", signature)
-        if not stream:
-            pieces, framing = message_for(device, self, pieces, framing)
+        signature, scheme = as_bytes("the signature", signature), self._scheme
+        device = checked_device(device)
+        if as_flag("stream", stream):
+            scheme = scheme_named(self.scheme, streamed=True)
+        elif device is not None:
+            message = self._shortened(message, device)
         with or_host(device) as used:
-            if used.verify(scheme, self._encoded, pieces, framing, signature):
+            if used.verify(scheme, self._encoded, *message, signature):
                 return
         expected = self._scheme.signature_bytes
         if not signature:
@@ -94,131 +114,129 @@ class PublicKey:
             raise InvalidSignature(f"it is {amount}: those of {self.scheme} have {expected} bytes")
         raise InvalidSignature("it does not match this key, message, context and hash")
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, PublicKey) and vars(self) == vars(other)
+    def _shortened(self, message: Message, device: Device) -> Message:
+        """The host hashes a long message for a board: 1 GiB would be a day on a serial link.
 
-    def __hash__(self) -> int:
-        return hash(self._encoded)
+        For a scheme that signs, the result can be read twice.
+        """
+        self._scheme.check(device.settings)
+        data, framing = whole_if_short(message[0]), message[1]
+        if isinstance(data, bytes):
+            return [data], framing
+        with or_host(device if device.settings.on == "host" else None) as host, host.turn():
+            return self._scheme.shorten(host, self._encoded, data, framing)
 
-    def __repr__(self) -> str:
-        return f"<PublicKey {self.scheme} {self.key_hash()[:8].hex()}>"
+    def _checked_signature(
+        self, message: Message, device: Device | None, sign: Callable[[Message], bytes]
+    ) -> bytes:
+        """A device's signature is verified here first, as a faulty one can give the key away."""
+        if device is None:
+            return sign(message)
+        message = self._shortened(message, device)
+        signature = sign(message)
+        with HostDevice() as host:
+            if not host.verify(self._scheme, self._encoded, *message, signature):
+                raise wrong_result(device, "signature")
+        return signature
 
 
-class PrivateKey:
+class PrivateKey(Private[Scheme]):
     """Make one with `generate`, `from_seed_bytes`, `from_expanded_bytes` or `load_private_key`."""
 
-    def __init__(self, public_key: PublicKey, expanded: bytes, seed: bytes | None) -> None:
-        self._scheme = public_key._scheme
-        self._public_key = public_key
-        self._expanded = expanded
-        self._seed = seed
+    _public_key: PublicKey
 
     @classmethod
-    def generate(cls, scheme: str, *, device: Device | None = None) -> "PrivateKey":
+    def generate(cls, scheme: SchemeName, *, device: Device | None = None) -> "PrivateKey":
+        """A new key, from the system's randomness."""
         return cls.from_seed_bytes(scheme, os.urandom(SEED_BYTES), device=device)
 
     @classmethod
     def from_seed_bytes(
-        cls, scheme: str, seed: Bytes, *, device: Device | None = None
+        cls, scheme: SchemeName, seed: Bytes, *, device: Device | None = None
     ) -> "PrivateKey":
-        chosen, seed = _picked(scheme), as_bytes("the seed", seed)
-        chosen.require_key_length("seed", seed, SEED_BYTES)
-        with or_host(device) as used:
-            pair = used.keygen(chosen, seed)
-        return cls(PublicKey(chosen, pair.public_key), pair.private_key, seed)
+        """From 32 secret, random bytes."""
+        return cls._of_seed(picked(scheme_named(scheme)), as_bytes("the seed", seed), device)
 
     @classmethod
-    def from_expanded_bytes(cls, scheme: str, data: Bytes) -> "PrivateKey":
+    def from_expanded_bytes(cls, scheme: SchemeName, data: Bytes) -> "PrivateKey":
         """From the scheme's own encoding. Raises InvalidKey if its parts do not agree."""
-        chosen, expanded = _picked(scheme), as_bytes("the key", data)
-        chosen.require_key_length("expanded key", expanded, chosen.private_key_bytes)
+        return cls._of_expanded(picked(scheme_named(scheme)), as_bytes("the key", data))
+
+    @classmethod
+    def _of_seed(cls, scheme: Scheme, seed: bytes, device: Device | None = None) -> "PrivateKey":
+        scheme.require_key_length("seed", seed, SEED_BYTES)
+        public, expanded = confirmed(device, "key", lambda used: used.keygen(scheme, seed))
+        return cls(PublicKey(scheme, public), expanded, seed)
+
+    @classmethod
+    def _of_expanded(cls, scheme: Scheme, expanded: bytes) -> "PrivateKey":
+        scheme.require_key_length("expanded key", expanded, scheme.private_key_bytes)
         with HostDevice() as host:
-            public = host.public_key(chosen, expanded)
-        return cls(PublicKey(chosen, public), expanded, None)
+            return cls(PublicKey(scheme, host.public_key(scheme, expanded)), expanded, None)
 
     @property
-    def scheme(self) -> str:
+    def scheme(self) -> SchemeName:
+        """The name of the parameter set."""
         return self._scheme.name
 
     def public_key(self) -> PublicKey:
+        """The key that verifies this one's signatures."""
         return self._public_key
-
-    def private_bytes(
-        self,
-        encoding: Literal["pem", "der", "raw"] = "pem",
-        form: Literal["seed", "expanded", "both"] | None = None,
-        *,
-        password: Bytes | None = None,
-    ) -> bytes:
-        """The key, encrypted if there is a password. The form defaults to ML-DSA's seed."""
-        fields = KeyFields(self._scheme, seed=self._seed, expanded=self._expanded)
-        file = self._scheme.key_file(fields, form)
-        if password is None:
-            return _encode(file, encoding)
-        if encoding == "raw" or not der.is_pkcs8(file.der):
-            what = "a raw key" if encoding == "raw" else f"{self.scheme}, whose keys are not PKCS#8"
-            raise ValueError(f"a passphrase does not apply to {what}")
-        if not (password := as_bytes("the password", password)):
-            raise ValueError("the password is empty")
-        encrypted = pbes2.encrypt(file.der, password)
-        return _encode(KeyFile(contents.ENCRYPTED_LABEL, encrypted, None), encoding)
 
     def sign(
         self,
         data: Data,
         context: Bytes | None = None,
         *,
-        hash: str | None = None,
+        hash: HashName | None = None,
         deterministic: bool = False,
         device: Device | None = None,
     ) -> bytes:
-        """Sign bytes, a binary file or an iterable of pieces. For ML-DSA, `hash` pre-hashes."""
-        return self._sign(
-            pieces_of(data), framing_for(self._scheme, context, hash), deterministic, device
-        )
+        """Sign a buffer, a binary file or an iterable of pieces. For ML-DSA, `hash` pre-hashes."""
+        message = pieces_of(data), framing_for(self._scheme, context, hash)
+        return self._sign(message, deterministic, device)
+
+    def sign_digest(
+        self,
+        digest: Bytes,
+        context: Bytes | None = None,
+        *,
+        hash: HashName | None = None,
+        deterministic: bool = False,
+        device: Device | None = None,
+    ) -> bytes:
+        """As `sign` with that `hash`, given the message's digest in place of the message."""
+        return self._sign(_digest(self._scheme, digest, context, hash), deterministic, device)
 
     def sign_mu(
         self, mu: Bytes, *, deterministic: bool = False, device: Device | None = None
     ) -> bytes:
         """Sign the message that `PublicKey.mu` reduced. The result is an ordinary signature."""
-        return self._sign([as_bytes("mu", mu)], Framing(Form.MU), deterministic, device)
+        return self._sign(_mu(self._scheme, mu), deterministic, device)
 
-    def _sign(
-        self, pieces: Iterable[bytes], framing: Framing, deterministic: bool, device: Device | None
-    ) -> bytes:
-        random = bytes(RANDOM_BYTES) if deterministic else os.urandom(RANDOM_BYTES)
-        pieces, framing = message_for(device, self._public_key, pieces, framing)
-        with or_host(device) as used:
-            return used.sign(self._scheme, self._expanded, pieces, framing, random).signature
+    def _sign(self, message: Message, deterministic: bool, device: Device | None) -> bytes:
+        is_fixed = as_flag("deterministic", deterministic)
+        random = bytes(RANDOM_BYTES) if is_fixed else os.urandom(RANDOM_BYTES)
 
-    def __repr__(self) -> str:
-        return f"<PrivateKey of {self._public_key!r}>"
+        def sign(message: Message) -> bytes:
+            with or_host(device) as used:
+                return used.sign(self._scheme, self._expanded, *message, random).signature
 
-
-def _picked(name: str) -> Scheme:
-    scheme = scheme_named(name)
-    warn(scheme.notice)
-    return scheme
-
-
-def _encode(file: KeyFile, encoding: str) -> bytes:
-    encodings = {"pem": pem.encode(file.label, file.der), "der": file.der}
-    return choose("encoding", encoding, encodings | ({"raw": file.raw} if file.raw else {}))
+        return self._public_key._checked_signature(message, checked_device(device), sign)
 
 
 def framing_for(scheme: Scheme, context: Bytes | None, hash: str | None) -> Framing:
     return scheme.framing(None if context is None else as_bytes("the context", context), hash)
 
 
-def message_for(
-    device: Device | None, key: PublicKey, pieces: Iterable[bytes], framing: Framing
-) -> tuple[Iterable[bytes], Framing]:
-    """The host hashes a long message for a board: 1 GiB would be a day on a serial link."""
-    if device is None or device.settings.on == "host":
-        return pieces, framing
-    key._scheme.check(device.settings)
-    message = whole_if_short(pieces)
-    if isinstance(message, bytes):
-        return [message], framing
-    with HostDevice() as host, host.turn():
-        return key._scheme.shorten(host, key._encoded, message, framing)
+def _mu(scheme: Scheme, mu: Bytes) -> Message:
+    framing, mu = scheme.mu_framing(), as_bytes("mu", mu)
+    require_length("mu", mu, MU_BYTES)
+    return [mu], framing
+
+
+def _digest(scheme: Scheme, digest: Bytes, context: Bytes | None, hash: str | None) -> Message:
+    framing, digest = framing_for(scheme, context, hash), as_bytes("the digest", digest)
+    function = scheme.digest_hash(framing)
+    require_length(f"{function.name} digest", digest, function.digest_bytes)
+    return [digest], replace(framing, is_digest=True)

@@ -45,6 +45,9 @@ class KeyPair(NamedTuple):
     public_key: bytes
     private_key: bytes
 
+    def __repr__(self) -> str:
+        return "<KeyPair>"
+
 
 class Signed(NamedTuple):
     signature: bytes

@@ -2,12 +2,15 @@
 
 import os
 from itertools import count as forever
+from typing import NoReturn
 
 from zqsig.algorithms import RANDOM_BYTES
-from zqsig.arguments import Bytes, Data, pieces_of
+from zqsig.arguments import Bytes, Data, as_instance, as_integer, pieces_of
 from zqsig.device import Device
 from zqsig.host import HostDevice
-from zqsig.keys import PrivateKey, framing_for, message_for
+from zqsig.key_objects import checked_device
+from zqsig.keys import PrivateKey, framing_for
+from zqsig.names import HashName
 from zqsig.schemes.mldsa import MlDsa
 from zqsig.schemes.mldsa_online import MAX_CAPACITY, Pool
 
@@ -23,18 +26,16 @@ class OnlineSigner:
     def __init__(
         self, key: PrivateKey, *, capacity: int = 64, device: Device | None = None
     ) -> None:
-        if not isinstance(key, PrivateKey):
-            raise TypeError(f"the key must be a PrivateKey, not {type(key).__name__}")
+        as_instance("the key", key, PrivateKey)
         if not isinstance(key._scheme, MlDsa):
             raise ValueError(f"online signing does not apply to {key.scheme}")
-        _require_count("capacity", capacity, 1)
-        self._device = device or HostDevice()
-        if self._device.settings.variant not in (None, "prepared", "online"):
-            variant = self._device.settings.variant
+        capacity = _count("capacity", capacity, 1)
+        self._device = checked_device(device)
+        used = self._device or HostDevice()
+        if (variant := used.settings.variant) not in (None, "prepared", "online"):
             raise ValueError(f"variant {variant!r} does not apply to online signing")
-        self._scheme = key._scheme
         self._public_key = key.public_key()
-        self._pool = Pool(key._scheme, key._expanded, self._device, capacity)
+        self._pool = Pool(key._scheme, key._expanded, used, capacity)
 
     @property
     def commitments(self) -> int:
@@ -43,17 +44,20 @@ class OnlineSigner:
 
     def precompute(self, count: int | None = None) -> None:
         """The offline part: add commitments until the pool is full, or `count` of them at most."""
-        if count is not None:
-            _require_count("count", count, 0)
-        for _ in forever() if count is None else range(count):
+        for _ in forever() if count is None else range(_count("count", count, 0)):
             if not self._pool.commit(os.urandom(RANDOM_BYTES)):
                 return
 
-    def sign(self, data: Data, context: Bytes | None = None, *, hash: str | None = None) -> bytes:
+    def sign(
+        self, data: Data, context: Bytes | None = None, *, hash: HashName | None = None
+    ) -> bytes:
         """The online part. After PoolEmpty, precompute, and give the whole message again."""
-        framing = framing_for(self._scheme, context, hash)
-        message = message_for(self._device, self._public_key, pieces_of(data), framing)
-        return self._pool.sign(*message).signature
+        key = self._public_key
+        message = pieces_of(data), framing_for(key._scheme, context, hash)
+        self._pool.require_commitment()  # before the message is read
+        return key._checked_signature(
+            message, self._device, lambda short: self._pool.sign(*short).signature
+        )
 
     def close(self) -> None:
         """Wipe the commitments. The device stays open."""
@@ -65,9 +69,11 @@ class OnlineSigner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a signer cannot be copied: a commitment used twice gives the key away")
 
-def _require_count(name: str, value: int, least: int) -> None:
-    if not isinstance(value, int):
-        raise TypeError(f"the {name} must be an integer, not {type(value).__name__}")
-    if not least <= value <= MAX_CAPACITY:
+
+def _count(name: str, value: int, least: int) -> int:
+    if not least <= (count := as_integer(f"the {name}", value)) <= MAX_CAPACITY:
         raise ValueError(f"the {name} must be from {least} to {MAX_CAPACITY}")
+    return count

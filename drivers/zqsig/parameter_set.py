@@ -1,20 +1,46 @@
 """What signature schemes and key-encapsulation mechanisms have in common."""
 
+import hashlib
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from zqsig.algorithms import SEED_BYTES
 from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
+from zqsig.formats import der
 from zqsig.link.protocol import Reply
 from zqsig.messages import Framing, KeyPair
 from zqsig.settings import OVERLAYS, STEPS, Offload, Settings
 
 if TYPE_CHECKING:
     from zqsig.bench.workload import Workload
+
+
+@dataclass(frozen=True)
+class KeyFields:
+    """A key as a file gives it, not yet checked. A private one has a seed, `expanded` or both."""
+
+    scheme: "ParameterSet"
+    public: bytes | None = None
+    seed: bytes | None = field(default=None, repr=False)
+    expanded: bytes | None = field(default=None, repr=False)
+
+    @property
+    def is_private(self) -> bool:
+        return self.seed is not None or self.expanded is not None
+
+
+class KeyFile(NamedTuple):
+    label: str  # of its PEM block
+    der: bytes  # empty if the scheme has only raw keys
+    raw: bytes | None
+
+    def __repr__(self) -> str:
+        return f"<KeyFile {self.label}>"
 
 
 @dataclass(frozen=True)
@@ -25,7 +51,10 @@ class ParameterSet(ABC):
     code: int  # the set's number in the C library
     public_key_bytes: int
     private_key_bytes: int
+    oids: tuple[str, ...] = field(default=(), kw_only=True)  # of its keys; the first is written
 
+    seed_bytes: ClassVar[int] = SEED_BYTES
+    allows_parameters: ClassVar[bool] = False  # beside the identifier in a key's file
     notice: ClassVar[str | None] = None  # a warning, wherever a user picks the scheme
     variants: ClassVar[tuple[str, ...]] = ("portable",)
     steps: ClassVar[Offload] = Offload.KECCAK  # what it can offload call by call
@@ -51,6 +80,30 @@ class ParameterSet(ABC):
         if hash_name is not None:
             raise self._refusal("a choice of hash")
         return Framing()
+
+    @property
+    def raw_private_lengths(self) -> set[int]:
+        return {self.seed_bytes, self.private_key_bytes} if self.private_key_bytes else set()
+
+    def check_public_key(self, key: bytes) -> None:
+        self.require_key_length("public key", key, self.public_key_bytes)
+
+    def key_hash(self, public_key: bytes) -> bytes:
+        return hashlib.sha256(public_key).digest()
+
+    def owns(self, info: der.KeyInfo) -> bool:
+        return info.oid in self.oids
+
+    def read_key(self, info: der.KeyInfo) -> KeyFields:
+        """Of a key that it owns."""
+        return KeyFields(self, info.public, expanded=info.private)
+
+    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
+        """A family with private keys writes those, if the fields have one."""
+        if not self.oids:
+            raise ValueError(f"{self.name} has no key files: its keys are raw")
+        key = fields.public or b""
+        return KeyFile("PUBLIC KEY", der.encode_public(self.oids[0], key), key)
 
     def require_key_length(self, name: str, value: bytes, length: int) -> None:
         if len(value) != length:

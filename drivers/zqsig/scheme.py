@@ -1,35 +1,14 @@
 """What a family of signature schemes supplies. The families, and their table, are in schemes/."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from zqsig.algorithms import SEED_BYTES
+from zqsig.algorithms import Hash, hash_named
 from zqsig.device import Device
-from zqsig.formats.der import KeyInfo
-from zqsig.messages import Framing, KeyPair, Signed
+from zqsig.messages import Form, Framing, KeyPair, Signed
+from zqsig.names import HashName, SchemeName
 from zqsig.parameter_set import ParameterSet
-
-
-@dataclass(frozen=True)
-class KeyFields:
-    """A key as a file gives it, not yet checked. A private one has a seed, `expanded` or both."""
-
-    scheme: "Scheme"
-    public: bytes | None = None
-    seed: bytes | None = field(default=None, repr=False)
-    expanded: bytes | None = field(default=None, repr=False)
-
-    @property
-    def is_private(self) -> bool:
-        return self.seed is not None or self.expanded is not None
-
-
-class KeyFile(NamedTuple):
-    label: str  # of its PEM block
-    der: bytes
-    raw: bytes | None
 
 
 @dataclass(frozen=True)
@@ -40,10 +19,36 @@ class Scheme(ParameterSet):
     the settings, and take the device's turn.
     """
 
+    name: SchemeName
     signature_bytes: int  # no valid signature is longer
+    implied_hash: HashName | None = field(default=None, kw_only=True)  # by a key's identifier
 
     fixed_signature_length: ClassVar[bool] = True
-    pem_labels: ClassVar[tuple[str, ...]] = ()  # beyond the standard ones
+
+    def may_be_signature(self, data: bytes) -> bool:
+        """A guess from its looks, for `zqsig inspect`."""
+        least = self.signature_bytes if self.fixed_signature_length else self.signature_bytes // 4
+        return least <= len(data) <= self.signature_bytes
+
+    def mu_framing(self) -> Framing:
+        """For a message that was reduced to mu elsewhere."""
+        raise self._refusal("external mu")
+
+    def digest_hash(self, framing: Framing) -> Hash:
+        """For a message that was hashed elsewhere."""
+        if framing.hash is None:
+            self.framing(None, "sha512")  # which is refused, if the scheme signs no digests
+            raise ValueError("a digest needs the name of the hash that made it")
+        return framing.hash
+
+    def _fips_framing(self, context: bytes | None, hash_name: str | None) -> Framing:
+        """The contexts and pre-hashing of FIPS 204 and FIPS 205."""
+        if (name := self.implied_hash if hash_name is None else hash_name) is None:
+            return Framing(Form.PURE, context or b"")
+        function = hash_named(name)
+        if self.implied_hash not in (None, function.name):
+            raise ValueError(f"this key is for {self.implied_hash} only, and not {function.name}")
+        return Framing(Form.PREHASH, context or b"", function)
 
     # ---- Calls on a device ----
 
@@ -80,30 +85,8 @@ class Scheme(ParameterSet):
     def shorten(
         self, host: Device, public_key: bytes, pieces: Iterable[bytes], framing: Framing
     ) -> tuple[Iterable[bytes], Framing]:
-        """What can stand for a long message on another device, so that it need not go there."""
+        """What can stand for a long message on another device, so that it need not go there.
+
+        A scheme that signs gives pieces that can be read twice.
+        """
         return pieces, framing
-
-    # ---- Keys and files ----
-
-    @property
-    def raw_private_lengths(self) -> set[int]:
-        return {SEED_BYTES, self.private_key_bytes} if self.private_key_bytes else set()
-
-    def may_be_signature(self, data: bytes) -> bool:
-        """A guess from its looks, for `zqsig inspect`."""
-        least = self.signature_bytes if self.fixed_signature_length else self.signature_bytes // 4
-        return least <= len(data) <= self.signature_bytes
-
-    def check_public_key(self, key: bytes) -> None:
-        self.require_key_length("public key", key, self.public_key_bytes)
-
-    def key_hash(self, public_key: bytes) -> bytes:
-        return hashlib.sha256(public_key).digest()
-
-    def read_key(self, info: KeyInfo) -> KeyFields | None:
-        """None if the key is another scheme's."""
-        return None
-
-    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
-        """Of the private key, if the fields have one."""
-        raise self._refusal("a key file")

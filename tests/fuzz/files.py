@@ -8,11 +8,11 @@ from unittest.mock import patch
 
 from zqsig import InvalidKey, InvalidToken, Token, load_private_key, load_public_key
 from zqsig.cli import inspect
-from zqsig.formats import contents, der, pbes2, pem, text
+from zqsig.formats import contents, derivation, encryption, pem, text
 
 PASSWORD = b"password"
 ENCRYPT, RESPELL = 1, 2
-CHEAP = {"MAX_ITERATIONS": 64, "MAX_SCRYPT_WORK": 64, "WRITTEN_ITERATIONS": 1}
+CHEAP = {"MAX_ITERATIONS": 64, "MAX_OLDER_ITERATIONS": 64, "MAX_SCRYPT_WORK": 64}
 SPELLINGS = (
     lambda data: pem.encode("PRIVATE KEY", data),
     lambda data: b"Bag Attributes\r\n" + pem.encode("CERTIFICATE", data).replace(b"\n", b"\r\n"),
@@ -22,13 +22,17 @@ SPELLINGS = (
 )
 
 
+def quick():
+    return patch.object(encryption, "WRITTEN_ITERATIONS", 1)
+
+
 def _loaded(data, password=None):
     """The private key's bytes and the public key, each or None. Only InvalidKey may refuse."""
     private = public = None
     with suppress(InvalidKey):
         private = load_private_key(data, password)
     with suppress(InvalidKey):
-        public = load_public_key(data)
+        public = load_public_key(data, password, check_dates=False)
     if public is not None:
         assert load_public_key(public.public_bytes("der")) == public
     if private is not None:
@@ -39,29 +43,31 @@ def _loaded(data, password=None):
 
 def _check_as_key(data, options):
     private, _ = found = _loaded(data)
-    entries = []
+    parts = []
     with suppress(InvalidKey):
-        entries = contents.entries(data)
-    if any(entry.kind is der.Kind.ENCRYPTED for entry in entries):
+        parts = contents.read(data)
+    if any(isinstance(part, contents.EncryptedKey | contents.Store) for part in parts):
         _loaded(data, PASSWORD)
     with suppress(ValueError):
-        list(inspect._describe(data))
+        list(map(inspect.describe, parts))
 
-    is_der = bool(entries) and data.startswith(entries[0].der) and entries[0].block is None
+    is_der = bool(parts) and isinstance(parts[0], contents.Key) and data[0] == 0x30
+    is_der = is_der and parts[0].encoding == "DER" and text.unspell(data) == data
     if options & RESPELL and is_der:
         assert _loaded(SPELLINGS[options // 4 % len(SPELLINGS)](data)) == found
     if options & ENCRYPT:
-        opened, _ = _loaded(pbes2.encrypt(data, PASSWORD), PASSWORD)
+        opened, _ = _loaded(encryption.encrypt(data, PASSWORD), PASSWORD)
         assert opened in (None, private)
-        assert opened == private or not (is_der and entries[0].der == data)
+        assert opened == private or not (is_der and parts[0].info.whole == data)
 
 
 def _check_as_signature(data):
-    text.is_text(data)
+    contents.foreign(data)
     read = text.unspell(data)
     assert len(read) <= len(data)
     if len(data) > 2:  # or else a spelling may have the length of what it spells
-        for spelled in (data, data.hex().encode("utf-16"), base64.urlsafe_b64encode(data)):
+        assert text.random_bytes(data, [len(data)]) in (None, read, data) or text.is_text(data)
+        for spelled in (data.hex().encode("utf-16"), base64.urlsafe_b64encode(data)):
             assert text.unspell(spelled, [len(data)]) == data
 
 
@@ -73,8 +79,8 @@ def _check_as_token(data):
 
 def check(data):
     # Every reader starts by recognising the same DER, which takes most of the time.
-    remembering = patch.object(der, "recognise", functools.cache(der.recognise))
-    with warnings.catch_warnings(), patch.multiple(pbes2, **CHEAP), remembering:
+    remembering = patch.object(contents, "_recognised", functools.cache(contents._recognised))
+    with warnings.catch_warnings(), patch.multiple(derivation, **CHEAP), quick(), remembering:
         warnings.simplefilter("ignore", UserWarning)
         _check_as_key(data[1:], data[0] if data else 0)
         _check_as_signature(data[1:])

@@ -3,16 +3,15 @@
 import warnings
 from itertools import product
 from random import Random
-from unittest.mock import patch
 
 from pyasn1.codec.der import encoder
 from pyasn1.type import univ
 
 from tests.fuzz import der_tree, specimens
 from tests.fuzz.der_tree import OCTETS, SEQUENCE, element
-from tests.fuzz.files import CHEAP, ENCRYPT, PASSWORD, RESPELL, SPELLINGS
+from tests.fuzz.files import ENCRYPT, PASSWORD, RESPELL, SPELLINGS, quick
 from zqsig import PrivateKey
-from zqsig.formats import pbes2, pem
+from zqsig.formats import encryption, pem
 from zqsig.link.protocol import number
 
 FLIP, EDIT_KINDS = 0, 8  # as in fuzz.c
@@ -129,8 +128,8 @@ def files():
     raw_public = b"\0" + keys[0].public_key().public_bytes("raw")
     one, two, salt = element(2, b"\1"), element(2, b"\2"), element(OCTETS, b"salt")
     scrypt = _sequence(_oid("1.3.6.1.4.1.11591.4.11"), _sequence(salt, two, one, one))
-    with patch.multiple(pbes2, **CHEAP):
-        encrypted = pbes2.encrypt(private, PASSWORD)
+    with quick():
+        encrypted = encryption.encrypt(private, PASSWORD)
     foreign = _sequence(_sequence(_oid("1.3.101.112")), element(3, bytes(33)))
     ders = [
         *(key.private_bytes("der") for key in keys),

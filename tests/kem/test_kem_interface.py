@@ -109,11 +109,8 @@ def test_a_key_gives_back_the_forms_that_it_has():
     assert (KEY.private_bytes("raw"), imported.private_bytes("raw")) == (SEED, expanded)
     assert (imported.scheme, len({imported.public_key(), KEY.public_key()})) == (NAME, 1)
     assert re.fullmatch(r"<KemPrivateKey of <KemPublicKey ml-kem-768 \w{16}>>", repr(KEY))
-    with pytest.raises(ValueError, match="no seed"):
+    with pytest.raises(ValueError, match="without its seed"):
         imported.private_bytes("raw", "seed")
-    for export in (KEY.private_bytes, KEY.public_key().public_bytes):
-        with pytest.raises(ValueError, match="choose from raw"):
-            export("pem")
 
 
 @pytest.mark.parametrize(
@@ -163,8 +160,6 @@ def test_whoever_picks_newhope_is_warned(cli):
 @pytest.mark.parametrize(
     ("command", "complaint"),
     [
-        ("keygen -o new.pem", "encapsulates keys"),
-        ("pubkey raw", "encapsulates keys"),
         ("sign -k raw raw", "encapsulates keys"),
         ("verify -k raw raw --sig raw", "encapsulates keys"),
         ("bench --ablation -o report", "encapsulates keys"),

@@ -266,8 +266,8 @@ def test_a_leaky_sampler_says_so(signed):
         ("keygen --scheme bliss-i -o new --on sim-zynq --overlay compact", "does not apply"),
         ("bench --scheme bliss-i --on sim-zynq --overlay compact", "does not apply"),
         ("bench --scheme ml-dsa-44 --variant cdt", "does not apply to ml-dsa-44"),
-        ("pubkey pub.pem -o key.pem", "holds a private key"),
-        ("sign -k key.pem file -o key.der", "holds a private key"),
+        ("pubkey pub.pem -o key.pem", "may hold a private key"),
+        ("sign -k key.pem file -o key.der", "may hold a private key"),
     ],
 )
 def test_bad_usage_gets_one_line(signed, key, command, cause):

@@ -132,7 +132,6 @@ def test_a_file_that_appears_during_keygen_is_kept(cli, monkeypatch):
         (f"{VERIFY} absent", 2, "absent: No such file"),
         (f"{VERIFY} .", 2, "Is a directory"),
         (f"{VERIFY} file --deterministic", 2, "No such option"),
-        ("verify -k key.pem file", 2, "key.pem: this is a private key"),
         ("sign -k pub.pem file", 2, "pub.pem: this is a public key"),
         ("sign -k file key.pem", 2, "file: this is not a key"),
         ("sign -k /dev/zero file", 2, "too large"),

@@ -70,10 +70,10 @@ def test_any_spelling_gives_the_same_bytes(data, spell, encoding, end, is_length
     assert text.unspell(data, lengths) == data
 
 
-def test_a_known_length_settles_what_could_be_read_three_ways():
+def test_a_known_length_settles_what_is_both_hex_and_base64():
     data = b"00" * 6
     assert [text.unspell(data, [length]) for length in (12, 6, 9)] == [
-        data,
+        bytes(6),
         bytes(6),
         b"\xd3\x4d\x34" * 3,
     ]
@@ -179,7 +179,7 @@ def test_inspect_describes_each_part_and_shows_no_secret(run):
         "subject: CN=example",
         "issuer: CN=Caf\xe9",
         "dates: 2026-01-02 to 2051-03-04",
-        "note: its signature, dates and chain are not checked",
+        "note: its signature and chain are not checked",
     ]
 
 
@@ -191,7 +191,7 @@ def test_inspect_describes_each_part_and_shows_no_secret(run):
         (base64.encodebytes(RAW_PUBLIC), 0, "as a public key: ml-dsa-44, dilithium2"),
         (b"\x39" + reference.noise(600), 0, "as a signature: falcon-512"),
         (saved(ED25519), 0, "algorithm: Ed25519, which zqsig cannot use"),
-        (saved(ED25519, form="OpenSSH"), 0, "algorithm: OPENSSH, which"),
+        (saved(ED25519, form="OpenSSH"), 0, "OPENSSH PRIVATE KEY, which zqsig does not read"),
         (FORMS["both"][:2420], 2, "cut short"),
         (b"Some prose. " * 70, 2, "(840 bytes, text)"),
     ],

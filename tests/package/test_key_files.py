@@ -31,11 +31,10 @@ from tests.package.key_samples import (
     tlv,
 )
 from tests.package.reference import SEED, noise
-from zqsig import InvalidKey, PrivateKey, PublicKey, load_private_key, load_public_key
-from zqsig.cli.inspect import _describe
-from zqsig.formats import asn1
+from zqsig import InvalidKey, InvalidToken, PrivateKey, PublicKey, load_private_key, load_public_key
+from zqsig.cli.inspect import describe
+from zqsig.formats import asn1, contents
 from zqsig.formats.contents import holds_private_key
-from zqsig.loading import load_any_public_key
 
 strictly = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -44,7 +43,7 @@ OTHER = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))
 TEXT = KEY.private_bytes().decode()
 RSA, CURVE = rsa.generate_private_key(65537, 1024), ec.derive_private_key(7, ec.SECP256R1())
 PYCA_OTHER = mldsa.MLDSA44PrivateKey.from_seed_bytes(bytes(32))
-ROUND_3_OID = "2b0601040102820b070404"
+ROUND_3_OID = "2b0601040102820b070605"
 
 
 @strictly
@@ -96,7 +95,7 @@ def test_other_spellings_give_the_same_key(case):
 )
 def test_a_form_that_does_not_conform_is_read_with_a_warning(data, warning):
     with pytest.warns(UserWarning, match=warning) as caught:
-        assert load_any_public_key(data) == KEY.public_key()
+        assert load_public_key(data) == KEY.public_key()
     assert [each.filename for each in caught] == [__file__]
 
 
@@ -160,14 +159,14 @@ FOREIGN_PRIVATE = [
     ("algorithm is round-3 Dilithium", pkcs8(tlv(4, EXPANDED[32:]), oid=ROUND_3_OID)),
     ("2528 bytes is round-3 Dilithium's", pkcs8(tlv(4, EXPANDED[32:]))),
     ("2528 bytes is round-3 Dilithium's", pkcs8(EXPANDED[32:])),
-    ("PKCS#12", STORE),
+    ("algorithm is elliptic-curve", STORE),
 ]
 REFUSED = [
     *FOREIGN_PRIVATE,
     ("empty", b""),
     ("too large", TEXT.encode().ljust(2**20 + 1)),
     ("not a key", RAW_PUBLIC),
-    ("not a key", b"\x30\x80" * 50_000),
+    ("nested more than 16", b"\x30\x80" * 50_000),
     ("not a key", nested(16)),
     ("nested more than 16", nested(17)),
     ("nested more than 16", pkcs8(nested(17))),
@@ -189,8 +188,8 @@ REFUSED = [
     ("private key is needed", KEY.public_key().public_bytes()),
     ("parameters", pkcs8(tlv(0x80, SEED), parameters=b"\5\0")),
     ("version", pkcs8(tlv(0x80, SEED), version=2)),
-    ("none of RFC 9881's forms", pkcs8(SEED[1:])),
-    ("none of RFC 9881's forms", pkcs8(tlv(0x80, SEED) + b"\0")),
+    ("none of its forms", pkcs8(SEED[1:])),
+    ("none of its forms", pkcs8(tlv(0x80, SEED) + b"\0")),
     ("seed has 31 bytes", pkcs8(tlv(0x80, SEED[1:]))),
     ("seed has 0 bytes", pkcs8(tlv(0x80))),
     ("expanded key has 2559 bytes", pkcs8(tlv(4, EXPANDED[1:]))),
@@ -205,7 +204,7 @@ REFUSED_PUBLIC = [
     ("round-3 Dilithium", public_key_info(RAW_PUBLIC, ROUND_3_OID)),
     ("has 1311 bytes", public_key_info(RAW_PUBLIC[1:])),
     ("several keys", certificate() + MIDDLE),
-    ("this is a private key", saved(PYCA_KEY, password=b"x")),
+    ("none was given", saved(PYCA_KEY, password=b"x")),
 ]
 
 
@@ -248,7 +247,7 @@ def test_any_respelling_reads_the_same(block, width, line_end, encoding, before,
     text = line_end.join(
         [before, f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", after]
     )
-    assert load_any_public_key(text.encode(encoding)) == KEY.public_key()
+    assert load_public_key(text.encode(encoding)) == KEY.public_key()
 
 
 @st.composite
@@ -277,10 +276,10 @@ TREES = st.recursive(
 @given(st.one_of(damaged(), damaged(), TREES, TREES.map(pkcs8), st.binary()))
 def test_any_bytes_give_a_working_key_or_a_refusal(der):
     for data in (der, armoured("PUBLIC KEY", der)):
-        with suppress(InvalidKey):
-            list(_describe(data))
+        with suppress(InvalidKey, InvalidToken):
+            list(map(describe, contents.read(data)))
         try:
-            key = load_any_public_key(data)
+            key = load_public_key(data, check_dates=False)
         except InvalidKey:
             continue
         assert load_public_key(key.public_bytes()) == key
@@ -288,8 +287,8 @@ def test_any_bytes_give_a_working_key_or_a_refusal(der):
 
 @given(TREES, st.binary(max_size=4))
 def test_an_elements_extent_is_exact(der, more):
-    assert asn1.extent(der + more) == len(der)
-    assert asn1.extent(der[:-1]) is None
+    assert asn1.outline(der + more).length == len(der)
+    assert asn1.outline(der[:-1]) is None
 
 
 def test_the_rfcs_examples_and_other_tools_files(vectors, cli):

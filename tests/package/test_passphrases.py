@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives import serialization
 from tests.package.key_samples import DER, ED25519, PEM, PYCA_KEY, algorithm, integer, saved, tlv
 from tests.package.reference import SEED
 from zqsig import InvalidKey, PrivateKey, load_private_key
-from zqsig.formats import pbes2
+from zqsig.formats import encryption
 from zqsig.formats.contents import holds_private_key
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
@@ -26,12 +26,19 @@ KEYGEN = f"keygen --scheme ml-dsa-44 --seed {SEED.hex()} -o new"
 
 @pytest.fixture
 def quick(monkeypatch):
-    monkeypatch.setattr(pbes2, "WRITTEN_ITERATIONS", 10)
+    monkeypatch.setattr(encryption, "WRITTEN_ITERATIONS", 10)
 
 
 def openssl(options, data):
     command = ["openssl", "pkcs8", "-inform", "der", "-outform", "der", *options.split()]
     return subprocess.check_output(command, input=data, env=os.environ | {"WORDS": WORDS})
+
+
+LEGACY = "-provider legacy -provider default"
+OLDER = (
+    *("SHA1-3DES", "SHA1-2DES", "SHA1-RC2-128", "SHA1-RC4-128", "SHA1-RC4-40"),
+    *("SHA1-DES", "MD5-DES"),
+)
 
 
 # Before version 3.5 the program knows no ML-DSA, so it wraps another algorithm's key.
@@ -43,6 +50,7 @@ def openssl(options, data):
         "-scrypt -scrypt_N 64 -scrypt_r 3 -scrypt_p 2 -v2 aes-128-cbc",
         "-v2 aes-192-cbc -iter 1",
         "-v2 des3",
+        *(f"{LEGACY} -v1 PBE-{name}" for name in OLDER),
         *(
             f"-v2 aes-128-cbc -v2prf hmacWithSHA{n}"
             for n in (1, 224, 384, 512, "512-224", "512-256")
@@ -52,7 +60,7 @@ def openssl(options, data):
 def test_what_openssl_encrypts_is_read(options):
     plain = saved(ED25519, DER)
     encrypted = openssl(f"-topk8 -passout env:WORDS {options}", plain)
-    assert pbes2.parse(encrypted).decrypt(PASSWORD) == plain
+    assert encryption.parse_key(encrypted).decrypt(PASSWORD) == plain
     with pytest.raises(InvalidKey, match="algorithm is Ed25519"):
         load_private_key(encrypted, PASSWORD)
     assert holds_private_key(encrypted)
@@ -61,7 +69,7 @@ def test_what_openssl_encrypts_is_read(options):
 def test_openssl_reads_what_is_encrypted_here(quick):
     plain = saved(ED25519, DER)
     assert openssl("-topk8 -nocrypt", plain) == plain
-    assert openssl("-passin env:WORDS", pbes2.encrypt(plain, PASSWORD)) == plain
+    assert openssl("-passin env:WORDS", encryption.encrypt(plain, PASSWORD)) == plain
 
 
 @pytest.mark.parametrize("encoding", [PEM, DER])
@@ -79,13 +87,13 @@ def test_cryptography_reads_a_key_at_full_strength():
 def test_each_form_comes_back_and_has_a_fresh_salt(quick, form):
     first, second = (KEY.private_bytes("der", form, password=PASSWORD) for _ in range(2))
     assert load_private_key(first, PASSWORD).public_key() == KEY.public_key()
-    assert pbes2.parse(first).kdf.salt != pbes2.parse(second).kdf.salt
-    assert pbes2.parse(first).iv != pbes2.parse(second).iv
+    one, other = map(encryption.parse_key, (first, second))
+    assert one.kdf.derive(PASSWORD, 32) != other.kdf.derive(PASSWORD, 32) and one.iv != other.iv
 
 
 def test_a_wrong_passphrase_is_named_even_if_its_padding_fits(quick):
     data = KEY.private_bytes("der", password=PASSWORD)
-    encrypted, guesses = pbes2.parse(data), (b"%d" % i for i in range(100_000))
+    encrypted, guesses = encryption.parse_key(data), (b"%d" % i for i in range(100_000))
     lucky = next(guess for guess in guesses if encrypted.decrypt(guess) is not None)
     for guess in (lucky, b"wrong", b"", PASSWORD + b" "):
         with pytest.raises(InvalidKey, match="passphrase is wrong"):
@@ -99,6 +107,11 @@ def crafted(kdf, *numbers, prf=b"", cipher=AES, iv=16, data=64, scheme="2a864886
     costs = tlv(0x30, tlv(4, b"salt"), *map(integer, numbers), prf)
     parameters = tlv(0x30, algorithm(kdf, costs), algorithm(cipher, tlv(4, bytes(iv))))
     return tlv(0x30, algorithm(scheme, parameters), tlv(4, bytes(data)))
+
+
+def older(scheme, iterations):
+    costs = tlv(0x30, tlv(4, b"saltsalt"), integer(iterations))
+    return tlv(0x30, algorithm(scheme, costs), tlv(4, bytes(64)))
 
 
 UNOPENABLE = [
@@ -115,7 +128,11 @@ UNOPENABLE = [
     ("damaged", crafted(PBKDF2, 1, iv=8)),
     ("damaged", crafted(PBKDF2, 1, data=0)),
     ("damaged", crafted(PBKDF2, 1, data=63)),
-    ("other than PBES2", crafted(PBKDF2, 1, scheme="2a864886f70d010c0103")),
+    ("an unknown scheme", crafted(PBKDF2, 1, scheme="2a864886f70d010c0109")),
+    ("40-bit RC2", older("2a864886f70d010c0106", 1)),
+    ("more than 3000000 iterations", older("2a864886f70d010c0103", 3_000_001)),
+    ("more than 3000000 iterations", older("2a864886f70d010503", 1 << 100_000)),
+    ("damaged", older("2a864886f70d010c0103", 0)),
     ("other than AES", crafted(PBKDF2, 1, cipher="60864801650304012e")),
     ("other than PBKDF2", crafted("2a03", 1)),
     ("other than SHA-1", crafted(PBKDF2, 1, prf=algorithm("2a864886f70d0206"))),
@@ -206,13 +223,6 @@ def test_a_failure_names_its_cause_and_no_secret(locked, command, cause):
     status, out, error = locked(command)
     assert (status, out, error.count("\n")) == (2, "", 1)
     assert cause in error and "hunter2" not in error and not Path("new").exists()
-
-
-def test_a_board_without_the_ciphers_is_told_what_to_install(locked, monkeypatch):
-    monkeypatch.setitem(sys.modules, "Cryptodome.Cipher.AES", None)
-    status, _, error = locked("pubkey key --passphrase-from env:WORDS")
-    assert status == 2 and "[passphrase]" in error
-    assert locked("pubkey plain")[0] == locked("inspect key")[0] == 0
 
 
 def on_a_terminal(command, *answers):

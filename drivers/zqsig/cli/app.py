@@ -9,12 +9,24 @@ from zqsig.cli.bench import bench
 from zqsig.cli.doctor import doctor
 from zqsig.cli.inspect import inspect
 from zqsig.cli.kat import kat
+from zqsig.cli.kem import decapsulate, encapsulate
 from zqsig.cli.keys import keygen, pubkey
 from zqsig.cli.signatures import sign, verify
 from zqsig.cli.status import Exit
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for command in (keygen, pubkey, sign, verify, inspect, kat, bench, doctor):
+for command in (
+    keygen,
+    pubkey,
+    sign,
+    verify,
+    encapsulate,
+    decapsulate,
+    inspect,
+    kat,
+    bench,
+    doctor,
+):
     app.command()(command)
 app.add_typer(device.app, name="device")
 app.add_typer(activation.app, name="activation")

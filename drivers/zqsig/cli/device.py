@@ -17,10 +17,16 @@ from zqsig.cli.boards import (
     parse_identity,
 )
 from zqsig.cli.console import say
-from zqsig.cli.keys import PublicFormatOption, PublicOutputOption, parse_seed, write_public_key
-from zqsig.cli.options import AccelOption, ContextOption, HashOption
+from zqsig.cli.keys import (
+    PublicFormatOption,
+    PublicOutputOption,
+    SeedOption,
+    read_seed,
+    write_public_key,
+)
+from zqsig.cli.options import AccelOption, ContextHexOption, ContextOption, HashOption
 from zqsig.cli.outputs import ForceOption
-from zqsig.cli.passphrases import PassphraseOption
+from zqsig.cli.passphrases import PassphraseOption, SeedFromOption
 from zqsig.cli.signatures import (
     DeterministicOption,
     FileArgument,
@@ -71,13 +77,12 @@ def generate(
     on: BoardOption,
     flash: FlashOption = None,
     accel: AccelOption = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="HEX", help="For tests. The default is the board's own.")
-    ] = None,
+    seed: SeedOption = None,
+    seed_from: SeedFromOption = None,
 ) -> None:
     """Make a signing key on the board, in an empty slot."""
     layout.set_named(scheme)
-    seed_bytes = None if seed is None else parse_seed(seed)
+    seed_bytes = read_seed(seed, seed_from)
     with open_vault(on, flash, accel) as vault:
         key = vault.generate(slot, scheme, seed=seed_bytes)
     say(f"Made the {key.scheme} key {key.key_hash()[:8].hex()} in slot {slot}")
@@ -101,7 +106,7 @@ def import_key(
 ) -> None:
     """Put a key in an empty slot."""
     files.check_inputs(key, passphrases.file_of(passphrase))
-    read = inputs.read_private_key if role == "signing" else inputs.read_any_public_key
+    read = inputs.read_private_key if role == "signing" else inputs.read_public_key
     loaded = read(key, scheme, passphrase)
     layout.set_named(loaded.scheme)
     with open_vault(on, flash) as vault:
@@ -161,16 +166,16 @@ def sign(
     format: SignatureFormatOption = "raw",
     force: ForceOption = False,
     context: ContextOption = None,
+    context_hex: ContextHexOption = None,
     deterministic: DeterministicOption = False,
     hash: HashOption = None,
 ) -> None:
     """Sign a file with a slot's key."""
+    context_bytes = signatures.as_context(context, context_hex)
     output = signatures.checked_output(file, output, format, flash, force=force)
     with files.read_in_pieces(file, "Signing") as pieces, open_vault(on, flash, accel) as vault:
         scheme = filled(vault.status(), slot).scheme
-        signature = vault.sign(
-            slot, pieces, signatures.as_context(context), hash=hash, deterministic=deterministic
-        )
+        signature = vault.sign(slot, pieces, context_bytes, hash=hash, deterministic=deterministic)
     signatures.write_signature(signature, scheme, format, output, force)
 
 
@@ -183,15 +188,17 @@ def verify(
     accel: AccelOption = None,
     sig: SignatureOption = None,
     context: ContextOption = None,
+    context_hex: ContextHexOption = None,
     hash: HashOption = None,
 ) -> None:
     """Check a file's signature with a slot's key. The exit status is 0 only if it is valid."""
+    context_bytes = signatures.as_context(context, context_hex)
     sig = signatures.signature_path(file, sig)
     files.check_inputs(file, sig)
     with files.read_in_pieces(file, "Verifying") as pieces, open_vault(on, flash, accel) as vault:
         scheme = filled(vault.status(), slot).scheme
         signature = inputs.read_signature(sig, scheme)
-        vault.verify(slot, signature, pieces, signatures.as_context(context), hash=hash)
+        vault.verify(slot, signature, pieces, context_bytes, hash=hash)
     print(f"The {scheme} signature is valid")
 
 

@@ -1,6 +1,5 @@
 """The command `inspect`. It shows no secret."""
 
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -10,16 +9,12 @@ from zqsig import loading
 from zqsig.cli import activation, files, outputs
 from zqsig.cli.console import printable
 from zqsig.errors import InvalidKey
-from zqsig.formats import certificates, pbes2, text
-from zqsig.formats.contents import DamagedDer, Entry, NotAKeyFile
-from zqsig.formats.der import Kind
-from zqsig.schemes import SCHEMES
-from zqsig.vault import tokens
+from zqsig.formats import contents, der, encryption, pkcs12, text
+from zqsig.formats.contents import Bare, EncryptedKey, Foreign, Key, Part, Store, Token
+from zqsig.scheme import Scheme
+from zqsig.schemes import ALL_SETS
 
 Facts = dict[str, str]  # the first is "kind"
-
-# For each further PEM label of ours: from a block's bytes to its facts, or a ValueError.
-DESCRIBERS: dict[str, Callable[[bytes], Facts]] = {tokens.PEM_LABEL: activation.describe}
 
 
 def inspect(
@@ -31,63 +26,68 @@ def inspect(
     """Say what a file is."""
 
     def show(data: bytes) -> None:
-        for number, facts in enumerate(_describe(data)):
-            lines = "".join(f"{name}: {printable(value)}\n" for name, value in facts.items())
+        for number, facts in enumerate(map(describe, contents.read(data))):
+            lines = "".join(
+                f"{name}: {printable(value)}\n" for name, value in facts.items() if value
+            )
             outputs.write(files.STANDARD, (f"\n{lines}" if number else lines).encode())
 
     files.read(file, show)
 
 
-def _describe(data: bytes) -> Iterator[Facts]:
-    try:
-        entries = loading.entries(data)
-    except DamagedDer:
-        raise
-    except NotAKeyFile:
-        yield _guess(data)
-        return
-    for entry in entries:
-        if entry.block is not None and entry.block.label in DESCRIBERS:
-            yield DESCRIBERS[entry.block.label](entry.block.der())
-        else:
-            encoding = "DER" if entry.block is None else f"PEM, {entry.block.label}"
-            yield {"kind": entry.kind.value, "encoding": encoding} | _facts(entry)
+def describe(part: Part) -> Facts:
+    encoding = {"encoding": part.encoding}
+    match part:
+        case Key():
+            return _key_facts(part)
+        case EncryptedKey():
+            how = str(encryption.parse_key(part.der))
+            return {"kind": "private key under a passphrase", **encoding, "encryption": how}
+        case Store():
+            pkcs12.Store(part.der)  # which refuses a damaged one
+            return {"kind": "PKCS#12 store", **encoding}
+        case Token():
+            return activation.describe(part.data)
+        case Foreign():
+            return {"kind": f"{part.name}, which zqsig does not read", **encoding}
+        case Bare():
+            return _guess(part)
 
 
-def _facts(entry: Entry) -> Facts:
-    if entry.kind is Kind.ENCRYPTED:
-        return {"encryption": str(pbes2.parse(entry.der))}
-    if entry.kind not in (Kind.PRIVATE, Kind.PUBLIC, Kind.CERTIFICATE):
-        return {}
-    try:
-        facts = _key_facts(entry)
-    except loading.ForeignKey as error:
-        facts = {"algorithm": f"{error.algorithm}, which zqsig cannot use"}
-    if (certificate := certificates.parse(entry.der)) is not None:
-        facts["subject"] = certificates.name_text(certificate.subject)
-        facts["issuer"] = certificates.name_text(certificate.issuer)
-        facts["dates"] = certificates.validity_text(certificate.validity)
-        facts["note"] = "its signature, dates and chain are not checked"
+def _key_facts(part: Key) -> Facts:
+    kind = "certificate" if part.certificate else "private key" if part.is_private else "public key"
+    facts = {"kind": kind, "encoding": part.encoding}
+    if loading.scheme_of(part) is None:
+        facts["algorithm"] = f"{der.algorithm_name(part.info.oid)}, which zqsig cannot use"
+    else:
+        fields = loading.fields_of(part)
+        facts["scheme"] = fields.scheme.name
+        if isinstance(fields.scheme, Scheme):
+            facts["only with the hash"] = fields.scheme.implied_hash or ""
+        forms = [name for name in ("seed", "expanded") if getattr(fields, name) is not None]
+        facts["form"] = "both" if len(forms) == 2 else "".join(forms)
+        if forms or fields.public is not None:
+            facts["key hash"] = loading.public_key_of(fields).key_hash().hex()
+    if certificate := part.certificate:
+        facts |= {"subject": certificate.subject, "issuer": certificate.issuer}
+        facts["dates"] = certificate.dates + (
+            "" if certificate.is_current else ", so not valid now"
+        )
+        facts["note"] = "its signature and chain are not checked"
     return facts
 
 
-def _key_facts(entry: Entry) -> Facts:
-    if entry.kind is not Kind.PRIVATE:
-        key = loading.public_key_of(entry)
-        return {"scheme": key.scheme, "key hash": key.key_hash().hex()}
-    key, fields = loading.private_key_of(entry).public_key(), loading.fields_of(entry)
-    form = "expanded" if fields.seed is None else "seed" if fields.expanded is None else "both"
-    return {"scheme": key.scheme, "form": form, "key hash": key.key_hash().hex()}
-
-
-def _guess(data: bytes) -> Facts:
+def _guess(part: Bare) -> Facts:
     """Bare bytes have only their length to go by."""
-    raw = text.unspell(data)
+    if part.is_damaged_der:
+        raise InvalidKey(loading.not_a_key(part))
+    data, raw = part.data, text.unspell(part.data)
     encoding = "raw" if raw == data else "hex" if text.from_hex(text.decode(data)) else "base64"
     guesses: dict[str, list[str]] = {}
-    for scheme in SCHEMES.values():
+    for scheme in ALL_SETS.values():
         fits = {
-            "signature": scheme.may_be_signature(raw),
+            "signature": isinstance(scheme, Scheme) and scheme.may_be_signature(raw),
+            "ciphertext": len(raw) == getattr(scheme, "ciphertext_bytes", None),
             "public key": len(raw) == scheme.public_key_bytes,
             "private key": len(raw) in scheme.raw_private_lengths,
         }

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -14,18 +14,30 @@ from zqsig.cli.options import (
     AccelOption,
     OnOption,
     OverlayOption,
-    RawSchemeOption,
-    SchemeOption,
     VariantOption,
+    raw_scheme_option,
+    scheme_help,
 )
 from zqsig.cli.outputs import ForceOption
-from zqsig.cli.passphrases import NewPassphraseOption, PassphraseOption
+from zqsig.cli.passphrases import NewPassphraseOption, PassphraseOption, SeedFromOption, Source
 from zqsig.device import open_with
-from zqsig.errors import DeviceError
-from zqsig.keys import PrivateKey, PublicKey
-from zqsig.schemes import scheme_named
+from zqsig.errors import warn
+from zqsig.formats import text
+from zqsig.kem_keys import KemPrivateKey
+from zqsig.keys import PrivateKey
+from zqsig.loading import AnyPublicKey
+from zqsig.schemes import ALL_SETS, KEMS, SCHEMES, set_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
+_MADE = [
+    *(each for each in SCHEMES.values() if each.private_key_bytes),
+    *(each for each in KEMS.values() if each.oids),
+]
+
+SeedOption = Annotated[
+    str | None,
+    typer.Option(metavar="HEX", help="For tests, as other users can see it: see --seed-from."),
+]
 PublicOutputOption = Annotated[
     Path | None,
     typer.Option(
@@ -39,15 +51,13 @@ PublicFormatOption = Annotated[
 
 
 def keygen(
-    scheme: SchemeOption,
+    scheme: Annotated[str, typer.Option(metavar="NAME", help=scheme_help(_MADE))],
     output: Annotated[
         Path,
         typer.Option("-o", "--output", parser=files.path, help="Where the private key goes."),
     ],
-    seed: Annotated[
-        str | None,
-        typer.Option(metavar="HEX", help=f"{SEED_BYTES} secret bytes. The default is random."),
-    ] = None,
+    seed: SeedOption = None,
+    seed_from: SeedFromOption = None,
     format: Annotated[Literal["pem", "der"], typer.Option(help="The key's encoding.")] = "pem",
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     passphrase: NewPassphraseOption = None,
@@ -57,26 +67,23 @@ def keygen(
     overlay: OverlayOption = None,
 ) -> None:
     """Make a private key."""
-    chosen = scheme_named(scheme)
-    name = chosen.name
+    chosen = set_named(scheme)
+    if chosen.name in KEMS and chosen not in _MADE:
+        raise ValueError(f"{chosen.name} has no key files: make its keys in Python")
     settings = Settings.parse(on, accel, variant, overlay).for_command("keygen")
     chosen.check(settings)
-    seed_bytes = os.urandom(SEED_BYTES) if seed is None else parse_seed(seed)
-    outputs.check_place(output, passphrases.file_of(passphrase), force=force)
-    if output != files.STANDARD and os.path.lexists(output) and not force:
-        raise ValueError(f"{output} exists; pass --force to replace it")
-    password = None if passphrase is None else passphrase.read_new("the new key")
+    sources = (passphrases.file_of(passphrase), passphrases.file_of(seed_from))
+    files.check_inputs(*sources)
+    outputs.check_secret(output, *sources, force=force)
+    seed_bytes = read_seed(seed, seed_from, chosen.seed_bytes) or os.urandom(chosen.seed_bytes)
+    password = None if passphrase is None else passphrase.read_new()
+    kind: Any = KemPrivateKey if chosen.name in KEMS else PrivateKey
     # First on the host, which judges the options before a device takes its time to open.
-    key = PrivateKey.from_seed_bytes(name, seed_bytes)
-    data = key.private_bytes(format, password=password)
-
+    data = kind.from_seed_bytes(chosen.name, seed_bytes).private_bytes(format, password=password)
     with open_with(settings) as device:
-        again = PrivateKey.from_seed_bytes(name, seed_bytes, device=device)
-    # The file may hold only the seed, so nothing else would show that the device went wrong.
-    if (key.public_key(), key._expanded) != (again.public_key(), again._expanded):
-        raise DeviceError(f"{settings.on} made a key that does not follow from its seed")
+        kind.from_seed_bytes(chosen.name, seed_bytes, device=device)
     outputs.write_secret(output, data, force=force)
-    say(f"Wrote the {name} private key to {outputs.output_name(output)}")
+    say(f"Wrote the {chosen.name} private key to {outputs.output_name(output)}")
 
 
 def pubkey(
@@ -87,33 +94,36 @@ def pubkey(
     output: PublicOutputOption = None,
     format: PublicFormatOption = "pem",
     force: ForceOption = False,
-    scheme: RawSchemeOption = None,
+    scheme: Annotated[str | None, raw_scheme_option(ALL_SETS.values())] = None,
     passphrase: PassphraseOption = None,
 ) -> None:
     """Write out a public key."""
     output, sources = output or files.STANDARD, (key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
     outputs.check_place(output, *sources, force=force)
-    write_public_key(inputs.read_any_public_key(key, scheme, passphrase), format, output, force)
+    public = inputs.read_either_public_key(key, scheme, passphrase, to_export=True)
+    write_public_key(public, format, output, force)
 
 
-def write_public_key(key: PublicKey, format: str, output: Path, force: bool) -> None:
+def write_public_key(key: AnyPublicKey, format: str, output: Path, force: bool) -> None:
     outputs.write(output, _FORMATS[format](key), force=force)
     if output != files.STANDARD:
         say(f"Wrote the {key.scheme} public key to {output}")
 
 
-def parse_seed(text: str) -> bytes:
-    try:
-        seed = bytes.fromhex(text)
-    except ValueError:
-        seed = b""
-    if len(seed) != SEED_BYTES:  # the message must not repeat the secret
-        raise ValueError(f"the seed must be {2 * SEED_BYTES} hex digits")
+def read_seed(digits: str | None, source: Source | None, length: int = SEED_BYTES) -> bytes | None:
+    """From --seed or --seed-from. No message repeats the secret."""
+    if digits is None:
+        return None if source is None else inputs.exactly(source.read("Seed"), "seed", length)
+    if source is not None:
+        raise ValueError("give --seed or --seed-from, and not both")
+    if len(seed := text.from_hex(digits) or b"") != length:
+        raise ValueError(f"the seed must be {2 * length} hex digits")
+    warn("other users can see --seed in the process list; for a real key, use --seed-from")
     return seed
 
 
-def _c_array(key: PublicKey) -> bytes:
+def _c_array(key: AnyPublicKey) -> bytes:
     raw = key.public_bytes("raw")
     rows = (" ".join(f"0x{byte:02x}," for byte in raw[i : i + 16]) for i in range(0, len(raw), 16))
     body = "".join(f"    {row}\n" for row in rows)
@@ -122,7 +132,7 @@ def _c_array(key: PublicKey) -> bytes:
     return f"#include <stdint.h>\n\n{array}".encode()
 
 
-_FORMATS: dict[str, Callable[[PublicKey], bytes]] = {
+_FORMATS: dict[str, Callable[[AnyPublicKey], bytes]] = {
     "pem": lambda key: key.public_bytes("pem"),
     "der": lambda key: key.public_bytes("der"),
     "raw": lambda key: key.public_bytes("raw"),

@@ -1,10 +1,12 @@
 """Options that several commands share. Settings.parse and the algorithm tables judge the values."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
 from zqsig.algorithms import HASHES, MAX_CONTEXT_BYTES
+from zqsig.parameter_set import ParameterSet
 from zqsig.schemes import SCHEMES, bliss
 from zqsig.settings import DEVICES, LEAKY_SAMPLERS, OVERLAYS
 
@@ -46,14 +48,19 @@ OverlayOption = Annotated[
     ),
 ]
 
-_NOTICES = dict.fromkeys(scheme.notice for scheme in SCHEMES.values() if scheme.notice)
-SCHEME_HELP = ". ".join([", ".join(SCHEMES), *_NOTICES]) + "."
 
-SchemeOption = Annotated[str, typer.Option("--scheme", metavar="NAME", help=SCHEME_HELP)]
-RawSchemeOption = Annotated[
-    str | None,
-    typer.Option("--scheme", metavar="NAME", help=f"That of a raw key: {SCHEME_HELP}"),
-]
+def scheme_help(sets: Iterable[ParameterSet]) -> str:
+    """The names, and the warnings that go with them."""
+    names, notices = zip(*((each.name, each.notice) for each in sets), strict=True)
+    return ". ".join([", ".join(names), *dict.fromkeys(filter(None, notices))]) + "."
+
+
+def raw_scheme_option(sets: Iterable[ParameterSet]) -> object:
+    return typer.Option("--scheme", metavar="NAME", help=f"That of a raw key: {scheme_help(sets)}")
+
+
+SCHEME_HELP = scheme_help(SCHEMES.values())
+
 StreamOption = Annotated[
     bool,
     typer.Option(
@@ -80,4 +87,8 @@ ContextOption = Annotated[
         f"up to {MAX_CONTEXT_BYTES} bytes, as UTF-8.",
         show_default=False,
     ),
+]
+ContextHexOption = Annotated[
+    str | None,
+    typer.Option("--context-hex", metavar="HEX", help="The same, for a context that is not text."),
 ]

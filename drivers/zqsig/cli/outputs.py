@@ -51,6 +51,13 @@ def check_place(target: Path, *inputs: Path | None, force: bool = False) -> None
         raise ValueError(f"{target} is also an input; choose another output")
 
 
+def check_secret(target: Path, *inputs: Path | None, force: bool = False) -> None:
+    """Refuse, before any work, a place that `write_secret` would."""
+    check_place(target, *inputs, force=force)
+    if target != STANDARD and os.path.lexists(target) and not force:
+        raise ValueError(f"{target} exists; pass --force to replace it")
+
+
 def check_binary(target: Path) -> None:
     if target == STANDARD and sys.stdout.isatty():
         raise ValueError("the output is binary, and this is a terminal; name a file with -o")

@@ -1,9 +1,10 @@
-"""Where a passphrase comes from. It is never an argument, which other users could see."""
+"""Where a passphrase or a seed comes from, other than an argument, which other users could see."""
 
 import getpass
 import os
 import re
 import sys
+from codecs import BOM_UTF8, BOM_UTF32_LE
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ import typer
 from zqsig.cli import files
 from zqsig.cli.console import printable
 from zqsig.formats import text
+from zqsig.loading import Passphrase
 
 _SOURCES = "prompt, env:NAME or file:PATH"
 
@@ -24,18 +26,27 @@ class Source:
     variable: str | None = None
     file: Path | None = None
 
-    def read(self, key: str) -> bytes:
-        """`key` names what it is for, in a prompt."""
+    def read(self, what: str) -> bytes:
+        """All of its bytes. `what` names them in a prompt."""
         if self.file is not None:
-            return files.read(self.file, _first_line)
+            return files.read(self.file, bytes)
         if self.variable is None:
-            return _ask(f"Passphrase for {printable(key)}: ")
+            return _ask(f"{printable(what)}: ")
         if self.variable not in os.environ:
-            raise ValueError("the variable that --passphrase-from names is not set")
+            raise ValueError("the variable after env: is not set")
         return os.fsencode(os.environ[self.variable])
 
-    def read_new(self, key: str) -> bytes:
-        passphrase = self.read(key)
+    def read_new(self) -> bytes:
+        """A passphrase to encrypt with, of which no part may be left out."""
+        passphrase = self.read("Passphrase for the new key")
+        if self.file is not None:
+            lines = text.decode(passphrase).rstrip("\r\n")
+            if passphrase and (not text.is_text(passphrase) or re.search("[\r\n]", lines)):
+                raise ValueError(
+                    f"{files.input_name(self.file)}: a new passphrase must be one line of text, "
+                    "and this is binary data or several lines; spell random bytes in base64"
+                )
+            passphrase = lines.encode()
         if not passphrase:
             raise ValueError("the passphrase is empty")
         if self == PROMPT and _ask("The same again: ") != passphrase:
@@ -50,9 +61,16 @@ def file_of(source: Source | None) -> Path | None:
     return None if source is None else source.file
 
 
-def can_prompt() -> bool:
-    """Only where someone is watching: a script must fail, and not wait."""
-    return sys.stderr.isatty() and _has_terminal()
+def for_key(source: Source | None, name: str) -> Passphrase:
+    """The default is a prompt, but only where someone is watching: a script must not wait."""
+
+    def readings() -> list[bytes]:
+        if source is None and not (sys.stderr.isatty() and _has_terminal()):
+            return []
+        data = (source or PROMPT).read(f"Passphrase for {name}")
+        return _first_lines(data) if file_of(source) else [data]
+
+    return Passphrase(readings, is_given=source is not None)
 
 
 def _has_terminal() -> bool:
@@ -78,24 +96,32 @@ def _parse(argument: str) -> Source:
 
 def _ask(question: str) -> bytes:
     if not _has_terminal():
-        raise ValueError("there is no terminal to ask on; use --passphrase-from env: or file:")
+        raise ValueError("there is no terminal to ask on; use env: or file:")
     try:
         return os.fsencode(getpass.getpass(question))
     except EOFError:
-        raise ValueError("no passphrase was typed") from None
+        raise ValueError("nothing was typed") from None
 
 
-def _first_line(data: bytes) -> bytes:
-    line = re.split("[\r\n]", text.decode(data, "surrogateescape"), maxsplit=1)[0]
-    return line.encode("utf-8", "surrogateescape")
+def _first_lines(data: bytes) -> list[bytes]:
+    """Each way in which a tool may have taken a passphrase from this file, the usual one first."""
+    texts = [text.decode(data), data.removeprefix(BOM_UTF8).decode(errors="surrogateescape")]
+    if b"\0" in data[:2] or data.startswith(BOM_UTF32_LE):  # wide text that has no UTF-16 mark
+        texts += [data.decode(name, "replace") for name in ("utf-16-le", "utf-16-be", "utf-32")]
+    lines = [re.split("[\r\n]", each)[0].encode(errors="surrogateescape") for each in texts]
+    # OpenSSL takes the bytes as they are, and on Linux keeps the CR of a CRLF.
+    return list(dict.fromkeys([*lines, data.split(b"\n")[0]]))
 
 
-def _option(purpose: str) -> object:
-    help = f"{purpose} One of {_SOURCES}."
-    return typer.Option("--passphrase-from", parser=_parse, metavar="SOURCE", help=help)
+def _option(name: str, purpose: str) -> object:
+    return typer.Option(name, parser=_parse, metavar="SOURCE", help=f"{purpose} One of {_SOURCES}.")
 
 
 PassphraseOption = Annotated[
-    Source | None, _option("For an encrypted key. The default is a prompt.")
+    Source | None, _option("--passphrase-from", "For an encrypted key. The default is a prompt.")
 ]
-NewPassphraseOption = Annotated[Source | None, _option("Encrypt the key.")]
+NewPassphraseOption = Annotated[Source | None, _option("--passphrase-from", "Encrypt the key.")]
+SeedFromOption = Annotated[
+    Source | None,
+    _option("--seed-from", "A secret seed: raw, hex or base64. The default is random."),
+]

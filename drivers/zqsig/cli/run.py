@@ -8,6 +8,7 @@ import typer
 
 from zqsig.cli.app import app
 from zqsig.cli.console import say
+from zqsig.cli.redaction import without_keys
 from zqsig.cli.status import Exit
 from zqsig.errors import DeviceError, InvalidSignature, InvalidToken
 from zqsig.streams import guarded_streams
@@ -52,6 +53,8 @@ def _status_of(arguments: Sequence[str] | None) -> int:
 
 
 def _fail(status: Exit, message: str) -> int:
+    if status is Exit.USAGE:
+        message = without_keys(message)
     first, *log = message.split("\n") if status is Exit.DEVICE else [message]  # a build has a log
     say(f"zqsig: {first}")
     for line in log:

@@ -1,28 +1,33 @@
 """The commands `sign` and `verify`."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from zqsig.algorithms import MU_BYTES
 from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.console import say
 from zqsig.cli.options import (
     AccelOption,
+    ContextHexOption,
     ContextOption,
     HashOption,
     OnOption,
     OverlayOption,
-    RawSchemeOption,
     StreamOption,
     VariantOption,
+    raw_scheme_option,
 )
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption
 from zqsig.device import open_with
-from zqsig.schemes import scheme_named
+from zqsig.formats import text
+from zqsig.keys import PublicKey
+from zqsig.schemes import SCHEMES, scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 FileArgument = Annotated[
@@ -54,6 +59,13 @@ SignatureOption = Annotated[
         help="The signature: raw, hex or base64. The default is FILE.sig.",
     ),
 ]
+_Mu = Annotated[
+    bool, typer.Option("--mu", help="FILE is ML-DSA's 64-byte mu, made from the message elsewhere.")
+]
+_Digest = Annotated[
+    bool, typer.Option("--digest", help="FILE is the message's digest, by the hash of --hash.")
+]
+_SIGNERS = [each for each in SCHEMES.values() if each.private_key_bytes]
 
 _FORMATS: dict[str, Callable[[bytes], bytes]] = {
     "raw": bytes,
@@ -77,9 +89,12 @@ def sign(
     format: SignatureFormatOption = "raw",
     force: ForceOption = False,
     context: ContextOption = None,
+    context_hex: ContextHexOption = None,
     deterministic: DeterministicOption = False,
     hash: HashOption = None,
-    scheme: RawSchemeOption = None,
+    digest: _Digest = False,
+    mu: _Mu = False,
+    scheme: Annotated[str | None, raw_scheme_option(_SIGNERS)] = None,
     passphrase: PassphraseOption = None,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
@@ -91,13 +106,13 @@ def sign(
     sources = (file, key, passphrases.file_of(passphrase))
     files.check_inputs(*sources)
     private = inputs.read_private_key(key, scheme, passphrase)
-    context_bytes = _checked_context(private.scheme, settings, context, hash)
-    with files.read_in_pieces(file, "Signing") as pieces:
+    scheme_named(private.scheme).check(settings)
+    choices = {"context": as_context(context, context_hex), "hash": hash}
+    with _message(file, "Signing", private.public_key(), choices, digest, mu) as message:
         output = checked_output(file, output, format, *sources, force=force)
+        call: Any = private.sign_mu if mu else private.sign_digest if digest else private.sign
         with open_with(settings) as device:
-            signature = private.sign(
-                pieces, context_bytes, hash=hash, deterministic=deterministic, device=device
-            )
+            signature = call(**message, deterministic=deterministic, device=device)
     write_signature(signature, private.scheme, format, output, force)
 
 
@@ -109,13 +124,17 @@ def verify(
             "-k",
             "--key",
             parser=files.path,
-            help="The public key or a certificate: PEM, DER, or raw with --scheme.",
+            help="A public key, a certificate or a private key: PEM, DER, or raw with --scheme.",
         ),
     ],
     sig: SignatureOption = None,
     context: ContextOption = None,
+    context_hex: ContextHexOption = None,
     hash: HashOption = None,
-    scheme: RawSchemeOption = None,
+    digest: _Digest = False,
+    mu: _Mu = False,
+    scheme: Annotated[str | None, raw_scheme_option(SCHEMES.values())] = None,
+    passphrase: PassphraseOption = None,
     stream: StreamOption = False,
     on: OnOption = DEFAULT_DEVICE,
     accel: AccelOption = None,
@@ -125,13 +144,15 @@ def verify(
     """Check a file's signature. The exit status is 0 only if it is valid."""
     settings = Settings.parse(on, accel, variant, overlay).for_command("verify")
     sig = signature_path(file, sig)
-    files.check_inputs(file, key, sig)
-    public = inputs.read_public_key(key, scheme)
-    context_bytes = _checked_context(public.scheme, settings, context, hash, stream)
-    with files.read_in_pieces(file, "Verifying") as pieces:
+    files.check_inputs(file, key, sig, passphrases.file_of(passphrase))
+    public = inputs.read_public_key(key, scheme, passphrase)
+    scheme_named(public.scheme, streamed=stream).check(settings)
+    choices = {"context": as_context(context, context_hex), "hash": hash}
+    with _message(file, "Verifying", public, choices, digest, mu) as message:
         signature = inputs.read_signature(sig, public.scheme)
+        call: Any = public.verify_mu if mu else public.verify_digest if digest else public.verify
         with open_with(settings) as device:
-            public.verify(signature, pieces, context_bytes, hash=hash, stream=stream, device=device)
+            call(signature, **message, stream=stream, device=device)
     print(f"The {public.scheme} signature is valid")
 
 
@@ -158,20 +179,37 @@ def signature_path(file: Path, given: Path | None) -> Path:
     return given or _beside(file)
 
 
-def as_context(text: str | None) -> bytes | None:
-    return None if text is None else text.encode("utf-8", "surrogateescape")
+def as_context(words: str | None, digits: str | None) -> bytes | None:
+    """From --context or --context-hex."""
+    if digits is None:
+        return None if words is None else words.encode("utf-8", "surrogateescape")
+    if words is not None:
+        raise ValueError("give --context or --context-hex, and not both")
+    if (context := text.from_hex(digits)) is None:
+        raise ValueError("--context-hex takes pairs of hex digits")
+    return context
 
 
 def _beside(file: Path) -> Path:
     return file if file == files.STANDARD else Path(f"{file}.sig")
 
 
-def _checked_context(
-    scheme: str, settings: Settings, text: str | None, hash: str | None, stream: bool = False
-) -> bytes | None:
-    """Judge all the options now, as opening a device can take a while."""
-    context = as_context(text)
-    chosen = scheme_named(scheme, streamed=stream)
-    chosen.check(settings)
-    chosen.framing(context, hash)
-    return context
+@contextmanager
+def _message(
+    file: Path, activity: str, key: PublicKey, choices: dict[str, Any], digest: bool, mu: bool
+) -> Iterator[dict[str, Any]]:
+    """A key's arguments for the message. All is judged now, as a device takes a while to open."""
+    if mu:
+        key._scheme.mu_framing()
+        if digest or any(choice is not None for choice in choices.values()):
+            raise ValueError("a context, --hash and --digest do not apply with --mu")
+        yield {"mu": inputs.read_exactly(file, "mu", MU_BYTES)}
+        return
+    framing = key._scheme.framing(choices["context"], choices["hash"])
+    if digest:
+        function = key._scheme.digest_hash(framing)
+        name, length = f"{function.name} digest", function.digest_bytes
+        yield choices | {"digest": inputs.read_exactly(file, name, length)}
+    else:
+        with files.read_in_pieces(file, activity) as pieces:
+            yield choices | {"data": pieces}

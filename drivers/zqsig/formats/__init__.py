@@ -1,1 +1,1 @@
-"""The containers around keys and signatures. Nothing here knows a scheme."""
+"""The containers around keys and signatures. `contents.read` says what a file holds."""

@@ -1,11 +1,12 @@
-"""pyasn1, behind limits that keep any input quick to judge."""
+"""pyasn1, behind limits that keep any input quick to judge. It reads BER, as Java writes it."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from pyasn1.codec.der import decoder, encoder
+from pyasn1.codec.ber import decoder
+from pyasn1.codec.der import encoder
 from pyasn1.error import PyAsn1Error
-from pyasn1.type import namedtype, tag, univ
+from pyasn1.type import univ
 
 from zqsig.errors import InvalidKey
 
@@ -13,69 +14,37 @@ MAX_DEPTH = 16  # a certificate has 6 levels
 MAX_ELEMENTS = 512  # and about 100 elements
 _MAX_OID_BYTES = 64
 
-_CONSTRUCTED = 0x20
-_LONG_TAG = 0x1F
-_LONG_LENGTH = 0x80
-_OID_TAG = 0x06
+_CONSTRUCTED, _LONG_TAG, _INDEFINITE = 0x20, 0x1F, 0x80
+_TAGS = {2: "integer", 3: "bits", 4: "octets", 0x24: "octets", 6: "oid", 0x30: "sequence"}
 
 
-def _fields(fields: dict[str, Any]) -> Any:
-    """A name that ends in ? is optional."""
-    return namedtype.NamedTypes(
-        *(
-            namedtype.OptionalNamedType(name[:-1], kind)
-            if name.endswith("?")
-            else namedtype.NamedType(name, kind)
-            for name, kind in fields.items()
-        )
-    )
+class Outline(NamedTuple):
+    length: int
+    shape: str  # a word for each PART, and after it one for each of its own parts
 
 
-def sequence(fields: dict[str, Any]) -> Any:
-    return univ.Sequence(componentType=_fields(fields))
-
-
-def choice(fields: dict[str, Any]) -> Any:
-    return univ.Choice(componentType=_fields(fields))
-
-
-def implicit(number: int, kind: Any) -> Any:
-    return kind.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
-
-
-def explicit(number: int, kind: Any) -> Any:
-    return kind.subtype(explicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
-
-
-ALGORITHM = sequence({"oid": univ.ObjectIdentifier(), "parameters?": univ.Any()})
-
-
-def algorithm(value: Any) -> tuple[str, bytes | None]:
-    """The identifier of an ALGORITHM, and its parameters in DER."""
-    parameters = value["parameters"]
-    return str(value["oid"]), bytes(parameters) if parameters.isValue else None
-
-
-def extent(der: bytes) -> int | None:
-    """The length of the element at the start, if one is there. Raises InvalidKey past a limit."""
-    ends: list[int] = []  # of the open elements
-    at = 0
+def outline(der: bytes) -> Outline | None:
+    """Of the element at the start, if one is there. Raises InvalidKey past a limit."""
+    ends: list[int | None] = []  # of the open elements; None where two zeros will end one
+    words, at = [], 0
     for _ in range(MAX_ELEMENTS):
-        if len(header := der[at : at + 2]) < 2:
+        if len(header := der[at : at + 2]) < 2 or header[0] & _LONG_TAG == _LONG_TAG:
             return None
-        kind, size = header
-        if kind & _LONG_TAG == _LONG_TAG or size == _LONG_LENGTH:
-            return None
-        at += 2
-        if size > _LONG_LENGTH:
-            width = size - _LONG_LENGTH
+        (tag, size), at = header, at + 2
+        word, is_indefinite = _TAGS.get(tag, "other"), size == _INDEFINITE
+        if size >= _INDEFINITE:
+            width = size - _INDEFINITE
             size, at = int.from_bytes(der[at : at + width], "big"), at + width
-        if at + size > (ends[-1] if ends else len(der)):
+        if at + size > min(filter(None, ends), default=len(der)):
             return None
-        if kind == _OID_TAG and size > _MAX_OID_BYTES:
+        if (word == "oid" and size > _MAX_OID_BYTES) or is_indefinite > tag & _CONSTRUCTED:
             return None
-        if kind & _CONSTRUCTED:
-            ends.append(at + size)
+        if len(ends) in (1, 2) and tag:
+            words.append(word.upper() if len(ends) == 1 else word)
+        if tag & _CONSTRUCTED:
+            ends.append(None if is_indefinite else at + size)
+        elif header == b"\0\0" and ends[-1:] == [None]:
+            ends.pop()
         else:
             at += size
         if len(ends) > MAX_DEPTH:
@@ -83,24 +52,38 @@ def extent(der: bytes) -> int | None:
         while ends and at == ends[-1]:
             ends.pop()
         if not ends:
-            return at
+            return Outline(at, " ".join(words))
     raise InvalidKey(f"its DER has more than {MAX_ELEMENTS} elements")
 
 
-def parse(der: bytes, kind: Any) -> Any:
-    """The value, or None unless the bytes are exactly one of this kind."""
-    if extent(der) == len(der):
+def parse(der: Any, kind: Any) -> Any:
+    """The value, or None unless the bytes, or the ANY, are exactly one of this kind."""
+    der = bytes(der) if getattr(der, "isValue", True) else b""
+    if (found := outline(der)) is not None and found.length == len(der):
         # On some damaged input, pyasn1 raises built-in errors as well as its own.
-        with suppress(PyAsn1Error, LookupError, OverflowError, TypeError, ValueError):
+        with suppress(
+            PyAsn1Error, AttributeError, LookupError, OverflowError, TypeError, ValueError
+        ):
             value, _ = decoder.decode(der, asn1Spec=kind)
             if value.isValue:
                 return value
     return None
 
 
-def encode(kind: Any, fields: dict[str, Any]) -> bytes:
-    """From plain values, nested as the kind is."""
-    return bytes(encoder.encode(_filled(kind.clone(), fields)))
+def require(der: Any, kind: Any, what: str) -> Any:
+    if (value := parse(der, kind)) is None:
+        raise InvalidKey(f"the {what} is damaged")
+    return value
+
+
+def parts(der: bytes, what: str) -> list[bytes]:
+    """The DER of each part of a SEQUENCE."""
+    return list(map(bytes, require(der, univ.SequenceOf(componentType=univ.Any()), what)))
+
+
+def encode(kind: Any, fields: dict[str, Any] | None = None) -> bytes:
+    """A value as it is, or a kind with plain values that are nested as it is."""
+    return bytes(encoder.encode(kind if fields is None else _filled(kind.clone(), fields)))
 
 
 def _filled(value: Any, fields: dict[str, Any]) -> Any:

@@ -1,82 +1,73 @@
 """What an X.509 certificate says. Nothing here checks that it is true."""
 
-import re
-from typing import NamedTuple
+from datetime import datetime, timezone
+from typing import Any, NamedTuple
 
-from pyasn1.type import char, univ, useful
+from pyasn1.error import PyAsn1Error
+from pyasn1_modules import rfc5280
 
 from zqsig.formats import asn1
 
-_CERTIFIED = asn1.sequence(  # RFC 5280's TBSCertificate
-    {
-        "version?": asn1.explicit(0, univ.Integer()),
-        "serial": univ.Integer(),
-        **{name: univ.Any() for name in ("signature", "issuer", "validity", "subject", "key")},
-        "issuerId?": asn1.implicit(1, univ.BitString()),
-        "subjectId?": asn1.implicit(2, univ.BitString()),
-        "extensions?": asn1.explicit(3, univ.SequenceOf(componentType=univ.Any())),
-    }
-)
-_CERTIFICATE = asn1.sequence(
-    {"body": _CERTIFIED, "algorithm": univ.Any(), "value": univ.BitString()}
-)
-_ATTRIBUTE = asn1.sequence({"oid": univ.ObjectIdentifier(), "value": univ.Any()})
-_NAME = univ.SequenceOf(componentType=univ.SetOf(componentType=_ATTRIBUTE))
-_STRINGS = (char.UTF8String, char.PrintableString, char.IA5String, char.T61String, char.BMPString)
-_STRING = asn1.choice({kind.__name__: kind() for kind in _STRINGS})
-_TIME = asn1.choice({"short": useful.UTCTime(), "long": useful.GeneralizedTime()})
-_VALIDITY = asn1.sequence({"from": _TIME, "until": _TIME})
-
 _ATTRIBUTE_NAMES = {
-    "2.5.4.3": "CN",
-    "2.5.4.6": "C",
-    "2.5.4.7": "L",
-    "2.5.4.8": "ST",
-    "2.5.4.10": "O",
-    "2.5.4.11": "OU",
-    "1.2.840.113549.1.9.1": "emailAddress",
+    rfc5280.id_at_commonName: "CN",
+    rfc5280.id_at_countryName: "C",
+    rfc5280.id_at_localityName: "L",
+    rfc5280.id_at_stateOrProvinceName: "ST",
+    rfc5280.id_at_organizationName: "O",
+    rfc5280.id_at_organizationalUnitName: "OU",
+    rfc5280.id_emailAddress: "emailAddress",
 }
-_UNREADABLE = "(unreadable)"
 
 
 class Certificate(NamedTuple):
-    """Each field is in DER."""
+    issuer: str
+    subject: str
+    start: datetime | None  # None if it cannot be read
+    end: datetime | None
+    key: bytes  # in DER
 
-    issuer: bytes
-    validity: bytes
-    subject: bytes
-    key: bytes
+    @property
+    def dates(self) -> str:
+        days = (f"{time:%Y-%m-%d}" if time else "(unreadable)" for time in (self.start, self.end))
+        return " to ".join(days)
 
-
-def parse(der: bytes) -> Certificate | None:
-    if (value := asn1.parse(der, _CERTIFICATE)) is None:
-        return None
-    return Certificate(*(bytes(value["body"][name]) for name in Certificate._fields))
-
-
-def name_text(der: bytes) -> str:
-    if (name := asn1.parse(der, _NAME)) is None:
-        return _UNREADABLE
-    attributes = ((str(each["oid"]), bytes(each["value"])) for part in name for each in part)
-    return ", ".join(f"{_ATTRIBUTE_NAMES.get(oid, oid)}={_text(data)}" for oid, data in attributes)
+    @property
+    def is_current(self) -> bool:
+        now = datetime.now(timezone.utc)
+        return (self.start or now) <= now <= (self.end or now)
 
 
-def validity_text(der: bytes) -> str:
-    if (validity := asn1.parse(der, _VALIDITY)) is None:
-        return _UNREADABLE
-    return " to ".join(_day(bytes(time.getComponent())) for time in validity.values())
+def parse(der: bytes) -> Certificate:
+    """Field by field, so that a flaw in a name or an extension does not cost the key."""
+    fields = asn1.parts(asn1.parts(der, "certificate")[0], "certificate")
+    has_version = fields[0].startswith(b"\xa0")
+    issuer, dates, subject, key = fields[2 + has_version : 6 + has_version]
+    validity = asn1.parse(dates, rfc5280.Validity())
+    start, end = (None, None) if validity is None else map(_time, validity.values())
+    return Certificate(_name(issuer), _name(subject), start, end, key)
+
+
+def _name(der: bytes) -> str:
+    if (name := asn1.parse(der, rfc5280.RDNSequence())) is None:
+        return f"#{der.hex()}"
+    pairs = ((each["type"], bytes(each["value"])) for part in name for each in part)
+    return ", ".join(f"{_ATTRIBUTE_NAMES.get(oid, oid)}={_text(value)}" for oid, value in pairs)
 
 
 def _text(der: bytes) -> str:
-    if (value := asn1.parse(der, _STRING)) is None:
+    is_ascii = der.startswith(b"\x16")  # an IA5String, which an address is
+    value = asn1.parse(der, rfc5280.EmailAddress() if is_ascii else rfc5280.DirectoryString())
+    if value is None:
         return f"#{der.hex()}"
-    string = value.getComponent()
+    string = value if is_ascii else value.getComponent()
     return bytes(string).decode(string.encoding, "replace")
 
 
-def _day(time: bytes) -> str:
-    if (match := re.fullmatch(rb"(\d\d)?(\d\d)(\d\d)(\d\d)\d{6}Z", time)) is None:
-        return _UNREADABLE
-    century, year, month, day = match.groups()
-    century = century or (b"19" if year >= b"50" else b"20")
-    return b"-".join([century + year, month, day]).decode()
+def _time(choice: Any) -> datetime | None:
+    try:
+        time: datetime = choice.getComponent().asDateTime
+        if choice.getName() == "utcTime" and time.year >= 2050:  # RFC 5280's century, not Python's
+            time = time.replace(year=time.year - 100)
+        return time.replace(tzinfo=time.tzinfo or timezone.utc)
+    except (PyAsn1Error, ValueError, OverflowError):
+        return None

@@ -12,10 +12,14 @@ _FAMILIES: tuple[tuple[Scheme, ...], ...] = (
     stream.SETS,
 )
 
-SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family}
-STREAMED = {scheme.name: scheme for scheme in (*stream.MLDSA_SETS, *stream.SETS)}
-KEMS = {scheme.name: scheme for scheme in kem.SETS}
+SCHEMES: dict[str, Scheme] = {scheme.name: scheme for family in _FAMILIES for scheme in family}
+STREAMED: dict[str, stream.Streamed] = {
+    scheme.name: scheme for scheme in (*stream.MLDSA_SETS, *stream.SETS)
+}
+KEMS: dict[str, kem.Kem] = {scheme.name: scheme for scheme in kem.SETS}
 ALL_SETS: dict[str, ParameterSet] = {**SCHEMES, **KEMS}
+# All that a key file can name.
+FILED_SETS = (*ALL_SETS.values(), *mldsa.PREHASHED, *stream.PREHASHED)
 
 _ALIASES = stream.ALIASES | kem.ALIASES
 
@@ -32,8 +36,8 @@ def scheme_named(name: str, *, streamed: bool = False) -> Scheme:
     chosen = set_named(name, streamed=streamed)
     if not isinstance(chosen, Scheme):
         raise ValueError(
-            f"{chosen.name} encapsulates keys, and has neither signatures nor key files: "
-            "use it with `zqsig kat`, `zqsig bench`, or KemPrivateKey in Python"
+            f"{chosen.name} encapsulates keys, and has no signatures: "
+            "use it with `zqsig encapsulate`, or KemPrivateKey in Python"
         )
     return chosen
 

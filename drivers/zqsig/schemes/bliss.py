@@ -12,7 +12,8 @@ from zqsig.errors import InvalidKey
 from zqsig.formats.der import KeyInfo
 from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
-from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.parameter_set import KeyFields, KeyFile
+from zqsig.scheme import Scheme
 from zqsig.settings import LEAKY_SAMPLERS, Offload, Settings
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Bliss(Scheme):
     steps = Offload.NTT | Offload.KECCAK | Offload.GAUSS
     overlays = ("fast",)
     fixed_signature_length = False
-    pem_labels = (_PRIVATE_LABEL,)
+    allows_parameters = True
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
         if context is not None:
@@ -126,9 +127,10 @@ class Bliss(Scheme):
     def may_be_signature(self, data: bytes) -> bool:
         return len(data) in _USUAL_SIGNATURE_BYTES
 
-    def read_key(self, info: KeyInfo) -> KeyFields | None:
-        if not info.oid.startswith(_ARC):
-            return None
+    def owns(self, info: KeyInfo) -> bool:
+        return info.oid.startswith(_ARC)
+
+    def read_key(self, info: KeyInfo) -> KeyFields:
         scheme = _named_by(info.whole)
         if scheme is None:
             raise InvalidKey("this BLISS key is damaged, or is not of set I, III or IV")

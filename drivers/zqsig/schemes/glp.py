@@ -12,7 +12,8 @@ from zqsig.errors import InvalidKey
 from zqsig.formats import der
 from zqsig.link.protocol import Request, number, string
 from zqsig.messages import Framing, KeyPair, Signed
-from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.parameter_set import KeyFields, KeyFile
+from zqsig.scheme import Scheme
 from zqsig.settings import Offload, Settings
 
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ class Glp(Scheme):
     )
     steps = Offload.NONE
     overlays = ()
-    pem_labels = (_PRIVATE_LABEL, _PUBLIC_LABEL)
     workload_class = "glp_bench.GlpWorkload"
     mean_attempts = 7.436  # (32769 / 32705)^1024, over the 99.56% with at most six exceptions
 
@@ -91,12 +91,10 @@ class Glp(Scheme):
         except InvalidKey:
             raise self._unsound("public") from None
 
-    def read_key(self, info: der.KeyInfo) -> KeyFields | None:
-        if info.oid != _OID:
-            return None
-        if info.parameters is not None:
-            raise InvalidKey(f"the algorithm has parameters, and {self.name} takes none")
-        return KeyFields(self, info.public, expanded=info.private)
+    def shorten(
+        self, host: Device, public_key: bytes, pieces: Iterable[bytes], framing: Framing
+    ) -> tuple[Iterable[bytes], Framing]:
+        return [self._whole(pieces)], framing
 
     def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
         if form not in (None, "expanded"):
@@ -134,18 +132,22 @@ class Glp(Scheme):
         """The fields for one copy of the message, which the device holds if a frame cannot."""
         if framing != Framing():
             raise self._refusal("a context" if framing.context else "this form of message")
+        message = self._whole(pieces)
+        if len(message) <= device.piece_bytes - _OTHER_FIELDS_BYTES:
+            yield _IN_REQUEST + string(message)
+            return
+        try:
+            self._hold(device, message)
+            yield _HELD + string(b"")
+        finally:
+            device.release()
+
+    def _whole(self, pieces: Iterable[bytes]) -> bytes:
         message = bytearray()
         for piece in pieces:
             self._check_length(len(message) + len(piece))
             message += piece
-        if len(message) <= device.piece_bytes - _OTHER_FIELDS_BYTES:
-            yield _IN_REQUEST + string(bytes(message))
-            return
-        try:
-            self._hold(device, bytes(message))
-            yield _HELD + string(b"")
-        finally:
-            device.release()
+        return bytes(message)
 
     def _hold(self, device: Device, message: bytes) -> None:
         device.held = self
@@ -175,4 +177,4 @@ def _setting(device: Device) -> bytes:
     return bytes([device.settings.portable])
 
 
-SETS = (Glp("glp-i", 1, 1536, 256, 1184),)
+SETS = (Glp("glp-i", 1, 1536, 256, 1184, oids=(_OID,)),)

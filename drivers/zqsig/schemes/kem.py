@@ -8,9 +8,13 @@ from zqsig.algorithms import RANDOM_BYTES, choose, require_length
 from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
+from zqsig.formats.der import KeyInfo
+from zqsig.host import HostDevice
 from zqsig.link.protocol import Reply, Request, string
 from zqsig.messages import KeyPair
-from zqsig.parameter_set import ParameterSet
+from zqsig.names import KemName
+from zqsig.parameter_set import KeyFields, KeyFile, ParameterSet
+from zqsig.schemes import seeded_files
 
 SEED_BYTES = 64
 SHARED_SECRET_BYTES = 32
@@ -23,22 +27,34 @@ class Encapsulated(NamedTuple):
     shared_secret: bytes
     ciphertext: bytes
 
+    def __repr__(self) -> str:
+        return "<Encapsulated>"
+
 
 @dataclass(frozen=True)
 class Kem(ParameterSet):
     """Each call checks its lengths and takes the device's turn. The logic serves only Keccak."""
 
+    name: KemName
     ciphertext_bytes: int
 
+    seed_bytes = SEED_BYTES
     workload_class = "kem_bench.KemWorkload"
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
         self.require_key_length("seed", seed, SEED_BYTES)
         return self._key_pair(self._ask(device, Request.KEM_KEYGEN, seed))
 
-    def check_public_key(self, device: Device, key: bytes) -> None:
-        self.require_key_length("public key", key, self.public_key_bytes)
-        self._ask(device, Request.KEM_CHECK, key, fault=_OUT_OF_RANGE)
+    def check_public_key(self, key: bytes) -> None:
+        super().check_public_key(key)
+        with HostDevice() as host:
+            self._ask(host, Request.KEM_CHECK, key, fault=_OUT_OF_RANGE)
+
+    def read_key(self, info: KeyInfo) -> KeyFields:
+        return seeded_files.read(self, info)
+
+    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
+        return seeded_files.write(fields, form) if fields.is_private else super().key_file(fields)
 
     def public_key(self, device: Device, private_key: bytes) -> bytes:
         self.require_key_length("private key", private_key, self.private_key_bytes)
@@ -102,9 +118,9 @@ class NewHope(Kem):
 
 
 SETS: tuple[Kem, ...] = (
-    MlKem("ml-kem-512", 1, 800, 1632, 768),
-    MlKem("ml-kem-768", 2, 1184, 2400, 1088),
-    MlKem("ml-kem-1024", 3, 1568, 3168, 1568),
+    MlKem("ml-kem-512", 1, 800, 1632, 768, oids=("2.16.840.1.101.3.4.4.1",)),
+    MlKem("ml-kem-768", 2, 1184, 2400, 1088, oids=("2.16.840.1.101.3.4.4.2",)),
+    MlKem("ml-kem-1024", 3, 1568, 3168, 1568, oids=("2.16.840.1.101.3.4.4.3",)),
     NewHope("newhope-512", 4, 928, 1888, 1120),
     NewHope("newhope-1024", 5, 1824, 3680, 2208),
 )

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
-from zqsig.algorithms import MU_BYTES, choose, hash_named, require_length
+from zqsig.algorithms import MU_BYTES, choose, require_length
 from zqsig.cases import Case
 from zqsig.device import Device
-from zqsig.errors import InvalidKey, Restarted
+from zqsig.errors import InvalidKey, Restarted, warn
 from zqsig.formats.der import KeyInfo
 from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
-from zqsig.scheme import KeyFields, KeyFile, Scheme
-from zqsig.schemes import mldsa_files
+from zqsig.parameter_set import KeyFields, KeyFile
+from zqsig.scheme import Scheme
+from zqsig.schemes import seeded_files
 from zqsig.settings import Offload
 
 _T = TypeVar("_T")
@@ -31,7 +32,7 @@ class _Prepared:
 
 @dataclass(frozen=True)
 class MlDsa(Scheme):
-    oid: str
+    strong_digest_bytes: int  # a shorter digest is weaker than the set
     mean_attempts: float  # with all four rejection tests counted
 
     variants = ("portable", "prepared", "small", "online")
@@ -39,9 +40,18 @@ class MlDsa(Scheme):
     workload_class = "mldsa_bench.MlDsaWorkload"
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
-        if hash_name is None:
-            return Framing(Form.PURE, context or b"")
-        return Framing(Form.PREHASH, context or b"", hash_named(hash_name))
+        framing = self._fips_framing(context, hash_name)
+        if framing.hash and framing.hash.digest_bytes < self.strong_digest_bytes:
+            warn(
+                f"{framing.hash.name} makes the signature weaker than {self.name}, "
+                f"which needs a digest of {self.strong_digest_bytes} bytes or more"
+            )
+        return framing
+
+    def mu_framing(self) -> Framing:
+        if self.implied_hash:
+            raise ValueError(f"external mu does not apply to a key for {self.implied_hash} only")
+        return Framing(Form.MU)
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
         return self._key_pair(device.ask(Request.KEYGEN, self.setting(device), string(seed)))
@@ -126,11 +136,11 @@ class MlDsa(Scheme):
         """FIPS 204's tr."""
         return hashlib.shake_256(public_key).digest(64)
 
-    def read_key(self, info: KeyInfo) -> KeyFields | None:
-        return mldsa_files.read(self, info) if info.oid == self.oid else None
+    def read_key(self, info: KeyInfo) -> KeyFields:
+        return seeded_files.read(self, info)
 
     def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
-        return mldsa_files.write(self.oid, fields, form)
+        return seeded_files.write(fields, form) if fields.is_private else super().key_file(fields)
 
     def run_case(self, device: Device, case: Case) -> str | None:
         if case.has("valid"):
@@ -175,8 +185,13 @@ def _fields(framing: Framing, data: bytes) -> bytes:
     return bytes([framing.form, hash_code]) + string(framing.context) + string(data)
 
 
+_ARC = "2.16.840.1.101.3.4.3"
 SETS = (
-    MlDsa("ml-dsa-44", 44, 1312, 2560, 2420, "2.16.840.1.101.3.4.3.17", 4.36),
-    MlDsa("ml-dsa-65", 65, 1952, 4032, 3309, "2.16.840.1.101.3.4.3.18", 5.14),
-    MlDsa("ml-dsa-87", 87, 2592, 4896, 4627, "2.16.840.1.101.3.4.3.19", 3.91),
+    MlDsa("ml-dsa-44", 44, 1312, 2560, 2420, 32, 4.36, oids=(f"{_ARC}.17",)),
+    MlDsa("ml-dsa-65", 65, 1952, 4032, 3309, 48, 5.14, oids=(f"{_ARC}.18",)),
+    MlDsa("ml-dsa-87", 87, 2592, 4896, 4627, 64, 3.91, oids=(f"{_ARC}.19",)),
+)
+PREHASHED = tuple(
+    replace(each, oids=(f"{_ARC}.{last}",), implied_hash="sha512")
+    for last, each in enumerate(SETS, 32)
 )

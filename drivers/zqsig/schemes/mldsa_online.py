@@ -41,11 +41,14 @@ class Pool:
                 self._count += 1
             return True
 
+    def require_commitment(self) -> None:
+        if len(self) == 0:
+            raise PoolEmpty("no commitment is ready: precompute some first")
+
     def sign(self, pieces: Iterable[bytes], framing: Framing) -> Signed:
         scheme, device = self._scheme, self._device
         with device.turn(scheme):
-            if len(self) == 0:
-                raise PoolEmpty("no commitment is ready: precompute some first")
+            self.require_commitment()
             message = scheme.message(device, self._private_key, pieces, framing)
             if len(self) == 0:
                 raise Restarted("the board restarted, and lost its commitments")

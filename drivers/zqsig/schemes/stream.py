@@ -2,18 +2,20 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
 
 from zqsig._native import check, lib
-from zqsig.algorithms import MU_BYTES, hash_named, require_length
+from zqsig.algorithms import MU_BYTES, require_length
 from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import DeviceError, InvalidKey
 from zqsig.formats import der
 from zqsig.link.stream import LARGEST_CHUNK, Part, Verification
 from zqsig.messages import Form, Framing, whole_if_short
-from zqsig.scheme import KeyFields, KeyFile, Scheme
+from zqsig.names import HashName, SchemeName
+from zqsig.parameter_set import KeyFields
+from zqsig.scheme import Scheme
 from zqsig.schemes import mldsa
 from zqsig.settings import Settings
 
@@ -30,11 +32,12 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Streamed(Scheme):
-    """A scheme that signs bare messages, and whose keys are raw bytes."""
+    """A scheme that signs bare messages."""
 
     key_hash_bytes: int
 
     variants = ()
+    allows_parameters = True  # no standard says otherwise, and some writers put a NULL there
     forms: ClassVar[tuple[Form, ...]] = (Form.PURE,)
     version: ClassVar[str | None] = None  # as known-answer cases give it
 
@@ -83,6 +86,13 @@ class Streamed(Scheme):
             check(status)
         return Verdict(status == lib.ZQSIG_OK, stream.sent_bytes)
 
+    def read_key(self, info: der.KeyInfo) -> KeyFields:
+        """Only the public key, which a private key's file may lack."""
+        key = info.public
+        if key is not None and len(key) != self.public_key_bytes:
+            key = der.unwrapped(key)  # as Bouncy Castle wrote round 3's keys at first
+        return KeyFields(self, key)
+
     def run_case(self, device: Device, case: Case) -> str | None:
         if not case.has("valid"):
             raise ValueError("a streaming verifier has only cases of verification")
@@ -110,7 +120,7 @@ class Streamed(Scheme):
         if framing.form not in self.forms:
             raise self._refusal(f"the {framing.form.name.lower()} form")
         if framing.hash is not None:
-            return device.hash(framing.hash, pieces)
+            return b"".join(pieces) if framing.is_digest else device.hash(framing.hash, pieces)
         if framing.form is Form.MU:
             mu = b"".join(pieces)
             require_length("mu", mu, MU_BYTES)
@@ -128,24 +138,27 @@ class Framed(Streamed):
     forms: ClassVar[tuple[Form, ...]] = (Form.PURE, Form.PREHASH, Form.INTERNAL)
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
-        if hash_name is None:
-            return Framing(Form.PURE, context or b"")
-        return Framing(Form.PREHASH, context or b"", hash_named(hash_name))
+        return self._fips_framing(context, hash_name)
 
 
-class SlhDsa(Framed):
-    """Its public keys have files too, as OpenSSL writes them."""
+class HashBased(Streamed):
+    def read_key(self, info: der.KeyInfo) -> KeyFields:
+        """A private key is two secrets and then the public key, which some writers repeat."""
+        if (private := info.private) is None:
+            return super().read_key(info)
+        size = self.public_key_bytes
+        if len(private) not in (2 * size, 3 * size):
+            private = der.unwrapped(private)
+        key = private[size : 2 * size]
+        if len(key) != size or private[2 * size :] not in (b"", key):
+            raise InvalidKey(f"this is not a sound {self.name} private key")
+        if info.public not in (None, key):
+            raise InvalidKey("the key is inconsistent: it holds two different public keys")
+        return KeyFields(self, key)
 
-    def read_key(self, info: der.KeyInfo) -> KeyFields | None:
-        if info.oid != _SLH_DSA_OIDS[self.name] or info.private is not None:
-            return None
-        if info.parameters is not None:
-            raise InvalidKey("the algorithm has parameters, and SLH-DSA takes none")
-        return KeyFields(self, info.public)
 
-    def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
-        key = fields.public or b""
-        return KeyFile("PUBLIC KEY", der.encode_public(_SLH_DSA_OIDS[self.name], key), key)
+class SlhDsa(Framed, HashBased):
+    allows_parameters = False
 
 
 class KnownByTr(Streamed):
@@ -168,8 +181,14 @@ class Falcon(Streamed):
         header = 0x39 if self.name == "falcon-512" else 0x3A
         return super().may_be_signature(data) and data[0] == header
 
+    def read_key(self, info: der.KeyInfo) -> KeyFields:
+        key = super().read_key(info).public
+        if key is not None and len(key) == self.public_key_bytes - 1:  # it lacks its header, log n
+            key = (b"\x09" if self.name == "falcon-512" else b"\x0a") + key
+        return KeyFields(self, key)
 
-class Sphincs(Streamed):
+
+class Sphincs(HashBased):
     version = "3.1"
 
 
@@ -205,11 +224,27 @@ _SLH_DSA = {
     for hash in ("sha2", "shake")
     for size, lengths in _HASH_BASED.items()
 }
-_SLH_DSA_OIDS = {name: f"2.16.840.1.101.3.4.3.{last}" for last, name in enumerate(_SLH_DSA, 20)}
+_NIST = "2.16.840.1.101.3.4.3"
+# Those of Open Quantum Safe, newest first, and of Bouncy Castle. The last of Falcon's is "padded".
+_OIDS = {
+    "dilithium2": ("1.3.6.1.4.1.2.267.7.4.4",),
+    "falcon-512": tuple(f"1.3.9999.3.{last}" for last in (11, 6, 1, 16)),
+    "falcon-1024": tuple(f"1.3.9999.3.{last}" for last in (14, 9, 4, 19)),
+    "sphincs-sha256-128s": ("1.3.9999.6.4.16", "1.3.6.1.4.1.22554.2.5.19"),
+    "sphincs-sha256-128f": ("1.3.9999.6.4.13", "1.3.6.1.4.1.22554.2.5.20"),
+    **{name: (f"{_NIST}.{last}",) for last, name in enumerate(_SLH_DSA, 20)},
+}
 
 
 def _set(family: type[Streamed], name: str, key: int, signature: int, hash: int = 32) -> Streamed:
-    return family(name, 0, key, 0, signature, hash)  # the service knows it by name, not by code
+    """The service knows it by its name, and not by a code."""
+    return family(cast(SchemeName, name), 0, key, 0, signature, hash, oids=_OIDS.get(name, ()))
+
+
+def _prehash_of(name: str) -> HashName:
+    if "sha2" in name:
+        return "sha256" if "128" in name else "sha512"
+    return "shake128" if "128" in name else "shake256"
 
 
 # The schemes that zqsig has in no other way.
@@ -221,6 +256,10 @@ SETS = (
     *(_set(Sphincs, f"sphincs-sha256-{size}", *_HASH_BASED[size]) for size in ("128s", "128f")),
     _set(Broken, "rainbow-i", 161600, 66),
     _set(Broken, "gemss-128", 352188, 33),
+)
+PREHASHED = tuple(
+    replace(each, oids=(f"{_NIST}.{last}",), implied_hash=_prehash_of(each.name))
+    for last, each in enumerate((each for each in SETS if isinstance(each, SlhDsa)), 35)
 )
 MLDSA_SETS = tuple(
     _set(StreamedMlDsa, plain.name, plain.public_key_bytes, plain.signature_bytes, 64)
