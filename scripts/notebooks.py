@@ -36,7 +36,7 @@ def execute(path: Path) -> nbformat.NotebookNode:
     return notebook
 
 
-def _is_kept(output: nbformat.NotebookNode) -> bool:
+def is_kept(output: nbformat.NotebookNode) -> bool:
     """Not notices and warnings, which name this computer's files, nor PYNQ's editor scripts."""
     return output.get("name") != "stderr" and "application/javascript" not in output.get("data", {})
 
@@ -48,7 +48,7 @@ def main() -> None:
         notebook = execute(path)
         for cell in notebook.cells:
             if cell.cell_type == "code":
-                cell.outputs = [each for each in cell.outputs if _is_kept(each)]
+                cell.outputs = [each for each in cell.outputs if is_kept(each)]
         notebook.metadata.language_info = {"name": "python"}
         nbformat.write(notebook, path)
         print(f"executed {path.name}")

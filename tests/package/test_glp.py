@@ -136,7 +136,7 @@ def test_key_files_name_the_scheme(key):
 
 
 def test_released_files_still_open_and_are_still_what_a_seed_gives(key):
-    folder = Path(model.__file__).with_name("released")
+    folder = Path(__file__).parents[1] / "released" / "glp"
     private, public, signature = (
         (folder / name).read_bytes() for name in ("private.pem", "public.pem", "message.sig")
     )

@@ -12,6 +12,8 @@ from zqsig.settings import DEFAULT_DEVICE, IS_PYNQ_BOARD, Settings
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+__all__ = ["Row", "compare", "plot_costs", "plot_links", "table"]
+
 # Kilocycles with the key's hash, and bytes of RAM, on an STM32F207. From the slides of Gonzalez and
 # others, "Verifying Post-Quantum Signatures in 8 kB of RAM"; not checked against the paper.
 PUBLISHED = {
