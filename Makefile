@@ -49,11 +49,21 @@ lint: tools ## check format, lint and types in every language
 generate: tools ## rewrite every generated file: tables, assembly, registers, Verilog and the plot
 	$(PYTHON) -m scripts.generate
 
-synth: tools ## map both overlays for the 7 series, and record area and logic delay
-	$(PYTHON) -m scripts.synth
+# The records are made with a native Yosys, which is several times quicker than the tests' one.
+YOSYS_VERSION = 0.69
+YOSYS ?= build/yosys-$(YOSYS_VERSION)/bin/yosys
+SYNTH = $(PYTHON) -m scripts.synth --yosys $(YOSYS) \
+  $(if $(filter command,$(origin OVERLAY)),--overlay $(OVERLAY))
 
-route: tools ## route each kernel on an ECP5, and record its longest path
-	$(PYTHON) -m scripts.synth --route
+build/yosys-%/bin/yosys:
+	@command -v micromamba >/dev/null || { echo "install micromamba, or set YOSYS" >&2; exit 1; }
+	micromamba create --yes --quiet --prefix $(abspath build/yosys-$*) --channel conda-forge yosys=$*
+
+synth: tools $(YOSYS) ## map for the 7 series, and record area, depth and fan-out; takes OVERLAY
+	$(SYNTH)
+
+route: tools $(YOSYS) ## place and route on an ECP5, and record the period; takes OVERLAY and MINUTES
+	$(SYNTH) --route $(if $(MINUTES),--minutes $(MINUTES))
 
 sweep: tools ## run the ablation, with other counts of butterflies and Keccak cores added
 	$(PYTHON) -m scripts.sweep $(SWEEP)

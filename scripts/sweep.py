@@ -48,8 +48,7 @@ def build(lanes: int, samplers: int, place: Path = BUILD, *, with_area: bool = F
 
     area = None
     if with_area:
-        overlay = mapping.Overlay(Workshop(None), sources.of_overlay(_MODEL, root))
-        area = overlay.measure(mapping.WHOLE).figures
+        area = mapping.smallest(Workshop(None), sources.of_overlay(_MODEL, root)).figures
     return Design(_BUTTERFLIES_A_LANE * lanes, samplers + 1, verilog, area)
 
 

@@ -40,7 +40,7 @@ def main() -> int:
             figures = {
                 "samples_a_cycle": round(samples_a_cycle(name), 3),
                 "table_bytes": hls_tables.table_bytes()[name],
-                **mapping.Overlay(workshop, files).measure(f"zq_{name}").figures,
+                **mapping.smallest(workshop, files, f"zq_{name}").figures,
             }
             print(f"{name:12}" + "  ".join(f"{key} {value:<5g}" for key, value in figures.items()))
     except SynthesisError as error:

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from scripts.synth.sources import ROOT
+from scripts.synth.sources import ROOT, Sources
+from zqsig.bench.area import verilog_digest
 
 PINNED = Path(sys.executable).parent
 
@@ -18,9 +19,17 @@ class SynthesisError(Exception):
     """A tool failed, or the request cannot be met."""
 
 
-def run(command: list[str], folder: Path | None = None) -> str:
+class Stopped(SynthesisError):
+    """A tool ran out of time, or was interrupted."""
+
+
+def run(command: list[str], folder: Path | None = None, seconds: float | None = None) -> str:
     try:
-        result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        result = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, timeout=seconds
+        )
+    except (subprocess.TimeoutExpired, KeyboardInterrupt):
+        raise Stopped(f"{Path(command[0]).name} was stopped") from None
     except OSError as error:
         raise SynthesisError(f"cannot run {command[0]}: {error.strerror}") from error
     output = result.stdout + result.stderr
@@ -45,21 +54,19 @@ class Workshop:
         banner = run([self._yosys, "-V"])
         return " ".join(banner[banner.index("Yosys ") :].split()[:2])
 
-    @cached_property
-    def write_rtlil(self) -> str:
-        """The command that writes names in full, which newer versions do only on request."""
-        usage = run([self._yosys, "-h", "write_rtlil"])
-        return "write_rtlil -readable" if "-readable" in usage else "write_rtlil"
+    def script(self, files: Sources, *commands: str) -> Path:
+        """The folder in which Yosys ran `commands` on `files`. They stay there, beside its log.
 
-    def yosys(self, folder: Path, name: str, *commands: str) -> None:
-        """Runs a script, which stays in `folder` beside its log.
-
-        Paths in it must be relative: the WebAssembly build does not see every absolute one.
+        Paths must be relative: the WebAssembly build does not see every absolute one.
         """
-        (folder / f"{name}.ys").write_text("\n".join(commands) + "\n")
-        run([self._yosys, "-q", "-l", f"{name}.log", "-s", f"{name}.ys"], folder)
 
-    def job(self, key: str, files: dict[str, str], work: Callable[[Path], None]) -> Path:
+        def work(folder: Path) -> None:
+            (folder / "script.ys").write_text("\n".join(commands) + "\n")
+            run([self._yosys, "-q", "-l", "yosys.log", "-s", "script.ys"], folder)
+
+        return self.job("\n".join([verilog_digest(files.values()), *commands]), files, work)
+
+    def job(self, key: str, files: Sources, work: Callable[[Path], None]) -> Path:
         """The folder in which `work` was done on `files`, now or earlier under the same key."""
         done = self._cache / hashlib.sha256(f"{self.version} {key}".encode()).hexdigest()[:16]
         if done.exists():

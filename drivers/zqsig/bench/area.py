@@ -1,34 +1,59 @@
-"""The overlays' area and logic delay, as `make synth` recorded them."""
+"""The overlays' area and timing, as `make synth` and `make route` recorded them."""
 
+import hashlib
 import json
-from importlib import resources
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
+
+from zqsig.sim.model import verilog_sources
+
+RECORD = Path(__file__).with_name("area.json")
+SLICES = {"lut": 1 / 4, "ff": 1 / 8, "dsp": 100, "bram36": 200}
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+
+
+def equivalent_slices(area: Mapping[str, float]) -> float:
+    """The one figure by which papers compare areas."""
+    return sum(weight * area[metric] for metric, weight in SLICES.items())
+
+
+def without_comments(verilog: str) -> str:
+    return _COMMENT.sub(" ", verilog)
+
+
+def verilog_digest(texts: Iterable[str]) -> str:
+    """Comments, spacing and the order of the files do not count."""
+    code = sorted(" ".join(without_comments(text).split()) for text in texts)
+    return hashlib.sha256("\0".join(code).encode()).hexdigest()
+
+
+def current_record(overlay: str) -> dict[str, Any]:
+    """The parts of an overlay's record, `xc7` and `ecp5`, that are of its present Verilog."""
+    parts = json.loads(RECORD.read_text()).get(overlay)
+    if not parts:
+        return {}
+    digest = verilog_digest(path.read_text() for path in verilog_sources(overlay))
+    return {chip: part for chip, part in parts.items() if part["sources"] == digest}
 
 
 def area_records(overlay: str) -> list[dict[str, Any]]:
     """A record for each metric of each block, and of the whole, whose `op` is `overlay`.
 
-    `ecp5_path_ns` is a kernel's longest path after routing on a Lattice ECP5. It is a cross-check
-    of `logic_ns`, which leaves out wires; neither gives the clock frequency of a Zynq.
+    `ecp5_placed_ns` and `ecp5_path_ns` are the whole's period on a Lattice ECP5, if it has been
+    placed and routed there. No metric gives the clock frequency of a Zynq.
     """
-    recorded = json.loads(resources.files(__package__).joinpath("area.json").read_text())
-    entry = recorded.get(overlay, {})
-    if "blocks" not in entry:
-        raise ValueError(f"no area is recorded for the overlay {overlay!r}")
-    common = {"basis": "synthesised", "overlay": overlay}
-    mapped = [
-        {"op": block, "metric": metric, "value": value, **common, "tool": entry["tool"]}
-        for block, figures in entry["blocks"].items()
+    parts = current_record(overlay)
+    if "xc7" not in parts:
+        raise ValueError(
+            f"no area is recorded for the overlay {overlay!r} as it is now: run `make synth`"
+        )
+    return [
+        {"op": block, "metric": metric, "value": value}
+        | {"basis": "synthesised", "overlay": overlay, "tool": part["tool"]}
+        for _, part in sorted(parts.items(), reverse=True)
+        for block, figures in part["blocks"].items()
         for metric, value in figures.items()
     ]
-    routed = [
-        {
-            "op": kernel,
-            "metric": "ecp5_path_ns",
-            "value": route["path_ns"],
-            **common,
-            "tool": "nextpnr",
-        }
-        for kernel, route in entry["ecp5"].items()
-    ]
-    return mapped + routed

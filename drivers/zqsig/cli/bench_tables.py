@@ -111,7 +111,7 @@ def print_area(overlay: str, records: Sequence[Record]) -> None:
     Console(markup=False, highlight=False).print(
         f"The {overlay} overlay, synthesised with {records[0]['tool']} for the 7 series",
         table,
-        "logic_ns leaves out the wires: it does not give a clock frequency.",
+        "logic_ns leaves out the wires, and an ECP5 is another chip: neither gives a Zynq's clock.",
         sep="\n",
     )
 
