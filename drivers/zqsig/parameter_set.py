@@ -1,23 +1,16 @@
 """What signature schemes and key-encapsulation mechanisms have in common."""
 
 import hashlib
-import importlib
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from zqsig.algorithms import SEED_BYTES
-from zqsig.cases import Case
-from zqsig.device import Device
 from zqsig.errors import InvalidKey
 from zqsig.formats import der
 from zqsig.link.protocol import Reply
 from zqsig.messages import Framing, KeyPair
 from zqsig.settings import OVERLAYS, STEPS, Offload, Settings
-
-if TYPE_CHECKING:
-    from zqsig.bench.workload import Workload
 
 
 @dataclass(frozen=True)
@@ -44,8 +37,8 @@ class KeyFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ParameterSet(ABC):
-    """All that a device, `zqsig kat` and `zqsig bench` know of a scheme."""
+class ParameterSet:
+    """One set of a family, and the settings that apply to it."""
 
     name: str
     code: int  # the set's number in the C library
@@ -53,13 +46,13 @@ class ParameterSet(ABC):
     private_key_bytes: int
     oids: tuple[str, ...] = field(default=(), kw_only=True)  # of its keys; the first is written
 
+    family: ClassVar[str]  # the name of its module
     seed_bytes: ClassVar[int] = SEED_BYTES
     allows_parameters: ClassVar[bool] = False  # beside the identifier in a key's file
     notice: ClassVar[str | None] = None  # a warning, wherever a user picks the scheme
     variants: ClassVar[tuple[str, ...]] = ("portable",)
     steps: ClassVar[Offload] = Offload.KECCAK  # what it can offload call by call
     overlays: ClassVar[tuple[str, ...]] = OVERLAYS
-    workload_class: ClassVar[str]  # MODULE.CLASS in schemes/, imported only for a benchmark
     mean_attempts = 1.0  # in theory
 
     def check(self, settings: Settings) -> None:
@@ -108,19 +101,6 @@ class ParameterSet(ABC):
     def require_key_length(self, name: str, value: bytes, length: int) -> None:
         if len(value) != length:
             raise InvalidKey(f"the {name} has {len(value)} bytes, and {self.name} needs {length}")
-
-    @abstractmethod
-    def run_case(self, device: Device, case: Case) -> str | None:
-        """What went wrong, if anything. Raises ValueError if the case cannot be run."""
-
-    def workload(
-        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
-    ) -> "Workload":
-        """What `zqsig bench` measures."""
-        module, name = self.workload_class.split(".")
-        kind: type[Workload] = getattr(importlib.import_module(f"zqsig.schemes.{module}"), name)
-        framing = self.framing(None, hash_name)
-        return kind(self, settings, framing, message_bytes, self.mean_attempts)
 
     def _key_pair(self, reply: Reply) -> KeyPair:
         return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))

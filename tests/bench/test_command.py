@@ -203,7 +203,7 @@ def test_online_signing_leaves_the_commitments_out(bench):
 
 
 def test_a_pool_that_runs_out_is_refilled_and_every_attempt_counts(bench, monkeypatch):
-    monkeypatch.setattr("zqsig.schemes.mldsa_bench._POOL_CAPACITY", 1)
+    monkeypatch.setattr("zqsig.bench.workloads.mldsa._POOL_CAPACITY", 1)
     attempts = bench("--scheme ml-dsa-44 --variant online --runs 40")["sign", "us"]["attempts"]
     assert 3 < attempts["mean"] < 6
 

@@ -8,13 +8,14 @@ from zqsig.bench.figures import Series
 from zqsig.bench.host import HostBench
 from zqsig.bench.timeline import bars
 from zqsig.bench.workload import Step
+from zqsig.bench.workloads import workload_of
 from zqsig.errors import DeviceError
 from zqsig.schemes import SCHEMES
 from zqsig.settings import Settings
 from zqsig.sim import facts
 from zqsig.sim.zynq import Call
 
-WORKLOAD = SCHEMES["ml-dsa-44"].workload(Settings.parse())
+WORKLOAD = workload_of(SCHEMES["ml-dsa-44"], Settings.parse())
 
 
 def series(values, attempts=None):

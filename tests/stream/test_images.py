@@ -9,9 +9,9 @@ from tests.stream.wire import flipped, honest, sample, vector_cases
 from zqsig import DeviceError
 from zqsig._native import lib
 from zqsig.algorithms import HASHES
+from zqsig.bench.workloads.stream import symbol, workspace
 from zqsig.messages import Form, Framing
 from zqsig.schemes import STREAMED
-from zqsig.schemes.stream_bench import symbol, workspace
 from zqsig.sim import bare, toolchain
 from zqsig.sim.cores import M3
 

@@ -9,8 +9,8 @@ from tests import manual
 from tests.package import reference
 from tests.stream.wire import KINDS, MESSAGE, honest
 from zqsig._native import ffi, lib
+from zqsig.bench.workloads.stream import symbol
 from zqsig.schemes import STREAMED
-from zqsig.schemes.stream_bench import symbol
 from zqsig.sim import toolchain
 from zqsig.sim.cores import M3
 from zqsig.sim.firmware import build_firmware

@@ -7,10 +7,11 @@ from functools import cache
 
 from tests.package import reference
 from zqsig.bench import specimens
-from zqsig.cases import Case
+from zqsig.kat.case import Case
+from zqsig.kat.mldsa import case_message
 from zqsig.link.stream import Part
 from zqsig.messages import Form, Framing
-from zqsig.schemes import STREAMED, mldsa, scheme_named
+from zqsig.schemes import STREAMED, scheme_named
 
 MESSAGE = b"heated seats, car 1234, counter 7"
 # One of each code path, and the quicker where there are two.
@@ -105,7 +106,7 @@ def vector_cases(folder):
             key_file = case.fields.get("pk_file")
             key = (folder / key_file).read_bytes() if key_file else case.hex("pk")
             if case.has("interface"):
-                (message,), framing = mldsa.case_message(case)
+                (message,), framing = case_message(case)
             else:
                 message, framing = case.hex("msg"), Framing(Form.PURE)
             sent = sending(name, key, case.hex("sig"), message, framing)

@@ -7,7 +7,8 @@ from itertools import combinations
 from pathlib import Path
 
 from zqsig.bench.figures import TRUSTED_RUNS, Series
-from zqsig.bench.workload import Workload
+from zqsig.bench.workload import MESSAGE_BYTES, Workload
+from zqsig.bench.workloads import workload_of
 from zqsig.scheme import Scheme
 from zqsig.schemes.bliss import Bliss
 from zqsig.schemes.stream import Streamed
@@ -76,7 +77,7 @@ class Plan:
     on: str = SIMULATOR
     overlay: str | None = None
     hash_name: str | None = None
-    message_bytes: int = 59
+    message_bytes: int = MESSAGE_BYTES
     runs: int | None = None
 
     def __post_init__(self) -> None:
@@ -135,7 +136,7 @@ class Plan:
             hash_name = "shake256"  # the logic has no SHA-2, which is BLISS's default
         is_slow = group is Group.CALL_BY_CALL and self.kind.is_virtual
         runs = self.runs or (CALL_BY_CALL_RUNS if is_slow else TRUSTED_RUNS)
-        workload = scheme.workload(settings, hash_name, self.message_bytes)
+        workload = workload_of(scheme, settings, hash_name, self.message_bytes)
         return Trial(label, group, workload, runs, design)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from zqsig.bench.workload import SignatureWorkload, Step, Workload
+from zqsig.bench.workload import MESSAGE_BYTES, SignatureWorkload, Step, Workload
 from zqsig.device import Device
 from zqsig.host import HostDevice
 from zqsig.schemes.mldsa import MlDsa
@@ -11,8 +11,6 @@ from zqsig.settings import Offload
 
 RUNS = 3  # the cost hardly depends on the key
 METRICS = ("us", "cpu_cycles")
-
-_MESSAGE_BYTES = 59  # a long message is hashed once, for the signature and its check alike
 
 
 class _Check(SignatureWorkload):
@@ -39,4 +37,5 @@ def check_of(workload: Workload) -> Workload | None:
         return None
     variant = "small" if kind.has_vault and settings.variant == "small" else None
     software = replace(settings, offload=Offload.NONE, variant=variant)
-    return _Check(workload.scheme, software, workload.framing, _MESSAGE_BYTES)
+    # A long message is hashed once, for the signature and its check alike.
+    return _Check(workload.scheme, software, workload.framing, MESSAGE_BYTES)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from zqsig.bench.arguments import as_count, as_list
 from zqsig.bench.report import speed_records
+from zqsig.bench.workloads import workload_of
+from zqsig.bench.workloads.stream import CORTEX_M_MHZ, LINKS
 from zqsig.schemes import scheme_named
-from zqsig.schemes.stream_bench import CORTEX_M_MHZ, LINKS
 from zqsig.settings import DEFAULT_DEVICE, IS_PYNQ_BOARD, Settings
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def compare(on: str | None = None, runs: int = 1) -> list[Row]:
     rows = []
     for name, (kilocycles, ram_bytes) in PUBLISHED.items():
         scheme = scheme_named(name, streamed=True)
-        records = speed_records(scheme.workload(settings), runs)
+        records = speed_records(workload_of(scheme, settings), runs)
         found = {record["metric"]: record for record in records}
         time, per_ms = (
             (found["us"], 1000) if "us" in found else (found["cpu_cycles"], 1000 * CORTEX_M_MHZ)

@@ -16,6 +16,8 @@ from zqsig.parameter_set import ParameterSet
 from zqsig.scheme import Scheme
 from zqsig.settings import Settings
 
+MESSAGE_BYTES = 59  # by default
+
 
 class Inputs(NamedTuple):
     seed: bytes
@@ -56,7 +58,7 @@ _C = TypeVar("_C", bound=_Call)
 
 @dataclass(frozen=True)
 class Workload(ABC):
-    """Get one from `ParameterSet.workload`."""
+    """Get one from `workload_of`."""
 
     scheme: ParameterSet
     settings: Settings

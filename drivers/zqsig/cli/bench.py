@@ -93,6 +93,7 @@ def bench(
     """Measure each operation of a scheme, or print the logic's area."""
     from zqsig.bench import report
     from zqsig.bench.area import area_records
+    from zqsig.bench.workloads import workload_of
     from zqsig.cli import bench_tables
 
     source = context.get_parameter_source("on")
@@ -132,7 +133,7 @@ def bench(
         if scheme is None:
             raise ValueError("say what to measure: --scheme NAME, --area or --ablation")
         settings = Settings.parse(on, accel, variant, overlay).for_command("bench")
-        workload = set_named(scheme, streamed=stream).workload(settings, hash_name, length)
+        workload = workload_of(set_named(scheme, streamed=stream), settings, hash_name, length)
         if not workload.has_message:
             _refuse({"message-bytes": message_bytes}, f"to {workload.scheme.name}")
         workload = replace(workload, primitives=primitives)

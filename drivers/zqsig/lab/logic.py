@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
 from zqsig.arguments import Bytes, as_bytes, as_instance, as_integer
+from zqsig.bench.workloads import workload_of
 from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
 from zqsig.overlay import Counters, open_overlay
@@ -57,7 +58,7 @@ def timeline(scheme: str = "ml-dsa-44", *, run: int = 0, overlay: str | None = N
     if (run := as_integer("run", run)) < 0:
         raise ValueError(f"run is {run}, but the first is 0")
     settings = Settings.parse("pynq" if IS_PYNQ_BOARD else "sim-zynq", overlay=overlay)
-    workload = scheme_named(scheme).workload(settings)
+    workload = workload_of(scheme_named(scheme), settings)
     title = f"{workload.scheme.name} on the {settings.overlay} overlay"
     if IS_PYNQ_BOARD:
         with open_overlay(overlay=overlay) as device:

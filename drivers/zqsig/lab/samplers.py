@@ -16,6 +16,7 @@ from zqsig.algorithms import SEED_BYTES, choose
 from zqsig.arguments import as_integer, wrong_type
 from zqsig.bench import figures, report
 from zqsig.bench.arguments import as_count, as_list
+from zqsig.bench.workloads import workload_of
 from zqsig.device import open_with
 from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
@@ -60,7 +61,7 @@ def sampler_costs(on: str = "host", runs: int = 10) -> list[Cost]:
     costs = []
     for name, variant in _VARIANTS.items():
         settings = Settings.parse(on, "none", variant)
-        workload = _SCHEME.workload(settings)
+        workload = workload_of(_SCHEME, settings)
         with closing(report.open_bench(workload)) as bench:
             series = figures.measure(bench, workload, runs)[f"gauss-{_BATCH}"]
             records = {record["metric"]: record for record in bench.records("gauss-1024", series)}

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from zqsig._native import check, ffi, lib
 from zqsig.algorithms import Hash, hash_named
-from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
 from zqsig.formats.der import KeyInfo
@@ -14,10 +13,7 @@ from zqsig.link.protocol import Request, string
 from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
 from zqsig.parameter_set import KeyFields, KeyFile
 from zqsig.scheme import Scheme
-from zqsig.settings import LEAKY_SAMPLERS, Offload, Settings
-
-if TYPE_CHECKING:
-    from zqsig.bench.workload import Workload
+from zqsig.settings import LEAKY_SAMPLERS, Offload
 
 HASHES = ("sha512", "sha256", "sha384", "sha3-256", "sha3-384", "sha3-512", "shake256")
 
@@ -40,6 +36,7 @@ class Primitive(NamedTuple):
 class Bliss(Scheme):
     mean_attempts: float  # exp(K / 2 sigma^2)
 
+    family = "bliss"
     notice = (
         "BLISS is a research scheme, never standardised and often broken in practice: "
         "to protect anything, use ML-DSA"
@@ -131,7 +128,7 @@ class Bliss(Scheme):
         return info.oid.startswith(_ARC)
 
     def read_key(self, info: KeyInfo) -> KeyFields:
-        scheme = _named_by(info.whole)
+        scheme = named_by(info.whole)
         if scheme is None:
             raise InvalidKey("this BLISS key is damaged, or is not of set I, III or IV")
         if info.oid == _PUBLIC_KEY_OID:
@@ -144,29 +141,6 @@ class Bliss(Scheme):
         if fields.expanded is None:
             return KeyFile("PUBLIC KEY", fields.public or b"", fields.public)
         return KeyFile(_PRIVATE_LABEL, fields.expanded, fields.expanded)
-
-    def run_case(self, device: Device, case: Case) -> str | None:
-        """The key names the set, and one that cannot be read verifies nothing."""
-        key, signature = case.hex("pk"), case.hex("sig")[: self.signature_bytes + 1]
-        scheme, framing = _named_by(key) or self, self.framing(None, case.hash("hash").name)
-        try:
-            with device.turn(scheme):
-                offered = key[: self.public_key_bytes + 1]
-                accepted = scheme.verify(device, offered, [case.hex("msg")], framing, signature)
-        except InvalidKey:
-            accepted = False
-        failure = case.compare_verdict(accepted)
-        if failure is None and case.has("sk"):
-            return case.compare(pk=device.public_key(scheme, case.hex("sk")))
-        return failure
-
-    def workload(
-        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
-    ) -> "Workload":
-        from zqsig.schemes.bliss_bench import BlissWorkload  # only a benchmark needs it
-
-        framing = self.framing(None, hash_name)
-        return BlissWorkload(self, settings, framing, message_bytes, self.mean_attempts)
 
     def _setting(self, device: Device) -> bytes:
         settings = device.settings
@@ -188,7 +162,8 @@ class Bliss(Scheme):
         return bytes([lib.ZQSIG_BLISS_DIGEST, function.code]) + string(device.hash(function, data))
 
 
-def _named_by(key: bytes) -> Bliss | None:
+def named_by(key: bytes) -> Bliss | None:
+    """The set that a key says it is of."""
     code = lib.zqsig_bliss_key_set(key, len(key))
     return next((scheme for scheme in SETS if scheme.code == code), None)
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from zqsig._native import check, ffi, lib
-from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
 from zqsig.formats import der
@@ -15,9 +13,6 @@ from zqsig.messages import Framing, KeyPair, Signed
 from zqsig.parameter_set import KeyFields, KeyFile
 from zqsig.scheme import Scheme
 from zqsig.settings import Offload, Settings
-
-if TYPE_CHECKING:
-    from zqsig.bench.workload import Workload
 
 MAX_MESSAGE_BYTES = 2 << 20
 
@@ -32,13 +27,13 @@ _OTHER_FIELDS_BYTES = 3072  # more than a request has beside its message
 
 @dataclass(frozen=True)
 class Glp(Scheme):
+    family = "glp"
     notice = (
         "GLP is a research scheme of about 80 bits' security, whose signatures are malleable: "
         "to protect anything, use ML-DSA"
     )
     steps = Offload.NONE
     overlays = ()
-    workload_class = "glp_bench.GlpWorkload"
     mean_attempts = 7.436  # (32769 / 32705)^1024, over the 99.56% with at most six exceptions
 
     def check(self, settings: Settings) -> None:
@@ -104,27 +99,6 @@ class Glp(Scheme):
             return KeyFile(_PUBLIC_LABEL, der.encode_public(_OID, public), public)
         return KeyFile(_PRIVATE_LABEL, der.encode_private(_OID, fields.expanded), fields.expanded)
 
-    def run_case(self, device: Device, case: Case) -> str | None:
-        """A key that cannot be read verifies nothing."""
-        key = case.hex("pk")[: self.public_key_bytes + 1]
-        signature = case.hex("sig")[: self.signature_bytes + 1]
-        try:
-            with device.turn(self):
-                accepted = self.verify(device, key, [case.hex("msg")], Framing(), signature)
-        except InvalidKey:
-            accepted = False
-        failure = case.compare_verdict(accepted)
-        if failure is None and case.has("sk"):
-            return case.compare(pk=device.public_key(self, case.hex("sk")))
-        return failure
-
-    def workload(
-        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
-    ) -> "Workload":
-        self.check(settings)
-        self._check_length(message_bytes)
-        return super().workload(replace(settings, offload=Offload.NONE), hash_name, message_bytes)
-
     @contextmanager
     def _message(
         self, device: Device, pieces: Iterable[bytes], framing: Framing
@@ -145,7 +119,7 @@ class Glp(Scheme):
     def _whole(self, pieces: Iterable[bytes]) -> bytes:
         message = bytearray()
         for piece in pieces:
-            self._check_length(len(message) + len(piece))
+            self.check_length(len(message) + len(piece))
             message += piece
         return bytes(message)
 
@@ -162,7 +136,7 @@ class Glp(Scheme):
                 )
             check(reply.status)
 
-    def _check_length(self, length: int) -> None:
+    def check_length(self, length: int) -> None:
         if length > MAX_MESSAGE_BYTES:
             raise ValueError(
                 f"the message is too long: {self.name} needs it whole in memory, "

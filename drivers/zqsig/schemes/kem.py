@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from zqsig._native import check, lib
-from zqsig.algorithms import RANDOM_BYTES, choose, require_length
-from zqsig.cases import Case
+from zqsig.algorithms import RANDOM_BYTES, require_length
 from zqsig.device import Device
 from zqsig.errors import InvalidKey
 from zqsig.formats.der import KeyInfo
@@ -38,8 +37,8 @@ class Kem(ParameterSet):
     name: KemName
     ciphertext_bytes: int
 
+    family = "kem"
     seed_bytes = SEED_BYTES
-    workload_class = "kem_bench.KemWorkload"
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
         self.require_key_length("seed", seed, SEED_BYTES)
@@ -85,36 +84,11 @@ class Kem(ParameterSet):
 
 
 class MlKem(Kem):
-    def run_case(self, device: Device, case: Case) -> str | None:
-        operations = {name: name for name in ("keygen", "encaps", "decaps")}
-        operation = choose("op", case.get("op", str), operations)
-        if operation == "keygen":
-            keys = self.keygen(device, case.hex("d") + case.hex("z"))
-            return case.compare(ek=keys.public_key, dk=keys.private_key)
-        if operation == "encaps":
-            secret, ciphertext = self.encapsulate(device, case.hex("ek"), case.hex("m"))
-            return case.compare(c=ciphertext, k=secret)
-        return case.compare(k=self.decapsulate(device, case.hex("dk"), case.hex("c")))
+    """FIPS 203."""
 
 
 class NewHope(Kem):
     notice = "NewHope is a research scheme, never standardised: to protect anything, use ML-KEM"
-
-    def run_case(self, device: Device, case: Case) -> str | None:
-        if case.get("version", str) != "1.1":
-            raise ValueError(f"the case is for another version of {self.name}")
-        keys = self.keygen(device, case.hex("keygen_random"))
-        secret, ciphertext = self.encapsulate(device, keys.public_key, case.hex("encaps_random"))
-        bit = case.get("bad_ct_bit", int)
-        if not 0 <= bit < 8 * len(ciphertext):
-            raise ValueError("bad_ct_bit is outside the ciphertext")
-        spoilt = bytearray(ciphertext)
-        spoilt[bit // 8] ^= 1 << bit % 8
-        return (
-            case.compare(pk=keys.public_key, sk=keys.private_key, ct=ciphertext, ss=secret)
-            or case.compare(ss=self.decapsulate(device, keys.private_key, ciphertext))
-            or case.compare(bad_ss=self.decapsulate(device, keys.private_key, bytes(spoilt)))
-        )
 
 
 SETS: tuple[Kem, ...] = (

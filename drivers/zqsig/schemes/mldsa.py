@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
-from zqsig.algorithms import MU_BYTES, choose, require_length
-from zqsig.cases import Case
+from zqsig.algorithms import MU_BYTES, require_length
 from zqsig.device import Device
 from zqsig.errors import InvalidKey, Restarted, warn
 from zqsig.formats.der import KeyInfo
@@ -35,9 +34,9 @@ class MlDsa(Scheme):
     strong_digest_bytes: int  # a shorter digest is weaker than the set
     mean_attempts: float  # with all four rejection tests counted
 
+    family = "mldsa"
     variants = ("portable", "prepared", "small", "online")
     steps = Offload.NTT | Offload.KECCAK
-    workload_class = "mldsa_bench.MlDsaWorkload"
 
     def framing(self, context: bytes | None, hash_name: str | None) -> Framing:
         framing = self._fips_framing(context, hash_name)
@@ -142,16 +141,6 @@ class MlDsa(Scheme):
     def key_file(self, fields: KeyFields, form: str | None = None) -> KeyFile:
         return seeded_files.write(fields, form) if fields.is_private else super().key_file(fields)
 
-    def run_case(self, device: Device, case: Case) -> str | None:
-        if case.has("valid"):
-            key, signature = case.hex("pk"), case.hex("sig")
-            return case.compare_verdict(device.verify(self, key, *case_message(case), signature))
-        if case.has("sig"):
-            signed = device.sign(self, case.hex("sk"), *case_message(case), case.hex("rnd"))
-            return case.compare(sig=signed.signature)
-        pair = device.keygen(self, case.hex("seed"))
-        return case.compare(pk=pair.public_key, sk=pair.private_key)
-
     def _with_prepared(
         self, device: Device, kind: Request, key: bytes, use: Callable[[], _T]
     ) -> _T:
@@ -167,17 +156,6 @@ class MlDsa(Scheme):
             device.held = _Prepared(b"")  # if the request is cut short, something may be held
             device.ask(kind, self.setting(device), string(key))
             device.held = _Prepared(key)
-
-
-def case_message(case: Case) -> tuple[list[bytes], Framing]:
-    """The message of a case in NIST's shape."""
-    forms = {"external": Form.PURE, "internal": Form.INTERNAL, "mu": Form.MU}
-    form = choose("interface", case.get("interface", str), forms)
-    context = case.hex("ctx") if case.has("ctx") else b""
-    function = case.hash("prehash") if case.has("prehash") else None
-    if function and form is Form.PURE:
-        form = Form.PREHASH
-    return [case.hex("mu" if form is Form.MU else "msg")], Framing(form, context, function)
 
 
 def _fields(framing: Framing, data: bytes) -> bytes:

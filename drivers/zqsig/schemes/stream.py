@@ -3,11 +3,10 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple, cast
 
 from zqsig._native import check, lib
 from zqsig.algorithms import MU_BYTES, require_length
-from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import DeviceError, InvalidKey
 from zqsig.formats import der
@@ -17,10 +16,6 @@ from zqsig.names import HashName, SchemeName
 from zqsig.parameter_set import KeyFields
 from zqsig.scheme import Scheme
 from zqsig.schemes import mldsa
-from zqsig.settings import Settings
-
-if TYPE_CHECKING:
-    from zqsig.bench.workload import Workload
 
 _MOST_KEY_PASSES = 4
 
@@ -36,6 +31,7 @@ class Streamed(Scheme):
 
     key_hash_bytes: int
 
+    family = "stream"
     variants = ()
     allows_parameters = True  # no standard says otherwise, and some writers put a NULL there
     forms: ClassVar[tuple[Form, ...]] = (Form.PURE,)
@@ -92,27 +88,6 @@ class Streamed(Scheme):
         if key is not None and len(key) != self.public_key_bytes:
             key = der.unwrapped(key)  # as Bouncy Castle wrote round 3's keys at first
         return KeyFields(self, key)
-
-    def run_case(self, device: Device, case: Case) -> str | None:
-        if not case.has("valid"):
-            raise ValueError("a streaming verifier has only cases of verification")
-        if case.has("version") and case.get("version", str) != self.version:
-            raise ValueError(f"the case is for another version of {self.name}")
-        pieces, framing = (
-            mldsa.case_message(case) if case.has("interface") else ([case.hex("msg")], Framing())
-        )
-        key, signature = _case_key(case, self.public_key_bytes), case.hex("sig")
-        try:
-            return case.compare_verdict(device.verify(self, key, pieces, framing, signature))
-        except InvalidKey:
-            return case.compare_verdict(False)
-
-    def workload(
-        self, settings: Settings, hash_name: str | None = None, message_bytes: int = 59
-    ) -> "Workload":
-        from zqsig.schemes.stream_bench import StreamWorkload  # only a benchmark needs it
-
-        return StreamWorkload(self, settings, self.framing(None, hash_name), message_bytes)
 
     def _message(
         self, device: Device, pieces: Iterable[bytes], framing: Framing
@@ -197,17 +172,6 @@ class Broken(Streamed):
         "Rainbow and GeMSS are broken: anyone can forge their signatures, "
         "so they are for comparison only"
     )
-
-
-def _case_key(case: Case, length: int) -> bytes:
-    if not case.has("pk_file"):
-        return case.hex("pk")
-    path = case.folder / case.get("pk_file", str)
-    try:
-        with path.open("rb") as file:
-            return file.read(length + 1)
-    except OSError as error:
-        raise ValueError(f"{path}: {error.strerror}") from None
 
 
 # The lengths of a key and of a signature.

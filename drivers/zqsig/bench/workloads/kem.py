@@ -29,3 +29,6 @@ class KemWorkload(Workload):
             [f"ZQSIG_KEM_WORKSPACE_BYTES({self.scheme.code})"],
             without=["NEWHOPE" if isinstance(self.scheme, MlKem) else "MLKEM"],
         )
+
+
+WORKLOAD = KemWorkload

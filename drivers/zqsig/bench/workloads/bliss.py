@@ -56,3 +56,6 @@ class BlissWorkload(SignatureWorkload):
     def reference_variant(self) -> str | None:
         """Each sampler gives signatures of its own."""
         return self.settings.variant or "portable"
+
+
+WORKLOAD = BlissWorkload

@@ -96,3 +96,6 @@ class MlDsaWorkload(SignatureWorkload):
         arguments = scheme, keys.public_key, [message], framing, signature
         with HostDevice(Settings.parse(variant="portable")) as plain:
             yield Step("verify", device.verify(*arguments) and plain.verify(*arguments))
+
+
+WORKLOAD = MlDsaWorkload

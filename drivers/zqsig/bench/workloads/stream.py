@@ -76,3 +76,6 @@ class StreamWorkload(Workload):
         if self.scheme.public_key_bytes > 100_000:
             return 3
         return 10 if self.scheme.name.startswith(("slh-dsa", "sphincs")) else 30
+
+
+WORKLOAD = StreamWorkload

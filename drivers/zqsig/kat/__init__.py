@@ -1,12 +1,17 @@
-"""Known-answer tests: one JSON object a line, whose `set` says whose case it is."""
+"""Known-answer tests: one JSON object a line, whose `set` says whose case it is.
 
+Each family has a module here, whose `run_case` says what went wrong, if anything, and raises
+ValueError if the case cannot be run.
+"""
+
+import importlib
 import json
 from pathlib import Path
 from typing import NamedTuple
 
-from zqsig.cases import Case
 from zqsig.device import Device
 from zqsig.errors import DoesNotFit, warn
+from zqsig.kat.case import Case
 from zqsig.schemes import set_named
 
 _MAX_VALUES = 10_000  # parsed, each takes up to thirty times its length
@@ -38,7 +43,8 @@ def run_case(
         scheme = set_named(case.get("set", str), streamed=stream)
         scheme.check(device.settings)
         warn(scheme.notice)
-        return Outcome(name, scheme.run_case(device, case))
+        family = importlib.import_module(f"{__name__}.{scheme.family}")
+        return Outcome(name, family.run_case(scheme, device, case))
     except (ValueError, DoesNotFit) as error:
         return Outcome(name, f"cannot run: {error}")
 
