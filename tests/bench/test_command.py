@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from scripts.bliss.sets import LEVELS
 from zqsig.cli import main
 
 OPERATIONS = ("keygen", "sign", "verify")
@@ -62,9 +63,9 @@ def test_every_figure_of_the_zynq_has_its_basis(bench):
     for metric, basis in bases.items():
         assert {records[operation, metric]["basis"] for operation in OPERATIONS} == {basis}
         assert min(values(records, metric)) > 0
+    assumed = records["sign", "us"]["assumptions"]
     for cycles, us in zip(values(records, "pl_cycles"), values(records, "us"), strict=True):
-        assert cycles / 100 < us
-    assert records["sign", "us"]["assumptions"]["register_cycles"] == 17
+        assert cycles / assumed["logic_mhz"] < us
     assert records["sign", "ram_bytes"]["static_bytes"] >= 65536  # the DMA memory
     assert bench(SIM) == records
 
@@ -121,7 +122,7 @@ def test_the_timeline_has_a_panel_for_each_operation(capsys, tmp_path):
     for operation in OPERATIONS:
         assert any(text.startswith(operation) and "logic cycles" in text for text in texts)
     table = capsys.readouterr().out
-    for words in ("pl_cycles", "estimated", "provisional", "stall", "17 logic cycles a register"):
+    for words in ("pl_cycles", "estimated", "provisional", "stall", "logic cycles a register"):
         assert words in table
 
 
@@ -168,7 +169,7 @@ def test_each_sampler_has_its_cost_its_table_and_its_bits(bench):
         assert {operation for operation, _ in records} == {*OPERATIONS, "gauss-1024"}
         assert records["gauss-1024", "us"]["value"] > 0
         assert records["gauss-1024", "random_bits_per_sample"]["value"] > 9.8  # the entropy
-        assert records["sign", "us"]["attempts"]["theory"] == 1.649
+        assert records["sign", "us"]["attempts"]["theory"] == round(float(LEVELS[0].attempts), 3)
         tables[sampler] = records["gauss-1024", "table_bytes"]["value"]
     assert len(set(tables.values())) == 6
     assert tables["bernoulli"] < tables["cdt"] < tables["knuth-yao"]

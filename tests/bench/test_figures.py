@@ -1,9 +1,12 @@
 """The benchmark's inputs and arithmetic."""
 
 import hashlib
+import re
+import subprocess
 
 import pytest
 
+from scripts.common.paths import ROOT
 from zqsig.bench.figures import Series
 from zqsig.bench.host import HostBench
 from zqsig.bench.timeline import bars
@@ -63,9 +66,16 @@ def test_a_wrong_result_gives_no_figure():
             WORKLOAD.check(run, wrong)
 
 
-def test_the_assumptions_and_units_are_all_found():
-    values = [item.value for item in facts.assumptions().values()]
-    assert values == [100, 650, 150, 17, 35, 7, 3, 16, 20, 40, 2500, 60]
+def test_the_assumptions_are_read_as_the_compiler_reads_them():
+    header = ROOT / "drivers/sim/assumptions.h"
+    code = subprocess.check_output(["cc", "-E", "-P", header], text=True)
+    read = {f"ZQ_{name.upper()}": item.value for name, item in facts.assumptions().items()}
+    assert set(read) == set(re.findall(r"ZQ_\w+", code)) != set()
+    code += "".join(f'_Static_assert({name} == {value}, "");' for name, value in read.items())
+    subprocess.run(["cc", "-fsyntax-only", "-xc", "-"], input=code, text=True, check=True)
+
+
+def test_the_units_are_all_found():
     assert sorted(facts.units().values()) == list(range(len(facts.units())))
     assert {"load", "ntt", "wipe"} <= facts.units().keys()
 
