@@ -27,7 +27,8 @@ def as_bytes(name: str, value: object) -> bytes:
 
 def as_integer(name: str, value: object) -> int:
     """NumPy's integers too, but no bool."""
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+    is_truth = isinstance(value, bool) or getattr(value, "dtype", None) == "bool"
+    if is_truth or not isinstance(value, SupportsIndex):
         raise wrong_type(name, "an integer", value)
     return operator.index(value)
 

@@ -6,10 +6,12 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from zqsig._native import check, lib
 from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, require_length
+from zqsig.arguments import as_flag, as_integer
 from zqsig.errors import DeviceError, DoesNotFit, warn
 from zqsig.link.protocol import Reply, Request, number, string
 from zqsig.messages import Framing, KeyPair, Signed, regroup
@@ -38,18 +40,23 @@ class Device(ABC):
 
     A subclass carries requests to it, and a Scheme knows which to make. Keys are encoded, and a
     message is an iterable of pieces, which is read once. Threads that share a device take turns.
+    Only the host device also works in a forked child.
     """
+
+    _survives_fork = False  # whether a child's copy is a whole device of its own
 
     def __init__(self, settings: Settings, payload_bytes: int) -> None:
         self.settings = settings
         self.piece_bytes = payload_bytes - _PIECE_OVERHEAD_BYTES
         # Stands for what the service holds. Whoever sends a request that holds must set it.
         self.held: object = None
-        self._lock = threading.RLock()
+        self._process = os.getpid()
+        self._locks = {self._process: threading.RLock()}
         self._in_turn = False
         self._closed = False
 
     def keygen(self, scheme: "Scheme", seed: bytes) -> KeyPair:
+        """The encoded keys that the seed gives."""
         require_length("seed", seed, SEED_BYTES)
         with self.turn(scheme):
             return scheme.keygen(self, seed)
@@ -82,6 +89,7 @@ class Device(ABC):
         framing: Framing,
         signature: bytes,
     ) -> bool:
+        """The device's verdict."""
         require_length("public key", public_key, scheme.public_key_bytes)
         # The library judges the length too, and one surplus byte is as wrong as many.
         signature = signature[: scheme.signature_bytes + 1]
@@ -89,12 +97,18 @@ class Device(ABC):
             return scheme.verify(self, public_key, pieces, framing, signature)
 
     def digest(self, function: Hash, pieces: Iterable[bytes], length: int | None = None) -> bytes:
+        """The hash of the pieces. Only a SHAKE takes a length."""
         with self.turn():
             return self.hash(function, pieces, length)
 
     def close(self) -> None:
-        """Wipe what the service holds and let go of the device. Closing twice is harmless."""
-        with self._lock:
+        """Wipe what the service holds and let go of the device. Closing twice is harmless.
+
+        In a forked child, it leaves the device to the parent.
+        """
+        if self._is_anothers():
+            return
+        with self.exclusive():
             if self._closed:
                 return
             try:
@@ -109,12 +123,21 @@ class Device(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def exclusive(self) -> "threading.RLock":
+        """Keeps other threads out, so that the operations inside it count as one."""
+        if self._is_anothers():
+            raise DeviceError(
+                f"{self.settings.on} was opened by another process: open it again in this one"
+            )
+        # A child cannot use its parent's lock, whose holder may not have come along.
+        return self._locks.setdefault(os.getpid(), threading.RLock())
+
     @contextmanager
     def turn(self, scheme: "ParameterSet | None" = None) -> Iterator[None]:
         """Sole use of the service, which the methods below need. The settings suit the scheme."""
         if scheme is not None:
             scheme.check(self.settings)
-        with self._lock:
+        with self.exclusive():
             if self._in_turn:
                 raise DeviceError("the device is in the middle of another operation")
             self._in_turn = True
@@ -131,9 +154,7 @@ class Device(ABC):
 
     def send(self, kind: Request, *fields: bytes) -> Reply:
         """The reply, whatever the library's status."""
-        if self._closed:
-            raise DeviceError("the device is closed")
-        return self._exchange(kind, b"".join(fields)).unless_refused(kind)
+        return self._request(kind, b"".join(fields)).unless_refused(kind)
 
     def ask(self, kind: Request, *fields: bytes) -> Reply:
         """The reply to a request that must succeed."""
@@ -142,6 +163,7 @@ class Device(ABC):
         return reply
 
     def verdict(self, kind: Request, *fields: bytes) -> bool:
+        """Whether the request found a signature valid."""
         status = self.send(kind, *fields).status
         if status == lib.ZQSIG_INVALID_SIGNATURE:
             return False
@@ -154,8 +176,8 @@ class Device(ABC):
             self.ask(kind, string(piece))
 
     def hash(self, function: Hash, pieces: Iterable[bytes], length: int | None = None) -> bytes:
-        if length is None:
-            length = function.digest_bytes
+        """As `digest`, for whoever has the turn."""
+        length = function.digest_bytes if length is None else as_integer("the length", length)
         if length < 0 or (length != function.digest_bytes and not function.extendable):
             raise ValueError(f"{function.name} cannot give {length} bytes")
         settings = self.settings
@@ -166,9 +188,20 @@ class Device(ABC):
         return b"".join(self.ask(kind, number(size, 2)).string(size) for kind, size in steps)
 
     def release(self) -> None:
-        if self.held is not None:
-            self.held = None
-            self.ask(Request.RELEASE)
+        """Wipe what the service holds."""
+        with self.exclusive():
+            if self.held is not None:
+                self.held = None
+                self.ask(Request.RELEASE)
+
+    def _is_anothers(self) -> bool:
+        return not self._survives_fork and self._process != os.getpid()
+
+    def _request(self, kind: Request, payload: bytes) -> Reply:
+        with self.exclusive():
+            if self._closed:
+                raise DeviceError("the device is closed")
+            return self._exchange(kind, payload)
 
     @abstractmethod
     def _exchange(self, kind: Request, payload: bytes) -> Reply:
@@ -186,13 +219,19 @@ def open_device(
     variant: str | None = None,
     overlay: str | None = None,
     flash: str | os.PathLike[str] | None = None,
+    create_flash: bool = True,
 ) -> Device:
     """Open a device, to pass to the key objects. The arguments are the command line's options.
 
-    `flash` is the file in which a virtual board keeps its flash.
+    `flash` is the file in which a virtual board keeps its flash. If there is no such file, it is
+    made blank, or without `create_flash` that is an error.
     Raises ValueError for a choice that does not apply, and DeviceError if the device is unusable.
     """
-    return open_with(Settings.parse(on, accel, variant, overlay, flash))
+    settings = Settings.parse(on, accel, variant, overlay, flash)
+    may_be_absent = as_flag("create_flash", create_flash)
+    if flash is not None and not may_be_absent and not Path(flash).exists():
+        raise ValueError(f"{flash}: there is no such file")
+    return open_with(settings)
 
 
 def open_with(settings: Settings) -> Device:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 from zqsig._native import ffi, lib
+from zqsig.arguments import as_instance
 from zqsig.device import Device
 from zqsig.link.protocol import Reply, Request
 from zqsig.settings import Settings
@@ -24,6 +25,8 @@ class Call(NamedTuple):
 class HostDevice(Device):
     """`accel` is a zqsig_accel that is set to `settings.offload`, and outlives the device's use."""
 
+    _survives_fork = True
+
     def __init__(self, settings: Settings | None = None, accel: Any = None) -> None:
         super().__init__(settings or Settings.parse(), _PAYLOAD_BYTES)
         self._session = lib.zq_local_open(ffi.NULL if accel is None else accel, _MEMORY_BYTES)
@@ -40,6 +43,7 @@ class HostDevice(Device):
         self._calls = []
 
     def take_calls(self) -> list[Call]:
+        """Those recorded since the last time."""
         calls, self._calls = self._calls or [], []
         return calls
 
@@ -65,4 +69,6 @@ def open_device(settings: Settings) -> HostDevice:
 
 def or_host(device: Device | None) -> AbstractContextManager[Device]:
     """A host device for each call is cheap, and lets threads run side by side."""
-    return HostDevice() if device is None else nullcontext(device)
+    if device is None:
+        return HostDevice()
+    return nullcontext(as_instance("the device", device, Device))  # type: ignore[type-abstract]

@@ -7,6 +7,7 @@ import pytest
 import zqsig
 from tests.package.reference import SEED, noise
 from zqsig import DeviceError, OnlineSigner, PrivateKey
+from zqsig.algorithms import HASHES
 from zqsig.kat import run_case
 from zqsig.messages import regroup
 
@@ -61,7 +62,7 @@ def test_a_message_may_be_made_with_other_devices_but_not_with_the_busy_one():
     with zqsig.open_device("host") as device:
         assert KEY.sign(pieces(None), deterministic=True, device=device) == SIGNATURE
         with pytest.raises(DeviceError, match="middle of another operation"):
-            KEY.sign(pieces(device), device=device)
+            device.digest(HASHES["sha256"], pieces(device))
         assert KEY.sign(b"m", deterministic=True, device=device) == SIGNATURE
 
 

@@ -22,7 +22,7 @@ FEATURES = st.frozensets(BYTES)
 SCHEMES = st.sampled_from(MLDSA)
 SLOTS = st.integers(0, layout.SLOTS - 1)
 SIGNERS = SCHEMES.map(lambda scheme: key_of("root", scheme))
-HEADS = st.tuples(SIGNERS, st.binary(min_size=16, max_size=16), st.integers(1, 2**64 - 1))
+HEADS = st.tuples(SIGNERS, st.binary(min_size=16, max_size=16), st.integers(1, 2**63 - 1))
 ROLES = st.sampled_from(["verifying", "activation", "root"])
 ORDERS = st.one_of(
     st.tuples(st.just(Token.activate), FEATURES),

@@ -1,6 +1,7 @@
 """Any history of a board, under the sanitizers, against a model made of dictionaries."""
 
 from contextlib import ExitStack
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -62,7 +63,9 @@ class Board(RuleBasedStateMachine):
         token = make(KEYS[role][which], IDENTITY, counter, *details)
         slots = self.slots if slots is None else slots
         holds = entry(role, which) in self.slots.values() and counter > self.counters[role]
-        if taken := self.expect(holds and self.are_sound(slots), self.vault.apply, token):
+        if taken := self.expect(
+            holds and self.are_sound(slots), partial(self.vault.apply, replace=True), token
+        ):
             self.counters[role], self.slots = counter, slots
         return taken
 

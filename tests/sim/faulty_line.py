@@ -71,6 +71,18 @@ class FaultyLine:
         return frame + overtaken
 
 
+class Edited(FaultyLine):
+    """Passes each frame through `edit`, and makes its checksums sound again."""
+
+    def __init__(self, stream, edit):
+        super().__init__(stream)
+        self.edit = edit
+
+    def _pass(self, direction, frame):
+        fields = Frame(frame[3], int.from_bytes(frame[4:6], "little"), frame[HEADER_BYTES:-4])
+        return self.edit(fields).encode()
+
+
 def _spoil(frame, fault, place, chance):
     before, after = frame[:place], frame[place:]
     match fault:

@@ -73,9 +73,13 @@ class SteppedBoard:
     def application_is_spared_a_faulty_signature(self, slot):
         return self._command(f"fail {slot}")
 
-    def restart(self):
-        """Only the flash survives."""
+    def read_flash(self):
+        return os.pread(self._flash, os.fstat(self._flash).st_size, 0)
+
+    def restart(self, flash=b""):
+        """Only the flash survives, unless another is given."""
         self._switch_off()
+        os.pwrite(self._flash, flash, 0)
         self._start()
 
     def close(self):

@@ -17,14 +17,14 @@ from tests.sim.conversation import (
     SETTING,
     SIGNATURE,
 )
-from tests.sim.faulty_line import DIRECTIONS, FAULTS, HEADER_BYTES, FaultyLine
+from tests.sim.faulty_line import DIRECTIONS, FAULTS, HEADER_BYTES, Edited, FaultyLine
 from tests.sim.native_service import SteppedBoard
 from zqsig import OnlineSigner, PrivateKey
 from zqsig._native import lib
 from zqsig.algorithms import HASHES
 from zqsig.errors import DeviceError, Restarted
 from zqsig.link import frames, serial_port
-from zqsig.link.device import LinkedDevice
+from zqsig.link.device import _CONFIDING, LinkedDevice
 from zqsig.link.frames import MOST_ATTEMPTS, Frame, Link, receive
 from zqsig.link.protocol import REPLY, Refusal, Reply, Request, number, string
 from zqsig.messages import Framing
@@ -59,6 +59,8 @@ class Watched(FaultyLine):
 
     def write(self, data, deadline):
         super().write(data, deadline)
+        if data[3] in _CONFIDING and len(data) == HEADER_BYTES + 4:
+            return  # it only asks whether a secret would be refused
         self.kinds.append(data[3])
         self.after.get(data[3], lambda: None)()
 
@@ -345,18 +347,6 @@ def test_time_on_the_line_is_not_silence_and_a_sound_line_gets_no_pings(board):
 
 
 # ---- Receipts ----
-
-
-class Edited(FaultyLine):
-    """Passes each frame through `edit`, and makes its checksums sound again."""
-
-    def __init__(self, stream, edit):
-        super().__init__(stream)
-        self.edit = edit
-
-    def _pass(self, direction, frame):
-        fields = Frame(frame[3], int.from_bytes(frame[4:6], "little"), frame[HEADER_BYTES:-4])
-        return self.edit(fields).encode()
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -120,6 +120,13 @@ def test_a_port_that_cannot_be_used(native, tmp_path):
         assert device.keygen(SCHEME, bytes(32)) == KEYS
 
 
+def test_a_forked_child_does_not_keep_the_port(native):
+    with open_device(native.on) as device:
+        inherited = os.dup(device.link.stream._port.fileno())
+    with os.fdopen(inherited), open_device(native.on) as device:
+        assert device.keygen(SCHEME, bytes(32)) == KEYS
+
+
 def test_a_port_without_a_board(terminal, monkeypatch):
     monkeypatch.setattr(serial_port, "GREETING_SECONDS", 0.1)
     for _ in range(2):

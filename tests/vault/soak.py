@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 from tests.sim.faulty_line import FaultyLine
-from tests.vault.provisioning import IDENTITY, key_of
+from tests.vault.provisioning import IDENTITY, key_of, reason_for
 from zqsig import DeviceError, InvalidSignature, InvalidToken, PrivateKey, Token, Vault
 from zqsig.algorithms import HASHES
 from zqsig.link import frames
@@ -63,7 +63,7 @@ class Soak:
     def __init__(self, device, line, seed):
         self.device, self.vault, self.chance = device, Vault(device), random.Random(seed)
         self.link_counts, self.injected, self.counter = Counter(), Counter(), 0
-        self.clock = line.stream
+        self.line, self.clock = line, line.stream
         self.vault.provision(IDENTITY)
         self.vault.import_key(0, KEY)
         self.vault.import_key(1, KEY.public_key())
@@ -121,7 +121,9 @@ class Soak:
         self.device.inject(Faults())
         if self.chance.random() < 0.5:
             self.inject()
-        operation = self.chance.choice([self.sign, self.verify, self.hash, self.activate])
+        operation = self.chance.choice(
+            [self.sign, self.verify, self.hash, self.activate, self.renew, self.confide]
+        )
         try:
             self.link_counts["right" if operation() else "wrong"] += 1
         except DeviceError as error:
@@ -143,6 +145,21 @@ class Soak:
         except InvalidSignature:
             return message != other
         return message == other
+
+    def renew(self):
+        """With the host's randomness, and never over a key unless it is told to."""
+        before = self.vault.status()
+        token = Token.generate(key_of("root"), IDENTITY, before.root_counter + 1, 4, "ml-dsa-44")
+        if 4 in before.slots and reason_for(self.vault.apply, token) != "slot-in-use":
+            return False
+        self.vault.apply(token, replace=True)
+        return self.vault.status().slots[4] != before.slots.get(4)
+
+    def confide(self):
+        """The board is locked, so a key must stay off the line."""
+        with mock.patch.object(self.line, "write", wraps=self.line.write) as write:
+            reason = reason_for(KEY.sign, b"", device=self.device)
+        return reason == "locked" and all(len(call.args[0]) < 32 for call in write.call_args_list)
 
     def hash(self):
         """It stays open across the tasks' turns, and would show a request that acted twice."""

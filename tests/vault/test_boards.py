@@ -31,7 +31,9 @@ def test_a_locked_board_works_from_its_flash(on, flash):
         assert vault.sign(SIGNING_SLOT, b"", deterministic=True) == key.sign(
             b"", deterministic=True
         )
-        vault.apply(Token.generate(key_of("root"), IDENTITY, 1, SIGNING_SLOT, "ml-dsa-87"))
+        vault.apply(
+            Token.generate(key_of("root"), IDENTITY, 1, SIGNING_SLOT, "ml-dsa-87"), replace=True
+        )
         signature = vault.sign(SIGNING_SLOT, b"")
         vault.public_key(SIGNING_SLOT).verify(signature, b"")
         vault.verify(SIGNING_SLOT, signature, b"")

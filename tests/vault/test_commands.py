@@ -67,6 +67,46 @@ def test_what_cannot_be_undone_must_be_confirmed(run, vault):
     assert "locked" in run(f"device erase --slot 1 --yes {ON}", 2)
 
 
+def test_replacing_an_identity_or_a_key_must_be_confirmed(run, vault, monkeypatch):
+    provision(vault)
+    renew = f"activation rotate -k root.pem --slot 2 --role signing --scheme ml-dsa-44 {FOR_IT}"
+    run(f"{renew} --counter 1")
+    for command in ("activation apply token", f"device provision --identity {'0' * 32}"):
+        before = vault.status()
+        assert "--yes" in run(f"{command} {ON}", 2)
+        with monkeypatch.context() as terminal:
+            terminal.setattr("sys.stdin.isatty", lambda: True)
+            terminal.setattr(boards.typer, "confirm", lambda *_, **__: False)
+            assert "nothing was changed" in run(f"{command} {ON}", 2)
+            assert vault.status() == before
+            terminal.setattr(boards.typer, "confirm", lambda *_, **__: True)
+            run(f"{command} {ON}")
+        assert vault.status() != before
+    run(f"device provision --identity {IDENTITY.hex()} --yes {ON}")
+    run(f"{renew} --counter 2")
+    run(f"activation apply token --yes {ON}")
+    assert vault.status().root_counter == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "device status",
+        "device pubkey --slot 0",
+        "device sign file --slot 0",
+        "device verify file --sig file --slot 0",
+        "device erase --slot 0 --yes",
+        "device lock --yes",
+        "activation apply token",
+    ],
+)
+def test_a_mistyped_flash_makes_no_board(cli, command):
+    Path("file").write_bytes(b"message")
+    Path("token").write_bytes(Token.erase(key_of("root"), IDENTITY, 1, 0).to_bytes())
+    status, _, error = cli(f"{command} --on sim-m4 --flash typo")
+    assert (status, "no such file" in error, Path("typo").exists()) == (2, True, False)
+
+
 def test_activation_and_each_refusal(run, locked):
     run(f"activation issue -k activation.pem --counter 5 --features 1,200 {FOR_IT}")
     assert "order: set the features to 1, 200" in run("inspect token")
@@ -124,14 +164,19 @@ ROTATE = f"activation rotate -k root.pem --counter 1 --slot 1 {FOR_IT}"
         (f"device generate --slot 0 --scheme ml-dsa-44 {ON}", "provisioning gives a seed"),
         (f"device import root.pub --slot 0 --role signing {ON}", "public key"),
         (f"device sign file --slot 0 {ON}", "has no key"),
-        (f"device sign file --slot 0 -o root.pem {ON}", "holds a private key"),
+        (f"device sign file --slot 0 -o root.pem {ON}", "hold a private key"),
         (f"{ISSUE} --features 1;2 {FOR_IT}", "commas"),
         (f"{ISSUE} --features 256 {FOR_IT}", "from 0 to 255"),
         (f"{ISSUE} --features 1 --identity {'0' * 32} -o activation.pem", "also an input"),
         (f"{ROTATE} --role root", "needs --new-key"),
         (f"{ROTATE} --role signing --new-key other.pub", "takes --scheme"),
+        (f"{ISSUE} --features 3 --features=7 {FOR_IT}", "--features is given 2 times"),
+        (f"{ISSUE} --features 3 --key root.pem {FOR_IT}", "--key is given 2 times"),
+        (f"device erase --slot 1 --slot 2 --yes {ON}", "--slot is given 2 times"),
+        ("sign -k root.pem --context a --context b file -o token", "--context is given 2 times"),
+        (f"activation rewind -k root.pem --counter {2**63} --to 0 {FOR_IT}", "root counter"),
     ],
-    ids=range(15),
+    ids=range(20),
 )
 def test_bad_usage_is_named(run, command, words):
     assert words in run(command, 2)

@@ -16,7 +16,7 @@ from zqsig.link.protocol import Request
 ACTIVATION = Token.activate(key_of("activation"), IDENTITY, 1, [3])
 RENEWAL = Token.generate(key_of("root"), IDENTITY, 1, FREE_SLOT, "ml-dsa-44")
 CHANGES = [
-    (Request.PROVISION, lambda vault: vault.provision(bytes(16))),
+    (Request.PROVISION, lambda vault: vault.provision(bytes(16), replace=True)),
     (Request.SLOT_GENERATE, lambda vault: vault.generate(FREE_SLOT, "ml-dsa-44")),
     (Request.SLOT_IMPORT, lambda vault: vault.import_key(FREE_SLOT, key_of("other"))),
     (Request.SLOT_ERASE, lambda vault: vault.erase(SIGNING_SLOT)),

@@ -88,6 +88,20 @@ def test_no_key_is_overwritten_or_held_twice(vault):
     assert vault.status() == before
 
 
+def test_the_board_refuses_what_the_host_would_not_send(device, vault):
+    provision(vault)
+    before = vault.status()
+    for slot, name, status in (
+        (SIGNING_SLOT, "other", lib.ZQSIG_SLOT_IN_USE),
+        *((FREE_SLOT, name, lib.ZQSIG_DUPLICATE_KEY) for name in ("signing", "root", "activation")),
+    ):
+        fields = bytes([slot, 1, 44]) + string(key_of(name)._expanded)
+        assert device.send(Request.SLOT_IMPORT, fields).status == status
+    fields = bytes([SIGNING_SLOT, 0, 44]) + string(b"")
+    assert device.send(Request.SLOT_GENERATE, fields).status == lib.ZQSIG_SLOT_IN_USE
+    assert vault.status() == before
+
+
 def test_a_key_has_no_role_twice_and_one_that_signs_is_never_trusted_for_tokens(vault):
     key = key_of("shared")
     roles = {role: (key.public_key(), role) for role in ("verifying", "activation", "root")}
@@ -154,7 +168,7 @@ def test_a_locked_board_without_a_source_signs_only_deterministically(device, va
     assert vault.sign(1, b"", deterministic=True) == key_of("signing").sign(b"", deterministic=True)
 
 
-def test_the_seed_advances_as_the_manual_says_and_cannot_be_set_back(vault):
+def test_the_seed_advances_as_the_manual_says_and_cannot_be_set_back(device, vault):
     def mix(purpose, identity, seed, added):
         return hashlib.shake_256(bytes([purpose]) + identity + seed + added.ljust(64, b"\0"))
 
@@ -165,7 +179,8 @@ def test_the_seed_advances_as_the_manual_says_and_cannot_be_set_back(vault):
         for each in (slot, slot + 1):
             both = mix(2, identity, seed, b"").digest(64)
             seed, expected = both[:32], PrivateKey.from_seed_bytes("ml-dsa-44", both[32:])
-            assert vault.generate(each, "ml-dsa-44") == expected.public_key()
+            device.ask(Request.SLOT_GENERATE, bytes([each, 0, 44]), string(b""))
+            assert vault.public_key(each) == expected.public_key()
 
 
 def test_provisioning_again_keeps_the_identity(vault):
@@ -183,7 +198,7 @@ def test_the_lock_needs_an_identity_and_a_root_key(vault):
     assert not vault.status().locked
 
 
-def test_the_lock_ends_provisioning(locked):
+def test_the_lock_ends_provisioning(device, locked):
     before, other = locked.status(), key_of("other")
     attempts = [
         (locked.provision, bytes(16)),
@@ -194,6 +209,13 @@ def test_the_lock_ends_provisioning(locked):
         (locked.erase, SIGNING_SLOT),
     ]
     assert [reason_for(*attempt) for attempt in attempts] == ["locked"] * 6
+    kinds = (Request.PROVISION, Request.SLOT_GENERATE)  # the host would not even send these
+    private = bytes([FREE_SLOT, 1, 44]) + string(other._expanded)
+    for request in (
+        *((kind, CONVERSATION[kind]) for kind in kinds),
+        (Request.SLOT_IMPORT, private),
+    ):
+        assert device.send(*request).status == lib.ZQSIG_LOCKED
     locked.lock()
     assert locked.status() == before
     key_of("signing").public_key().verify(locked.sign(SIGNING_SLOT, b""), b"")

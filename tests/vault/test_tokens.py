@@ -42,7 +42,7 @@ def streamed(token, key=None):
 
 def refusal(vault, token):
     before = vault.status()
-    reason = reason_for(vault.apply, token)
+    reason = reason_for(vault.apply, token, replace=True)
     assert vault.status() == before
     return reason
 
@@ -221,7 +221,7 @@ def test_a_root_key_undoes_a_stolen_activation_key(locked):
 
 def test_rotating_and_erasing_a_signing_key(board, locked):
     token = Token.generate(ROOT, IDENTITY, 1, SIGNING_SLOT, "ml-dsa-87")
-    locked.apply(token)
+    locked.apply(token, replace=True)
     key = locked.public_key(SIGNING_SLOT)
     assert key.scheme == "ml-dsa-87"
     key.verify(locked.sign(SIGNING_SLOT, b""), b"")

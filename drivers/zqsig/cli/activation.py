@@ -8,7 +8,15 @@ from typing import Annotated, Literal
 import typer
 
 from zqsig.cli import files, inputs, outputs, passphrases
-from zqsig.cli.boards import BoardOption, FlashOption, SlotOption, open_vault, parse_identity
+from zqsig.cli.boards import (
+    BoardOption,
+    FlashOption,
+    SlotOption,
+    YesOption,
+    open_vault,
+    parse_identity,
+    replacing_if_confirmed,
+)
 from zqsig.cli.console import say
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption, Source
@@ -143,11 +151,12 @@ def apply(
     file: Annotated[Path, typer.Argument(parser=files.path, help="The token.")],
     on: BoardOption,
     flash: FlashOption = None,
+    yes: YesOption = False,
 ) -> None:
     """Stream a token to a board. The exit status is 1 if the token is refused."""
     token = Token.from_bytes(files.read_at_most(file, MAX_FILE_BYTES))
     with open_vault(on, flash) as vault:
-        vault.apply(token)
+        replacing_if_confirmed(lambda sure: vault.apply(token, replace=sure), yes)
     print(f"The board took the token to {token}")
 
 

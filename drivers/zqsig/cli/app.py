@@ -11,6 +11,7 @@ from zqsig.cli.inspect import inspect
 from zqsig.cli.kat import kat
 from zqsig.cli.kem import decapsulate, encapsulate
 from zqsig.cli.keys import keygen, pubkey
+from zqsig.cli.repeats import refuse_repeats
 from zqsig.cli.signatures import sign, verify
 from zqsig.cli.status import Exit
 
@@ -30,6 +31,7 @@ for command in (
     app.command()(command)
 app.add_typer(device.app, name="device")
 app.add_typer(activation.app, name="activation")
+refuse_repeats(app)
 
 
 @app.callback(invoke_without_command=True)

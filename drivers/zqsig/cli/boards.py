@@ -1,19 +1,22 @@
 """What the commands `device` and `activation` share: a board with its vault, and its options."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from zqsig.device import open_device
+from zqsig.errors import Refused
 from zqsig.settings import Settings
 from zqsig.vault import layout
 from zqsig.vault.client import Vault
 
 _WHERE = "Which board"
+
+_T = TypeVar("_T")
 
 BoardOption = Annotated[
     str,
@@ -29,7 +32,8 @@ FlashOption = Annotated[
     typer.Option(
         "--flash",
         metavar="FILE",
-        help="Where a virtual board keeps its flash. A new file is a new board.",
+        help="Where a virtual board keeps its flash. "
+        "For provision, generate and import, a new file is a new board.",
         rich_help_panel=_WHERE,
     ),
 ]
@@ -40,23 +44,36 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 @contextmanager
-def open_vault(on: str, flash: Path | None, accel: str | None = None) -> Iterator[Vault]:
+def open_vault(
+    on: str, flash: Path | None, accel: str | None = None, *, may_be_new: bool = False
+) -> Iterator[Vault]:
     if on.lower() in ("host", "pynq", "sim-pynq"):
         raise ValueError(f"{on} keeps no keys: use serial:PORT, sim-zynq, sim-m4 or sim-m3")
     if Settings.parse(on, accel, flash=flash).on.startswith("sim-") and flash is None:
         raise ValueError(f"{on} needs --flash FILE, or it would forget everything")
-    with open_device(on, accel=accel, flash=flash) as device:
+    with open_device(on, accel=accel, flash=flash, create_flash=may_be_new) as device:
         yield Vault(device)
 
 
-def confirm(question: str, yes: bool) -> None:
+def confirm(question: str, yes: bool, stake: str = "this cannot be undone") -> None:
     """For what cannot be undone."""
     if yes:
         return
     if not sys.stdin.isatty():
-        raise ValueError("this cannot be undone; pass --yes to go on")
+        raise ValueError(f"{stake}; pass --yes to go on")
     if not typer.confirm(question, err=True):
         raise ValueError("nothing was changed")
+
+
+def replacing_if_confirmed(act: Callable[[bool], _T], yes: bool) -> _T:
+    """`act` takes the vault's `replace`. The user is asked only if something would be lost."""
+    try:
+        return act(yes)
+    except Refused as refusal:
+        if yes or refusal.reason not in ("slot-in-use", "has-identity"):
+            raise
+        confirm(f"{str(refusal).capitalize()}. Go on?", yes, str(refusal))
+    return act(True)
 
 
 def parse_identity(text: str) -> bytes:

@@ -15,6 +15,7 @@ from zqsig.cli.boards import (
     confirm,
     open_vault,
     parse_identity,
+    replacing_if_confirmed,
 )
 from zqsig.cli.console import say
 from zqsig.cli.keys import (
@@ -63,11 +64,13 @@ def provision(
         str | None,
         typer.Option(metavar="HEX", help="16 bytes. The default is the present ones, or random."),
     ] = None,
+    yes: YesOption = False,
 ) -> None:
     """Give the board its identity, which is printed, and a seed if it has no generator."""
     chosen = None if identity is None else parse_identity(identity)
-    with open_vault(on, flash) as vault:
-        print(vault.provision(chosen).hex())
+    with open_vault(on, flash, may_be_new=True) as vault:
+        given = replacing_if_confirmed(lambda sure: vault.provision(chosen, replace=sure), yes)
+    print(given.hex())
 
 
 @app.command()
@@ -83,7 +86,7 @@ def generate(
     """Make a signing key on the board, in an empty slot."""
     layout.set_named(scheme)
     seed_bytes = read_seed(seed, seed_from)
-    with open_vault(on, flash, accel) as vault:
+    with open_vault(on, flash, accel, may_be_new=True) as vault:
         key = vault.generate(slot, scheme, seed=seed_bytes)
     say(f"Made the {key.scheme} key {key.key_hash()[:8].hex()} in slot {slot}")
 
@@ -109,7 +112,7 @@ def import_key(
     read = inputs.read_private_key if role == "signing" else inputs.read_public_key
     loaded = read(key, scheme, passphrase)
     layout.set_named(loaded.scheme)
-    with open_vault(on, flash) as vault:
+    with open_vault(on, flash, may_be_new=True) as vault:
         vault.import_key(slot, loaded, role)
     say(f"Put the {loaded.scheme} {role} key in slot {slot}")
 

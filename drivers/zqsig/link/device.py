@@ -1,7 +1,8 @@
 """A Device whose service is at the far end of a link."""
 
+from zqsig._native import check, lib
 from zqsig.device import Device
-from zqsig.errors import Restarted
+from zqsig.errors import DeviceError, Restarted
 from zqsig.link.frames import Link
 from zqsig.link.protocol import Refusal, Reply, Request
 from zqsig.settings import Settings
@@ -40,8 +41,25 @@ _REPEATABLE = _HOLDING | {
     Request.KEM_CHECK,
     Request.STATUS,
     Request.SLOT_PUBLIC_KEY,
-    Request.SLOT_SIGN,
     Request.SLOT_VERIFY,
+}
+# These bring a private key, a seed or a KEM's randomness. The vault's client guards its own.
+_CONFIDING = {
+    Request.KEYGEN,
+    Request.SIGN,
+    Request.PREPARE_PRIVATE,
+    Request.PUBLIC_KEY,
+    Request.ONLINE_COMMIT,
+    Request.BLISS_KEYGEN,
+    Request.BLISS_SIGN,
+    Request.BLISS_PUBLIC_KEY,
+    Request.GLP_KEYGEN,
+    Request.GLP_SIGN,
+    Request.GLP_PUBLIC_KEY,
+    Request.KEM_KEYGEN,
+    Request.KEM_ENCAPSULATE,
+    Request.KEM_DECAPSULATE,
+    Request.KEM_CHECK,
 }
 _MOST_RESTARTS = 2  # in one request, which may be what brings the board down
 
@@ -58,6 +76,14 @@ class LinkedDevice(Device):
             link.close()
             raise
 
+    def offer(self, kind: Request, *fields: bytes) -> bool:
+        """Make a request that the lock allows. False if the firmware is too old to know it."""
+        reply = self._request(kind, b"".join(fields))
+        if reply.status in (Refusal.UNKNOWN, lib.ZQSIG_LOCKED):
+            return False
+        check(reply.unless_refused(kind).status)
+        return True
+
     def _exchange(self, kind: Request, payload: bytes) -> Reply:
         try:
             return self._across_restarts(kind, payload, _MOST_RESTARTS * (kind in _REPEATABLE))
@@ -67,7 +93,7 @@ class LinkedDevice(Device):
 
     def _across_restarts(self, kind: Request, payload: bytes, restarts: int) -> Reply:
         try:
-            return self.link.request(kind, payload)
+            return self._refusal_of(kind) or self.link.request(kind, payload)
         except Restarted:
             if restarts == 0:
                 raise
@@ -77,6 +103,16 @@ class LinkedDevice(Device):
             if reply.status == Refusal.OUT_OF_ORDER:  # it named something held, as GLP's may
                 raise
             return reply
+
+    def _refusal_of(self, kind: Request) -> Reply | None:
+        """Asks before a secret goes, each time, since another host may have locked the board. One
+        that would serve the request finds it malformed when it is empty."""
+        if kind not in _CONFIDING:
+            return None
+        reply = self.link.request(kind)
+        if reply.status == lib.ZQSIG_OK:
+            raise DeviceError("the board claims to have served an empty request")
+        return None if reply.status == Refusal.MALFORMED else reply
 
     def _disconnect(self) -> None:
         self.link.close()

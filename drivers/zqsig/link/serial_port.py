@@ -1,10 +1,11 @@
 """The device serial:PORT: a board that runs the firmware, at the end of a serial line."""
 
 import errno
+import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import serial
 
@@ -49,6 +50,8 @@ class SerialPort:
         return data
 
     def close(self) -> None:
+        with suppress(OSError):  # or a forked child would keep the lock
+            fcntl.flock(self._port.fileno(), fcntl.LOCK_UN)
         self._port.close()
 
     @contextmanager

@@ -54,6 +54,7 @@ class RealBoard:
         return installed(overlay)
 
     def release(self) -> None:
+        fcntl.flock(self._claim, fcntl.LOCK_UN)  # or a forked child would keep it
         os.close(self._claim)
 
 

@@ -45,6 +45,8 @@ class OverlayDevice(HostDevice):
     q = 12289. Results are new int64 arrays in [0, q).
     """
 
+    _survives_fork = False
+
     def __init__(self, session: Session) -> None:
         self._logic = session
         super().__init__(session.settings, session.ip.c.accel)
@@ -53,7 +55,7 @@ class OverlayDevice(HostDevice):
         self.clock_mhz: float = session.pynq.clock_mhz
         self._counted = session.ip.count()
         self._call_counters: list[Counters] = []
-        weakref.finalize(self, session.abandon, self._lock)
+        weakref.finalize(self, session.abandon, self.exclusive())
 
     def ntt(self, polynomials: ArrayLike) -> NDArray[np.int64]:
         with self._driver() as ip:

@@ -20,6 +20,7 @@ class Session:
         self.pynq: Any = None
         self.ip: Any = None
         self._closed = False
+        self._process = os.getpid()
 
     def load(self, path: Path | None = None) -> Path:
         from zqsig.overlay import bitstream  # it imports PYNQ
@@ -53,6 +54,8 @@ class Session:
 
     def abandon(self, lock: "threading.RLock | None" = None) -> None:
         """Close where no error can be told. At exit, a daemon thread may still hold the lock."""
+        if self._process != os.getpid():  # a forked child that exits must not wipe its parent's job
+            return
         lock = lock or threading.RLock()
         if lock.acquire(timeout=1):
             with suppress(DeviceError):

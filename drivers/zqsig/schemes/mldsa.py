@@ -19,6 +19,8 @@ from zqsig.scheme import Scheme
 from zqsig.schemes import seeded_files
 from zqsig.settings import Offload
 
+_KEY_HASH = slice(64, 128)  # tr, in a private key
+
 _T = TypeVar("_T")
 
 SOFTWARE: dict[str | None, int] = {"portable": 1, "small": 2}  # zqsig_mldsa_variant
@@ -99,6 +101,8 @@ class MlDsa(Scheme):
 
     def mu(self, device: Device, key: bytes, pieces: Iterable[bytes], framing: Framing) -> bytes:
         """For the pure and internal forms. The key is public or private."""
+        if len(key) == self.private_key_bytes:
+            key = key[_KEY_HASH]  # a locked board serves this request, so no secret may be in it
         device.ask(Request.MU_START, self.setting(device), string(key), _fields(framing, b""))
         device.feed(Request.MU_UPDATE, pieces)
         return device.ask(Request.MU_FINISH).string(MU_BYTES)

@@ -57,4 +57,5 @@ class VirtualBoard(LinkedDevice):
         return bytes.fromhex(self._command(f"read {name} {count}"))
 
     def _command(self, text: str) -> Any:
-        return self.process.command(text, TIMEOUT_SECONDS)
+        with self.exclusive():
+            return self.process.command(text, TIMEOUT_SECONDS)

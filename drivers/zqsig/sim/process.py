@@ -1,6 +1,7 @@
 """A virtual board as a child process: its serial line, and its side channel."""
 
 import json
+import os
 import socket
 import subprocess
 import time
@@ -46,7 +47,7 @@ class BoardProcess:
                 self._line.close()
                 self._side.close()
                 raise DeviceError(f"cannot start the simulator: {error}") from error
-        self._stop = weakref.finalize(self, _stop, self.child, self._line, self._side)
+        self._stop = weakref.finalize(self, _stop, os.getpid(), self.child, self._line, self._side)
 
     def write(self, data: bytes, deadline: float) -> None:
         self._send(self._line, data, deadline)
@@ -108,9 +109,11 @@ class BoardProcess:
         raise DeviceError(self._obituary) from None
 
 
-def _stop(child: "subprocess.Popen[bytes]", *wires: socket.socket) -> None:
+def _stop(owner: int, child: "subprocess.Popen[bytes]", *wires: socket.socket) -> None:
     for wire in wires:
         wire.close()
+    if owner != os.getpid():  # a forked child leaves the board to its parent
+        return
     child.kill()  # it keeps nothing that a clean exit would save
     with child:
         pass

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
 
 from zqsig._native import check, lib
 from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, require_length
-from zqsig.arguments import Bytes, Data, as_bytes, pieces_of
+from zqsig.arguments import Bytes, Data, as_bytes, as_flag, as_instance, pieces_of, wrong_type
 from zqsig.device import Device
 from zqsig.errors import DeviceError, InvalidSignature, InvalidToken, Refused, Restarted
 from zqsig.host import HostDevice
@@ -13,23 +15,27 @@ from zqsig.keys import PrivateKey, PublicKey, framing_for
 from zqsig.link.device import LinkedDevice
 from zqsig.link.protocol import Request, string
 from zqsig.link.stream import Part, read_want
-from zqsig.schemes.mldsa import MlDsa
-from zqsig.vault import layout, status
+from zqsig.vault import admission, layout, status
 from zqsig.vault.status import Slot, Status
 from zqsig.vault.tokens import Token
 
 _DEVICES_RANDOMNESS, _NO_RANDOMNESS, _CALLERS_RANDOMNESS = range(3)
-_TRIES = 3  # of a change that restarts of the board interrupt
+_TRIES = 3  # of an operation that restarts of the board interrupt
 _ALTERED = (lib.ZQSIG_INVALID_SIGNATURE, lib.ZQSIG_WRONG_KEY)
+
+_T = TypeVar("_T")
 
 
 class Vault:
     """The keys, features and lock in a board's flash. Slots are numbered from 0 to 7.
 
-    What the board's state does not allow raises Refused.
+    What the board's state does not allow raises Refused. Each answer is checked as far as the host
+    can, and a wrong one raises DeviceError. Each operation is atomic against other threads.
     """
 
     def __init__(self, device: Device) -> None:
+        if not isinstance(device, Device):
+            raise wrong_type("the device", "a Device", device)
         if not isinstance(device, LinkedDevice):
             raise ValueError(
                 f"{device.settings.on} keeps no keys: use serial:PORT, sim-zynq, sim-m4 or sim-m3"
@@ -38,71 +44,110 @@ class Vault:
             raise ValueError("a variant does not apply to a board's own keys")
         self._device = device
         self._offload = bytes([device.settings.offload])
+        self._public_keys: dict[Slot, PublicKey] = {}
 
     def status(self) -> Status:
+        """The board's identity, lock, features, counters and slots."""
         with self._device.turn():
             return self._status()
 
     # ---- Provisioning, until the lock ----
 
-    def provision(self, identity: Bytes | None = None, *, seed: Bytes | None = None) -> bytes:
+    def provision(
+        self, identity: Bytes | None = None, *, seed: Bytes | None = None, replace: bool = False
+    ) -> bytes:
         """Give the board its 16-byte identity, and return that. By default it keeps the one that
-        it has, or gets a random one. A board without a generator also gets a secret seed."""
-        now = self.status()
-        if identity is None:
-            identity = now.identity or os.urandom(layout.IDENTITY_BYTES)
-        identity = as_bytes("the identity", identity)
-        require_length("identity", identity, layout.IDENTITY_BYTES)
-        if seed is None and not now.has_generator:
-            seed = os.urandom(SEED_BYTES)
-        # Whether a seed went in cannot be seen, and mixing it in twice does no harm.
-        self._change(lambda _: False, Request.PROVISION, string(identity), _seed_field(seed))
-        return identity
+        it has, or gets a random one. A board without a generator also gets a secret seed.
+
+        Another identity voids the board's tokens, and so needs `replace`.
+        """
+        given = _exactly("identity", identity, layout.IDENTITY_BYTES)
+        secret = _exactly("seed", seed, SEED_BYTES)
+        as_flag("replace", replace)
+        with self._device.exclusive():
+            before = self.status()
+            chosen = given or before.identity or os.urandom(layout.IDENTITY_BYTES)
+            if not secret and not before.has_generator:
+                secret = os.urandom(SEED_BYTES)
+
+            def act() -> None:
+                admission.for_identity(self._status(), chosen, replace)
+                self._device.ask(Request.PROVISION, string(chosen), string(secret))
+
+            # Whether a seed went in cannot be seen, and mixing it in twice does no harm.
+            self._across_restarts(act)
+            _require(self.status().identity == chosen, "does not have the identity that it took")
+        return chosen
 
     def generate(self, slot: int, scheme: str, *, seed: Bytes | None = None) -> PublicKey:
         """Make a signing key in an empty slot, from the board's randomness or, in tests, a seed."""
-        code = bytes([layout.set_named(scheme).code])
-        fields = (layout.slot_field(slot), self._offload, code, _seed_field(seed))
-        try:
-            self._change_slot(slot, Request.SLOT_GENERATE, *fields)
-        except Refused as error:
-            if error.reason != "no-randomness":
-                raise
-            raise Refused(f"{error}: provisioning gives a seed", error.reason) from None
-        return self.public_key(slot)
+        parameters, secret = layout.set_named(scheme), _exactly("seed", seed, SEED_BYTES)
+        fields = layout.slot_field(slot) + self._offload + bytes([parameters.code]) + string(secret)
+
+        expected = None
+        if secret:
+            with HostDevice() as host:
+                expected = parameters.key_hash(host.keygen(parameters, secret).public_key)
+
+        def act(now: Status) -> None:
+            if expected is not None:
+                admission.for_private_key(now, slot, expected)
+            else:
+                admission.for_own_key(now, slot)
+                self._add_random_for_key(now)
+            self._device.ask(Request.SLOT_GENERATE, fields)
+
+        with self._device.exclusive():
+            self._change(act, lambda now: slot in now.slots)
+            key = self.public_key(slot)
+        _require(key.scheme == parameters.name, "made a key of another scheme")
+        _require(expected in (None, key.key_hash()), "made another key than the seed gives")
+        return key
 
     def import_key(self, slot: int, key: PrivateKey | PublicKey, role: str | None = None) -> None:
         """Fill an empty slot. A private key is for signing. A public one is for verifying, or has
         the role activation or root: then the board keeps only its hash, and takes its tokens."""
         if not isinstance(key, PrivateKey | PublicKey):
-            raise TypeError(f"the key must be a key object, not {type(key).__name__}")
+            raise wrong_type("the key", "a key object", key)
         scheme = layout.set_named(key.scheme)
         if isinstance(key, PublicKey):
-            code = layout.public_role(role or "verifying")
+            public, code = key, layout.public_role("verifying" if role is None else role)
             is_whole = code == layout.ROLES["verifying"]
             sent = key.public_bytes("raw") if is_whole else key.key_hash()
-        elif role in (None, "signing"):
-            code, sent = layout.ROLES["signing"], key.private_bytes("raw", "expanded")
+        elif role is None or as_instance("the role", role, str) == "signing":
+            public, code, is_whole = key.public_key(), layout.ROLES["signing"], True
+            sent = key.private_bytes("raw", "expanded")
         else:
             raise ValueError(f"the role {role!r} takes a public key, and this is a private one")
-        fields = (layout.slot_field(slot), bytes([code, scheme.code]), string(sent))
-        self._change_slot(slot, Request.SLOT_IMPORT, *fields)
+        fields = layout.slot_field(slot) + bytes([code, scheme.code]) + string(sent)
+        wanted = Slot(layout.ROLE_NAMES[code], scheme.name, public.key_hash(), is_whole)
+
+        def act(now: Status) -> None:
+            if isinstance(key, PrivateKey):
+                admission.for_private_key(now, slot, wanted.key_hash)
+            self._device.ask(Request.SLOT_IMPORT, fields)
+
+        self._change(act, lambda now: now.slots.get(slot) == wanted)
 
     def erase(self, slot: int) -> None:
-        self._change_slot(slot, Request.SLOT_ERASE, layout.slot_field(slot))
+        """Empty a slot for good."""
+        field = layout.slot_field(slot)
+        self._change(
+            lambda _: self._device.ask(Request.SLOT_ERASE, field), lambda now: slot not in now.slots
+        )
 
     def lock(self) -> None:
         """End provisioning for good. From then on only a root key's tokens change a slot."""
-        self._change(lambda now: now.locked, Request.LOCK)
-        self._device.held = None
+        with self._device.exclusive():
+            self._change(lambda _: self._device.ask(Request.LOCK), lambda now: now.locked)
+            self._device.held = None
 
     # ---- Keys in use ----
 
     def public_key(self, slot: int) -> PublicKey:
+        """That of a signing or verifying slot."""
         with self._device.turn():
-            scheme = layout.set_named(filled(self._status(), slot).scheme)
-            reply = self._device.ask(Request.SLOT_PUBLIC_KEY, layout.slot_field(slot))
-        return PublicKey.from_public_bytes(scheme.name, reply.string(scheme.public_key_bytes))
+            return self._public_key(slot, filled(self._status(), slot))
 
     def sign(
         self,
@@ -114,17 +159,24 @@ class Vault:
         deterministic: bool = False,
     ) -> bytes:
         """As `PrivateKey.sign`. A long message is reduced here, and does not cross the link."""
-        now = self.status()
-        scheme, fields = self._operands(now, slot, data, context, hash)
-        if deterministic:
-            source, random = _NO_RANDOMNESS, b""
-        elif now.locked or now.has_seed or now.has_generator:
-            source, random = _DEVICES_RANDOMNESS, b""
-        else:
-            source, random = _CALLERS_RANDOMNESS, os.urandom(RANDOM_BYTES)
-        with self._device.turn():
-            reply = self._device.ask(Request.SLOT_SIGN, fields, bytes([source]), string(random))
-        return reply.string(scheme.signature_bytes)
+        as_flag("deterministic", deterministic)
+        with self._device.exclusive():
+            now = self.status()
+            found = filled(now, slot)
+            message = _message_fields(found, data, context, hash)
+
+            def act() -> bytes:
+                fields = (layout.slot_field(slot), self._offload, message)
+                source = (
+                    bytes([_NO_RANDOMNESS]) + string(b"") if deterministic else self._hedge(now)
+                )
+                reply = self._device.ask(Request.SLOT_SIGN, *fields, source)
+                return reply.string(layout.set_named(found.scheme).signature_bytes)
+
+            signature = self._across_restarts(act)
+            is_valid = self._hosts_verdict(slot, found, message, signature)
+        _require(is_valid, "gave a signature that does not verify")
+        return signature
 
     def verify(
         self,
@@ -136,39 +188,74 @@ class Vault:
         hash: str | None = None,
     ) -> None:
         """As `PublicKey.verify`: raises InvalidSignature unless the signature is valid."""
-        scheme, fields = self._operands(self.status(), slot, data, context, hash)
-        signature = as_bytes("the signature", signature)[: scheme.signature_bytes + 1]
-        with self._device.turn():
-            if not self._device.verdict(Request.SLOT_VERIFY, fields, string(signature)):
-                raise InvalidSignature("it does not match this key, message, context and hash")
+        signature = as_bytes("the signature", signature)
+        with self._device.exclusive():
+            found = filled(self.status(), slot)
+            signature = signature[: layout.set_named(found.scheme).signature_bytes + 1]
+            message = _message_fields(found, data, context, hash)
+            fields = (layout.slot_field(slot), self._offload, message, string(signature))
+            with self._device.turn():
+                is_valid = self._device.verdict(Request.SLOT_VERIFY, *fields)
+            agrees = is_valid == self._hosts_verdict(slot, found, message, signature)
+        _require(agrees, "gave the wrong verdict on a signature")
+        if not is_valid:
+            raise InvalidSignature("it does not match this key, message, context and hash")
 
-    def apply(self, token: Token) -> None:
-        """Have the board judge a token and carry it out. Raises InvalidToken, with the reason."""
-        if not isinstance(token, Token):
-            raise TypeError(f"the token must be a Token, not {type(token).__name__}")
+    def apply(self, token: Token, *, replace: bool = False) -> None:
+        """Have the board judge a token and carry it out. Raises InvalidToken, with the reason.
 
-        def counter(now: Status) -> int:
-            return now.root_counter if token.features is None else now.activation_counter
+        One that makes a key in an occupied slot, or replaces a private key, needs `replace`.
+        """
+        as_instance("the token", token, Token)
+        as_flag("replace", replace)
 
-        before = counter(self.status())
-        self._until_done(lambda now: before < counter(now), lambda: self._stream(token))
+        def act(now: Status) -> None:
+            if not replace and (slot := token._slot_at_stake(now)) is not None:
+                what = f"the {now.slots[slot].role} key in slot {slot}"
+                raise Refused(f"the token would destroy {what}", "slot-in-use")
+            self._stream(token, now)
+
+        self._change(act, lambda now: token._last_counter(now) == token.counter)
 
     # ---- Requests ----
 
     def _status(self) -> Status:
         return status.parse(self._device.ask(Request.STATUS))
 
-    def _operands(
-        self, now: Status, slot: int, data: Data, context: Bytes | None, hash: str | None
-    ) -> tuple[MlDsa, bytes]:
-        found = filled(now, slot)
-        scheme = layout.set_named(found.scheme)
-        framing = framing_for(scheme, context, hash)
-        with HostDevice() as host, host.turn():
-            message = scheme.message(host, found.key_hash, pieces_of(data), framing)
-        return scheme, layout.slot_field(slot) + self._offload + message
+    def _public_key(self, slot: int, found: Slot) -> PublicKey:
+        if found not in self._public_keys:
+            scheme = layout.set_named(found.scheme)
+            reply = self._device.ask(Request.SLOT_PUBLIC_KEY, layout.slot_field(slot))
+            key = PublicKey.from_public_bytes(scheme.name, reply.string(scheme.public_key_bytes))
+            _require(key.key_hash() == found.key_hash, "gave a public key that is not the slot's")
+            self._public_keys[found] = key
+        return self._public_keys[found]
 
-    def _stream(self, token: Token) -> None:
+    def _hosts_verdict(self, slot: int, found: Slot, message: bytes, signature: bytes) -> bool:
+        with self._device.turn():
+            key = self._public_key(slot, found).public_bytes("raw")
+        with HostDevice() as host:
+            setting = layout.set_named(found.scheme).setting(host)
+            return host.verdict(Request.VERIFY, setting, string(key), message, string(signature))
+
+    def _add_random(self) -> bool:
+        return self._device.offer(Request.ADD_RANDOM, string(os.urandom(SEED_BYTES)))
+
+    def _add_random_for_key(self, now: Status) -> None:
+        if not self._add_random() and not now.has_generator:
+            raise DeviceError(
+                "the firmware takes no randomness from the host, so a copy of its flash would "
+                "make the same key: update it"
+            )
+
+    def _hedge(self, now: Status) -> bytes:
+        """The last fields of slot-sign. Randomness that repeats does a signature no harm."""
+        if not (now.locked or now.has_seed or now.has_generator):
+            return bytes([_CALLERS_RANDOMNESS]) + string(os.urandom(RANDOM_BYTES))
+        self._add_random()
+        return bytes([_DEVICES_RANDOMNESS]) + string(b"")
+
+    def _stream(self, token: Token, now: Status) -> None:
         device, signer = self._device, token.signer
         parts = {Part.KEY: signer.public_bytes("raw"), Part.SIGNATURE: token._signature}
         device.held = token
@@ -180,31 +267,37 @@ class Vault:
                 raise DeviceError("the board wants more than the token has")
             unsent -= len(piece)
             reply = device.ask(Request.TOKEN_TAKE, string(piece))
+        if token._makes_key:  # only now, since a restart before this would have gone unnoticed
+            self._add_random_for_key(now)
         verdict = device.send(Request.TOKEN_FINISH).status
         device.held = None
         if verdict in _ALTERED:
             raise InvalidToken("the token has been altered: its signature fails", "altered")
         check(verdict)
 
-    def _change_slot(self, slot: int, kind: Request, *fields: bytes) -> None:
-        before = self.status().slots.get(slot)
-        self._change(lambda now: now.slots.get(slot) != before, kind, *fields)
-
-    def _change(self, is_done: Callable[[Status], bool], kind: Request, *fields: bytes) -> None:
-        self._until_done(is_done, lambda: self._device.ask(kind, *fields))
-
-    def _until_done(self, is_done: Callable[[Status], bool], act: Callable[[], object]) -> None:
+    def _change(self, act: Callable[[Status], object], is_done: Callable[[Status], bool]) -> None:
         """A restart takes the board's answer with it, so its state must say whether it acted."""
         with self._device.turn():
+            before = now = self._status()
             for tries_left in reversed(range(_TRIES)):
                 try:
-                    act()
-                    return
+                    act(now)
+                    break
                 except Restarted:
-                    if is_done(self._status()):
+                    now = self._status()
+                    if is_done(now) and not is_done(before):
                         return
                     if tries_left == 0:
                         raise
+            _require(is_done(self._status()), "did not make a change that it reported")
+
+    def _across_restarts(self, act: Callable[[], _T]) -> _T:
+        """For what does no harm if it is served twice."""
+        with self._device.turn():
+            for _ in range(_TRIES - 1):
+                with suppress(Restarted):
+                    return act()
+            return act()
 
 
 def filled(now: Status, slot: int) -> Slot:
@@ -214,9 +307,22 @@ def filled(now: Status, slot: int) -> Slot:
     return now.slots[slot]
 
 
-def _seed_field(seed: Bytes | None) -> bytes:
-    if seed is None:
-        return string(b"")
-    seed = as_bytes("the seed", seed)
-    require_length("seed", seed, SEED_BYTES)
-    return string(seed)
+def _message_fields(found: Slot, data: Data, context: Bytes | None, hash: str | None) -> bytes:
+    scheme = layout.set_named(found.scheme)
+    framing = framing_for(scheme, context, hash)
+    with HostDevice() as host, host.turn():
+        return scheme.message(host, found.key_hash, pieces_of(data), framing)
+
+
+def _exactly(name: str, value: Bytes | None, length: int) -> bytes:
+    """Empty for None."""
+    if value is None:
+        return b""
+    given = as_bytes(f"the {name}", value)
+    require_length(name, given, length)
+    return given
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise DeviceError(f"the board {fault}")

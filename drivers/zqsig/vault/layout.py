@@ -1,8 +1,9 @@
 """The numbers of ps-firmware/service/vault/, and checks of what a user gives for them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from zqsig.algorithms import choose
+from zqsig.arguments import as_instance, as_integer, wrong_type
 from zqsig.schemes import mldsa
 from zqsig.schemes.mldsa import MlDsa
 
@@ -19,7 +20,7 @@ SETS = {scheme.code: scheme for scheme in mldsa.SETS}
 
 def set_named(name: str) -> MlDsa:
     for scheme in SETS.values():
-        if scheme.name == str(name).lower():
+        if scheme.name == as_instance("the scheme", name, str).lower():
             return scheme
     names = ", ".join(scheme.name for scheme in SETS.values())
     raise ValueError(f"slots and tokens take {names}, and not {name}")
@@ -30,8 +31,7 @@ def public_role(name: str) -> int:
 
 
 def in_range(name: str, value: int, first: int, last: int) -> int:
-    if not isinstance(value, int) or isinstance(value, bool):
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    value = as_integer(name, value)
     if not first <= value <= last:
         raise ValueError(f"{name} is from {first} to {last}, and not {value}")
     return value
@@ -42,6 +42,10 @@ def slot_field(slot: int) -> bytes:
 
 
 def pack_features(features: Iterable[int]) -> bytes:
+    # A mapping would give its keys whatever their values, and bytes may be meant as a bit mask.
+    is_misread = isinstance(features, Mapping | str | bytes | bytearray | memoryview)
+    if is_misread or not isinstance(features, Iterable):
+        raise wrong_type("the features", "a collection of numbers", features)
     numbers = {in_range("a feature", number, 0, 8 * FEATURE_BYTES - 1) for number in features}
     return sum(1 << number for number in numbers).to_bytes(FEATURE_BYTES, "little")
 

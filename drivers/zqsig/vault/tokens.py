@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from zqsig.algorithms import require_length
-from zqsig.arguments import Bytes, as_bytes
-from zqsig.errors import InvalidKey, InvalidToken
+from zqsig.arguments import Bytes, as_bytes, as_instance
+from zqsig.errors import InvalidKey, InvalidSignature, InvalidToken
 from zqsig.formats import pem
 from zqsig.keys import PrivateKey, PublicKey
 from zqsig.link.protocol import number
 from zqsig.vault import layout
 from zqsig.vault.layout import COUNTER_BYTES, IDENTITY_BYTES, KEY_HASH_BYTES
+from zqsig.vault.status import Status
 
 PEM_LABEL = "ZQSIG TOKEN"
 MAX_FILE_BYTES = 1 << 16
@@ -21,6 +22,7 @@ _VERSION_AT, _ACTION_AT, _IDENTITY_AT = 4, 5, 6
 _COUNTER_AT = _IDENTITY_AT + IDENTITY_BYTES
 _DETAILS_AT = _COUNTER_AT + COUNTER_BYTES
 _LAST_COUNTER = 2 ** (8 * COUNTER_BYTES) - 1
+_LAST_ROOT_COUNTER = 2**63 - 1  # nothing sets this one back, so half of it stays in reserve
 
 
 class _Action(IntEnum):
@@ -65,12 +67,14 @@ class Token:
     ) -> "Token":
         """Puts a key's hash in the slot. The role is activation, root or verifying; a verifying
         key must then be imported."""
+        as_instance("the key to trust", key, PublicKey)
         kind = bytes([layout.public_role(role), layout.set_named(key.scheme).code])
         details = layout.slot_field(slot) + kind + key.key_hash()
         return cls._sign(root, _Action.TRUST, identity, counter, details)
 
     @classmethod
     def erase(cls, root: PrivateKey, identity: Bytes, counter: int, slot: int) -> "Token":
+        """Empties the slot."""
         return cls._sign(root, _Action.ERASE, identity, counter, layout.slot_field(slot))
 
     @classmethod
@@ -92,15 +96,15 @@ class Token:
     def _sign(
         cls, key: PrivateKey, action: _Action, identity: Bytes, counter: int, details: bytes
     ) -> "Token":
-        if not isinstance(key, PrivateKey):
-            raise TypeError(f"a token's signer must be a PrivateKey, not {type(key).__name__}")
-        layout.set_named(key.scheme)
+        layout.set_named(as_instance("a token's signer", key, PrivateKey).scheme)
         identity = as_bytes("the identity", identity)
         require_length("identity", identity, IDENTITY_BYTES)
-        layout.in_range("a counter", counter, 1, _LAST_COUNTER)
+        if action is _Action.ACTIVATE:
+            counter = layout.in_range("a counter", counter, 1, _LAST_COUNTER)
+        else:
+            counter = layout.in_range("a root counter", counter, 1, _LAST_ROOT_COUNTER)
         head = _MAGIC + bytes([_VERSION, action]) + identity + number(counter, COUNTER_BYTES)
-        context = b"zqsig activation" if action is _Action.ACTIVATE else b"zqsig root"
-        return cls(head + details, key.public_key(), key.sign(head + details, context))
+        return cls(head + details, key.public_key(), key.sign(head + details, _context(action)))
 
     @classmethod
     def from_bytes(cls, data: Bytes) -> "Token":
@@ -126,14 +130,17 @@ class Token:
 
     @property
     def identity(self) -> bytes:
+        """That of the device that it is for."""
         return self._order[_IDENTITY_AT:_COUNTER_AT]
 
     @property
     def counter(self) -> int:
+        """Its place in its series."""
         return int.from_bytes(self._order[_COUNTER_AT:_DETAILS_AT], "little")
 
     @property
     def signer(self) -> PublicKey:
+        """The key that it claims to be signed by."""
         return self._signer
 
     @property
@@ -141,6 +148,33 @@ class Token:
         """None unless it is an activation."""
         is_activation = self._order[_ACTION_AT] == _Action.ACTIVATE
         return layout.unpack_features(self._order[_DETAILS_AT:]) if is_activation else None
+
+    @property
+    def _makes_key(self) -> bool:
+        return self._order[_ACTION_AT] == _Action.GENERATE
+
+    def _last_counter(self, now: Status) -> int:
+        return now.root_counter if self.features is None else now.activation_counter
+
+    def _slot_at_stake(self, now: Status) -> int | None:
+        """The slot whose key this board would lose as a side effect: any key to one that the board
+        makes, and a private key to one that it is told to trust."""
+        if self._order[_ACTION_AT] not in (_Action.GENERATE, _Action.TRUST):
+            return None
+        slot = self._order[_DETAILS_AT]
+        if slot not in now.slots or not (self._makes_key or now.slots[slot].role == "signing"):
+            return None
+        return slot if self._holds_for(now) else None
+
+    def _holds_for(self, now: Status) -> bool:
+        """For a root key's token."""
+        roots = [slot.key_hash for slot in now.slots.values() if slot.role == "root"]
+        try:
+            self._signer.verify(self._signature, self._order, _context(self._order[_ACTION_AT]))
+        except InvalidSignature:
+            return False
+        is_due = self.identity == now.identity and self.counter > now.root_counter
+        return is_due and self._signer.key_hash() in roots
 
     def __str__(self) -> str:
         """What it orders."""
@@ -159,6 +193,10 @@ class Token:
 
     def __repr__(self) -> str:
         return f"<Token {self.counter} for {self.identity.hex()}: {self}>"
+
+
+def _context(action: int) -> bytes:
+    return b"zqsig activation" if action == _Action.ACTIVATE else b"zqsig root"
 
 
 def _malformed(message: str) -> InvalidToken:

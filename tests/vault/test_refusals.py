@@ -1,0 +1,218 @@
+"""What the host refuses by itself: to send a secret in vain, to lose a key, or to guess."""
+
+import numpy as np
+import pytest
+
+import zqsig
+from tests.sim.conversation import CONVERSATION
+from tests.sim.faulty_line import Edited
+from tests.vault.provisioning import (
+    FREE_SLOT,
+    IDENTITY,
+    ROOT_SLOT,
+    SIGNING_SLOT,
+    altered,
+    key_of,
+    provision,
+    reason_for,
+)
+from zqsig import OnlineSigner, PrivateKey, Token, Vault
+from zqsig._native import lib
+from zqsig.link.device import _CONFIDING, LinkedDevice
+from zqsig.link.frames import Link
+from zqsig.link.protocol import REPLY, Request
+from zqsig.messages import Framing
+from zqsig.schemes import KEMS, SCHEMES
+from zqsig.settings import Settings
+
+ROOT, KEY = key_of("root"), key_of("other")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def payloads_sent(board, device):
+    def note(frame):
+        if not frame.kind & REPLY and frame.kind != Request.HELLO:
+            sent.append(frame.payload)
+        return frame
+
+    sent = []
+    device.link.stream = Edited(board, note)
+    return sent
+
+
+# ---- Secrets ----
+
+
+@pytest.mark.parametrize("name", ["ml-dsa-44", "bliss-i", "glp-i"])
+def test_a_locked_board_is_sent_no_signing_key(board, device, locked, name):
+    key, sent = PrivateKey.generate(name), payloads_sent(board, device)
+    assert reason_for(PrivateKey.generate, name, device=device) == "locked"
+    assert reason_for(device.public_key, SCHEMES[name], key._expanded) == "locked"
+    assert reason_for(key.sign, b"short", device=device) == "locked"
+    assert not any(sent)
+    assert reason_for(key.sign, bytes(20_000), device=device) == "locked"
+    assert key._expanded[-32:] not in b"".join(sent)
+
+
+def test_nor_one_that_a_long_message_or_a_preparation_would_bring(board, device, locked):
+    sent = payloads_sent(board, device)
+    signing = (SCHEMES["ml-dsa-44"], KEY._expanded, [bytes(20_000)], Framing(), bytes(32))
+    assert reason_for(device.sign, *signing) == "locked"
+    assert reason_for(OnlineSigner(KEY, device=device).precompute) == "locked"
+    device.settings = Settings.parse(variant="prepared")
+    assert reason_for(KEY.sign, b"", device=device) == "locked"
+    assert sent and KEY._expanded[-32:] not in b"".join(sent)
+
+
+@pytest.mark.parametrize("name", ["ml-kem-512", "newhope-512"])
+def test_a_locked_board_is_sent_nothing_of_a_kem(board, device, locked, name):
+    kem, sent = KEMS[name], payloads_sent(board, device)
+    with zqsig.open_device() as host:
+        public, private = kem.keygen(host, bytes(64))
+    for attempt in (
+        (kem.keygen, device, bytes(64)),
+        (kem.public_key, device, private),
+        (kem.encapsulate, device, public, bytes(32)),
+        (kem.decapsulate, device, private, bytes(kem.ciphertext_bytes)),
+    ):
+        assert reason_for(*attempt) == "locked"
+    assert sent == [b""] * 4
+
+
+def test_every_kind_that_the_lock_refuses_is_asked_about_or_brings_no_secret(device, locked):
+    plain = [kind for kind in CONVERSATION if kind < Request.STATUS]
+    refused = {kind for kind in plain if device.link.request(kind).status == lib.ZQSIG_LOCKED}
+    harmless = {"PRIMITIVE", "BLISS_PRIMITIVE", "SIGN_PREPARED", "ONLINE_OPEN", "ONLINE_SIGN"}
+    assert {kind.name for kind in refused ^ _CONFIDING} == harmless
+
+
+def test_a_lock_that_another_host_set_is_noticed_in_time(board, device, vault):
+    provision(vault)
+    KEY.sign(b"", device=device)
+    Vault(LinkedDevice(Settings.parse(), Link(board, 60))).lock()
+    sent = payloads_sent(board, device)
+    assert reason_for(KEY.sign, b"", device=device) == "locked"
+    assert sent and not any(sent)
+
+
+def test_the_vault_sends_no_secret_that_would_be_refused(board, device, vault):
+    provision(vault)
+    seeded = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))
+    vault.import_key(7, seeded)
+    sent = payloads_sent(board, device)
+    assert reason_for(vault.import_key, SIGNING_SLOT, KEY) == "slot-in-use"
+    assert reason_for(vault.import_key, FREE_SLOT, ROOT) == "duplicate-key"
+    assert reason_for(vault.generate, SIGNING_SLOT, "ml-dsa-44", seed=bytes(32)) == "slot-in-use"
+    assert reason_for(vault.generate, FREE_SLOT, "ml-dsa-44", seed=bytes(32)) == "duplicate-key"
+    vault.lock()
+    assert reason_for(vault.import_key, FREE_SLOT, KEY) == "locked"
+    assert reason_for(vault.generate, FREE_SLOT, "ml-dsa-44", seed=bytes(32)) == "locked"
+    assert reason_for(vault.provision) == "locked"
+    assert sent and not any(sent)
+
+
+# ---- Losses ----
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        Token.generate(ROOT, IDENTITY, 1, SIGNING_SLOT, "ml-dsa-44"),
+        Token.generate(ROOT, IDENTITY, 1, 1, "ml-dsa-44"),
+        Token.trust(ROOT, IDENTITY, 1, SIGNING_SLOT, KEY.public_key(), "verifying"),
+    ],
+    ids=["renewal", "over a trusted key", "over a private key"],
+)
+def test_a_token_destroys_a_key_only_if_told_to(locked, token):
+    before = locked.status()
+    assert reason_for(locked.apply, token) == "slot-in-use"
+    assert reason_for(locked.apply, altered(token, 23)) == "altered"
+    assert locked.status() == before
+    locked.apply(token, replace=True)
+    assert locked.status().slots != before.slots
+    assert reason_for(locked.apply, token) == "replayed"
+
+
+def test_a_token_that_cannot_hold_gets_its_own_reason(locked):
+    for signer, identity, reason in ((KEY, IDENTITY, "untrusted"), (ROOT, bytes(16), "foreign")):
+        token = Token.generate(signer, identity, 1, SIGNING_SLOT, "ml-dsa-44")
+        assert reason_for(locked.apply, token) == reason
+
+
+def test_an_identity_is_replaced_only_if_told_to(vault):
+    assert vault.provision(IDENTITY) == vault.provision(IDENTITY)
+    assert reason_for(vault.provision, bytes(16)) == "has-identity"
+    assert vault.status().identity == IDENTITY
+    assert vault.provision(bytes(16), replace=True) == vault.status().identity == bytes(16)
+
+
+def test_no_root_token_can_spend_the_counter():
+    orders = [
+        (Token.erase, 1),
+        (Token.rewind, 1),
+        (Token.generate, 1, "ml-dsa-44"),
+        (Token.trust, 1, KEY.public_key(), "root"),
+    ]
+    for make, *details in orders:
+        assert make(ROOT, IDENTITY, 2**63 - 1, *details).counter == 2**63 - 1
+        with pytest.raises(ValueError, match="a root counter is from 1 to"):
+            make(ROOT, IDENTITY, 2**63, *details)
+
+
+# ---- Types ----
+
+
+@pytest.mark.parametrize(
+    "features",
+    [{3: True, 7: False}, {}, "", "37", b"\x08", [False, True], np.array([True]), [3.0], 3, None],
+    ids=repr,
+)
+def test_features_that_could_be_misread_are_refused(features):
+    with pytest.raises(TypeError):
+        Token.activate(KEY, IDENTITY, 1, features)
+
+
+def test_features_are_any_collection_of_integers():
+    for features in ([3, 7], {3, 7}, range(3, 8, 4), np.array([3, 7], np.uint8), iter([7, 3])):
+        assert Token.activate(KEY, IDENTITY, np.int64(1), features).features == {3, 7}
+
+
+def test_a_wrong_type_is_a_type_error_and_changes_nothing(device, vault):
+    provision(vault)
+    before, token = vault.status(), Token.erase(ROOT, IDENTITY, 1, SIGNING_SLOT)
+    for attempt in [
+        lambda: Vault("sim-m4"),
+        lambda: vault.provision(IDENTITY.hex()),
+        lambda: vault.provision(seed=32),
+        lambda: vault.provision(bytes(16), replace="no"),
+        lambda: vault.generate("3", "ml-dsa-44"),
+        lambda: vault.generate(FREE_SLOT, 44),
+        lambda: vault.import_key(FREE_SLOT, KEY._expanded),
+        lambda: vault.import_key(FREE_SLOT, KEY, 1),
+        lambda: vault.import_key(FREE_SLOT, KEY.public_key(), 0),
+        lambda: vault.erase(False),
+        lambda: vault.erase([ROOT_SLOT]),
+        lambda: vault.public_key(2.0),
+        lambda: vault.sign(SIGNING_SLOT, {b"key": b"value"}),
+        lambda: vault.sign(SIGNING_SLOT, b"", deterministic="no"),
+        lambda: vault.sign(SIGNING_SLOT, b"", "context"),
+        lambda: vault.verify(SIGNING_SLOT, "00", b""),
+        lambda: vault.apply(token.to_bytes()),
+        lambda: vault.apply(token, replace=1),
+        lambda: Token.from_bytes(token.to_bytes().decode()),
+        lambda: Token.erase(ROOT.public_key(), IDENTITY, 1, 1),
+        lambda: Token.erase(ROOT, IDENTITY, True, 1),
+        lambda: Token.trust(ROOT, IDENTITY, 1, 1, KEY, "root"),
+        lambda: Token.trust(ROOT, IDENTITY, 1, 1, KEY.public_key(), None),
+        lambda: Token.generate(ROOT, IDENTITY, 1, 1, None),
+        lambda: Token.rewind(ROOT, IDENTITY, 1, "0"),
+        lambda: zqsig.open_device(4),
+        lambda: zqsig.open_device("sim-zynq", accel=["ntt"]),
+        lambda: zqsig.open_device("sim-m4", flash=3),
+        lambda: zqsig.open_device(flash=3),
+        lambda: zqsig.open_device(create_flash="no"),
+        lambda: KEY.sign(b"", device="host"),
+    ]:
+        with pytest.raises(TypeError):
+            attempt()
+    assert vault.status() == before
