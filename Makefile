@@ -39,9 +39,9 @@ fuzz: tools ## fuzz each parser for ten minutes of CPU time; takes FUZZ and FUZZ
 	@$(PYTHON) -m pip --quiet --disable-pip-version-check install --group fuzz
 	$(PYTHON) -m tests.fuzz $(FUZZ) --seconds $(FUZZ_SECONDS)
 
-soak: tools ## 10,000 requests under faults of the link and the logic, and every power cut
+soak: tools ## 10,000 requests under faults of the link and the logic, every power cut and flipped bit
 	$(PYTHON) -m tests.vault.soak
-	$(PYTHON) -m pytest --full --capture no tests/vault/test_power_cuts.py tests/vault/test_boards.py
+	$(PYTHON) -m pytest --full --capture no tests/vault/test_power_cuts.py tests/vault/test_damage.py tests/vault/test_boards.py
 
 lint: tools ## check format, lint and types in every language
 	$(PYTHON) -m scripts.lint

@@ -42,8 +42,8 @@ static zq_outcome report(zq_exchange *exchange, zq_vault *vault) {
   const bool has_identity = zq_store_has(store, ZQ_ID_IDENTITY);
   ZQ_TRY(put_value(reply, store, ZQ_ID_IDENTITY, has_identity ? ZQ_IDENTITY_BYTES : 0));
   ZQ_TRY(put_value(reply, store, ZQ_ID_FEATURES, ZQ_FEATURE_BYTES));
-  ZQ_TRY(put_value(reply, store, ZQ_ID_ACTIVATION_COUNTER, ZQ_COUNTER_BYTES));
-  ZQ_TRY(put_value(reply, store, ZQ_ID_ROOT_COUNTER, ZQ_COUNTER_BYTES));
+  ZQ_TRY(zq_vault_counter(vault, ZQ_ID_ACTIVATION_COUNTER, zq_put_string(reply, ZQ_COUNTER_BYTES)));
+  ZQ_TRY(zq_vault_counter(vault, ZQ_ID_ROOT_COUNTER, zq_put_string(reply, ZQ_COUNTER_BYTES)));
   zq_put_number(reply, 1, ZQ_SLOTS);
   for (unsigned number = 0; number < ZQ_SLOTS; number++) {
     zq_slot slot;

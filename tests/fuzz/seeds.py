@@ -1,6 +1,7 @@
 """Each target's first inputs. The target's own file says how it reads them."""
 
 import warnings
+import zlib
 from itertools import product
 from random import Random
 
@@ -51,17 +52,30 @@ def store():
         yield bytes([without_checksums]) + b"".join(steps[:2])
         yield bytes([without_checksums]) + b"".join(steps)
     yield from _strays_in_the_spare()
+    yield from _version_1_stores()
 
 
 def _strays_in_the_spare():
     """Each lies just past the entries that a move brings, where the log goes on."""
-    sector, second_entry, commit_mark = 1280, 64, 16
+    sector, second_entry, commit_mark = 2048, 64, 16
     two_values, delete_second, torn_write = [0, 3, 1, 0, 0, 1], [0, 24, 0], [3, 1, 1, 1, 0, 0, 0]
     place = sector + second_entry
     old_entry = b"\x0f" + number(place, 2) + bytes([28]) + number(second_entry, 2)
     one_bit = b"\x0d" + number(8 * (place + commit_mark), 2)
     for stray in (old_entry, one_bit):
         yield bytes([0, *two_values, *stray, *delete_second, *torn_write])
+
+
+def _version_1_stores():
+    """A log with a replaced entry, copied in whole and with a bit of each entry's tag flipped."""
+    header = b"zqst" + number(1, 4) + number(1, 4)
+    log = header + number(zlib.crc32(header), 4) + bytes(4) + b"\xff" * 4
+    tag, value = number(1, 2) + number(4, 2), b"once"
+    start = bytes(4) + tag + bytes(byte ^ 0xFF for byte in tag)
+    log += start + bytes(16) + start + number(zlib.crc32(tag + value), 4) + bytes(8) + value
+    for flipped in (len(log), 30, 56):
+        image = bytes(byte ^ 8 * (at == flipped) for at, byte in enumerate(log))
+        yield b"\0\x0e" + number(0, 2) + bytes([len(image)]) + image + bytes([0, 3, 1])
 
 
 def _token(signer, action, counter, body, options=0):

@@ -7,7 +7,7 @@
 
 /* Sectors that are soon full, but always have room for the current values and one more write. */
 enum {
-  SECTOR_BYTES = 1280,
+  SECTOR_BYTES = 2048,
   FLASH_BYTES = 2 * SECTOR_BYTES,
   IDS = 8,
   LONGEST = 130,
@@ -29,7 +29,7 @@ static struct {
   zq_store store;
   contents expected;
   uint8_t serial;
-  bool is_damaged;        /* elsewhere than in the body of the spare */
+  bool is_damaged;        /* by more than the store promises to survive */
   bool has_strays;        /* anywhere */
   bool without_checksums; /* so that damage can forge headers and entries */
 } run;
@@ -140,20 +140,19 @@ static bool adopt_damage(void) {
 
 /* What lies in the spare, short of a header, must never matter. */
 static bool is_harmless(size_t place, size_t count) {
-  enum { CHECKED_HEADER_BYTES = 16 };
-  const size_t spare = SECTOR_BYTES - run.store.base;
+  const size_t spare = SECTOR_BYTES - run.store.live.base;
   run.has_strays = true;
-  return run.store.generation > 0 && place >= spare + CHECKED_HEADER_BYTES &&
-         place + count <= spare + SECTOR_BYTES;
+  return run.store.live.generation > 0 && place >= spare + ZQ_SECTOR_BACK_BYTES &&
+         place + count <= spare + SECTOR_BYTES - ZQ_SECTOR_BACK_BYTES;
 }
 
-/* One bad bit may lose the store, but never brings back an old value. */
+/* Each start mends the store, so it survives one bad bit after another. Blank flash takes one. */
 static bool flip_bit(bytes *input) {
   const uint32_t bit = take_number(input, 2) % (8 * FLASH_BYTES);
+  const bool is_one_too_many = run.store.live.generation == 0 && run.has_strays;
   cells[bit / 8] ^= 1U << bit % 8;
   if (is_harmless(bit / 8, 1)) return restart_unchanged();
-  if (run.is_damaged || run.without_checksums) return adopt_damage();
-  run.is_damaged = true;
+  if (run.is_damaged || run.without_checksums || is_one_too_many) return adopt_damage();
   return restart_unchanged();
 }
 

@@ -5,7 +5,7 @@
 
 #include "vault/flash.h"
 
-enum { NOR_SECTOR_BYTES = 9 * 1024, NOR_BYTES = 2 * NOR_SECTOR_BYTES };
+enum { NOR_MOST_BYTES = 2 * 64 * 1024 };
 
 typedef enum {
   TEAR_BEFORE,     /* nothing has changed */
@@ -19,12 +19,25 @@ typedef enum {
 } nor_tear;
 
 typedef struct {
-  uint8_t reading[2][NOR_BYTES];
+  uint8_t reading[2][NOR_MOST_BYTES];
 } nor_cells;
 
-extern const zq_flash nor_flash;
+extern zq_flash nor_flash;
 extern nor_cells nor;
 extern unsigned nor_programs, nor_erases; /* since the power came on */
+
+/* A blank flash, without wear. */
+void nor_new(uint32_t sector_bytes);
+
+void nor_copy(nor_cells *to, const nor_cells *from);
+
+/* Counts from the lowest bit of the first byte. */
+void nor_flip(uint32_t bit);
+
+/* From now on, neither a program nor an erase changes this byte. */
+void nor_wear_out(uint32_t offset);
+
+uint8_t nor_noise(void);
 
 /* The power will fail in that program or erase, counted from 1; with 0, never. */
 void nor_power_on(unsigned cut_at, nor_tear tear);

@@ -8,6 +8,7 @@
 #include "life.h"
 #include "nor_flash.h"
 
+enum { SECTOR_BYTES = 10 * 1024 };
 enum { LONGEST_VALUE = 2560, SECRET_AT = 32 /* in a private key */, SECRET_BYTES = 16 };
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 } state;
 
 static const life_step *step;
-static unsigned cut_at, cuts, second_cuts, erases, flips;
+static unsigned cut_at, cuts, second_cuts, erases;
 static nor_tear tear;
 static bool is_full;
 
@@ -113,7 +114,7 @@ static void expect_recovery(void) {
 
 static void cut_the_recovery(const nor_cells *torn) {
   static state first;
-  nor = *torn;
+  nor_copy(&nor, torn);
   EXPECT(start() == ZQSIG_OK);
   const unsigned count = operations();
   read_state(&first);
@@ -122,7 +123,7 @@ static void cut_the_recovery(const nor_cells *torn) {
   const bool everywhere = is_full && tear == cut_at % TEARS;
   for (unsigned second = 1; second <= count; second++) {
     if (!everywhere && second != 1 + cuts * 7 % count) continue;
-    nor = *torn;
+    nor_copy(&nor, torn);
     nor_power_on(second, (nor_tear)(second_cuts++ % TEARS));
     EXPECT(zq_store_open(&vault.store, &nor_flash) == ZQSIG_FLASH_FAULT);
     if (second_cuts / TEARS % 2 == 0) nor_swap_readings();
@@ -132,63 +133,41 @@ static void cut_the_recovery(const nor_cells *torn) {
 
 static void cut_the_step(void) {
   static nor_cells untouched, done, torn;
-  untouched = nor;
+  nor_copy(&untouched, &nor);
   EXPECT(start() == ZQSIG_OK && operations() == 0);
   read_state(&before);
   if (step->draws) EXPECT(zq_vault_draw(&vault, drawn) == ZQSIG_OK);
   operations_to_draw = operations();
 
-  nor = untouched;
+  nor_copy(&nor, &untouched);
   EXPECT(start() == ZQSIG_OK && step->take(step->argument) == ZQSIG_OK);
   const unsigned count = operations();
   erases += nor_erases;
   read_state(&after);
   EXPECT(step->draws ? !same_seed(&before, &after) : !same_but_for_seed(&before, &after));
   expect_no_trace(&before, &after);
-  done = nor;
+  nor_copy(&done, &nor);
 
   for (cut_at = 1; cut_at <= count; cut_at++) {
     for (tear = 0; tear < TEARS; tear++, cuts++) {
-      nor = untouched;
+      nor_copy(&nor, &untouched);
       EXPECT(start() == ZQSIG_OK);
       nor_power_on(cut_at, tear);
       EXPECT(step->take(step->argument) == ZQSIG_FLASH_FAULT);
-      torn = nor;
+      nor_copy(&torn, &nor);
       expect_recovery();
       cut_the_recovery(&torn);
     }
   }
-  nor = done;
-}
-
-/* A bit that flips by itself must never bring back an older state, nor cost what can be saved. */
-static void flip_each_byte(void) {
-  static nor_cells sound, flipped;
-  static state found;
-  sound = nor;
-  for (cut_at = 0; cut_at < NOR_BYTES; cut_at++, flips++) {
-    nor = sound;
-    nor.reading[0][cut_at] = nor.reading[1][cut_at] ^= 1U << cut_at * 3 / 4 % 8;
-    flipped = nor;
-    const zqsig_status status = start();
-    if (status == ZQSIG_OK) {
-      read_state(&found);
-      EXPECT(same_seed(&found, &after) && same_but_for_seed(&found, &after));
-    } else {
-      EXPECT(status == ZQSIG_STORE_DAMAGED && memcmp(&nor, &flipped, sizeof nor) == 0);
-    }
-  }
+  nor_copy(&nor, &done);
 }
 
 int main(int count, char **arguments) {
   is_full = count > 1 && strcmp(arguments[1], "--full") == 0;
-  memset(&nor, 0xFF, sizeof nor);
+  nor_new(SECTOR_BYTES);
   for (step = life; step->name != NULL; step++) cut_the_step();
-  step--;
-  flip_each_byte();
   printf(
-      "{\"steps\": %td, \"operations\": %u, \"erases\": %u, \"cuts\": %u, \"second_cuts\": %u, "
-      "\"flips\": %u}\n",
-      step - life + 1, cuts / TEARS, erases, cuts, second_cuts, flips);
+      "{\"steps\": %td, \"operations\": %u, \"erases\": %u, \"cuts\": %u, \"second_cuts\": %u}\n",
+      step - life, cuts / TEARS, erases, cuts, second_cuts);
   return 0;
 }

@@ -10,7 +10,7 @@
 #define WORKSPACE_BYTES ZQSIG_STREAM_MLDSA_44_BYTES
 #endif
 
-enum { SECTOR_BYTES = 384 };
+enum { SECTOR_BYTES = 512 };
 
 static uint8_t cells[2 * SECTOR_BYTES];
 

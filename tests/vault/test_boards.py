@@ -71,13 +71,17 @@ def test_a_seed_that_cannot_be_stored_is_not_used(on, flash, fault):
 
 
 @pytest.mark.parametrize("on", ["sim-m3"])
-def test_a_damaged_store_stays_shut_and_untouched(on, flash):
+def test_a_flipped_bit_is_mended_and_a_worn_flash_is_still_read(on, flash):
     damaged = bytearray(flash.read_bytes())
-    damaged[damaged.index(IDENTITY)] ^= 1
+    damaged[damaged.index(key_of("signing").private_bytes("raw", "expanded")) + 1000] ^= 1
     flash.write_bytes(damaged)
     with zqsig.open_device(on, flash=flash) as device:
-        with pytest.raises(DeviceError, match="damaged"):
-            Vault(device).provision()
-        with pytest.raises(DeviceError, match="damaged"):
-            zqsig.PrivateKey.generate("ml-dsa-44", device=device)
-    assert flash.read_bytes() == damaged
+        vault = Vault(device)
+        assert vault.public_key(SIGNING_SLOT) == key_of("signing").public_key()
+        assert device.flash_operations().erases == 1
+        device.break_flash("ignores")
+        for _ in range(2):
+            with pytest.raises(DeviceError, match="flash"):
+                vault.apply(TOKEN)
+        assert vault.status().locked and device.flash_operations().erases == 1
+    assert key_of("signing").private_bytes("raw", "expanded") in flash.read_bytes()

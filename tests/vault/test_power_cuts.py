@@ -25,4 +25,3 @@ def test_every_power_cut_is_survived(full):
     assert counts["erases"] >= 2, "the life must fill each sector"
     assert counts["cuts"] == 7 * counts["operations"] > 3000
     assert counts["second_cuts"] > 3000
-    assert counts["flips"] == 18 * 1024

@@ -1,18 +1,24 @@
 """What each version of the formats stored still opens. Never change a file in released/."""
 
+import gzip
 import os
 import struct
 import zlib
 from pathlib import Path
 
+import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
+from tests.vault.flash_image import current_entries
 from tests.vault.provisioning import IDENTITY, key_of, reason_for
-from zqsig import Token
+from zqsig import DeviceError, Token
 from zqsig.formats import pem
 
-RELEASED = Path(__file__).with_name("released")
-FLASH = (RELEASED / "version-1.flash").read_bytes()  # up to the last byte that is not blank
+RELEASED = Path(__file__).parents[1] / "released" / "vault"
+FLASHES = {
+    1: (RELEASED / "version-1.flash").read_bytes(),  # up to the last byte that is not blank
+    2: gzip.decompress((RELEASED / "version-2.flash.gz").read_bytes()),
+}
 PEER = key_of("peer", "ml-dsa-65").public_key()
 
 
@@ -20,8 +26,9 @@ def token(name):
     return Token.from_bytes((RELEASED / f"version-1-{name}.token").read_bytes())
 
 
-def test_a_flash_and_tokens_of_version_1(board, vault):
-    os.pwrite(board._flash, FLASH, 0)
+@pytest.mark.parametrize("version", FLASHES)
+def test_a_flash_of_each_version_and_tokens_of_version_1(board, vault, version):
+    os.pwrite(board._flash, FLASHES[version], 0)
     board.restart()
     now = vault.status()
     assert (now.identity, now.locked, now.has_seed) == (IDENTITY, True, True)
@@ -45,16 +52,44 @@ def test_a_flash_and_tokens_of_version_1(board, vault):
     assert vault.status().activation_counter == 258
 
 
-def test_the_manual_is_enough_to_read_a_flash():
-    magic, version, _, checksum = struct.unpack_from("<4sIII", FLASH)
-    assert (magic, version, checksum) == (b"zqst", 1, zlib.crc32(FLASH[:12]))
+def values_of_version_1(flash):
+    magic, version, _, checksum = struct.unpack_from("<4sIII", flash)
+    assert (magic, version, checksum) == (b"zqst", 1, zlib.crc32(flash[:12]))
     values, at = {}, 24
-    while at < len(FLASH):
-        number, length, _, checksum = struct.unpack_from("<HHII", FLASH, at + 4)
-        value = FLASH[at + 24 :][:length]
-        assert checksum == zlib.crc32(FLASH[at + 4 : at + 8] + value) or not any(value)
+    while at < len(flash):
+        number, length, _, checksum = struct.unpack_from("<HHII", flash, at + 4)
+        value = flash[at + 24 :][:length]
+        assert checksum == zlib.crc32(flash[at + 4 : at + 8] + value) or not any(value)
         values[number] = value
         at += 24 + length + -length % 4
+    return {number: value for number, value in values.items() if value}
+
+
+def values_of_version_2(flash):
+    return {number: entry.value for number, entry in current_entries(flash).items()}
+
+
+def test_the_first_start_migrates_every_value_of_version_1(board, vault):
+    os.pwrite(board._flash, FLASHES[1], 0)
+    board.restart()
+    vault.status()
+    migrated = os.pread(board._flash, len(FLASHES[2]), 0)
+    assert values_of_version_2(migrated) == values_of_version_1(FLASHES[1])
+
+
+def test_a_later_version_is_left_untouched(board, vault):
+    header = b"zqst" + struct.pack("<II", 3, 9)
+    later = header + struct.pack("<I", zlib.crc32(header)) + FLASHES[2][16:]
+    os.pwrite(board._flash, later, 0)
+    board.restart()
+    with pytest.raises(DeviceError, match="later"):
+        vault.status()
+    assert os.pread(board._flash, len(later), 0) == later
+
+
+@pytest.mark.parametrize(("version", "read"), [(1, values_of_version_1), (2, values_of_version_2)])
+def test_the_manual_is_enough_to_read_a_flash(version, read):
+    values = read(FLASHES[version])
     assert [values[number] for number in (0, 1, 4)] == [IDENTITY, b"\1", bytes([0] * 5 + [1, 0, 0])]
     assert values[8 + 2] == bytes([1, 44]) + key_of("signing").public_key().key_hash()
     assert values[16 + 2] == key_of("signing").private_bytes("raw", "expanded")

@@ -8,7 +8,7 @@ from zqsig import DeviceError, Token
 from zqsig._native import lib
 from zqsig.sim import bare
 
-FLASH_STAND_IN_BYTES = 768
+FLASH_STAND_IN_BYTES = 1024
 INTERRUPT_FRAME_BYTES = 40
 
 

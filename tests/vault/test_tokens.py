@@ -86,13 +86,13 @@ def test_a_damaged_identity_or_counter_is_not_taken_for_zero(board, device, lock
     locked.apply(used)
     zero = signed(used._order.replace(b"a number", bytes(8)), ACTIVATION, b"zqsig activation")
     with mmap.mmap(board._flash, 0) as flash:
-        place = flash.find(stored)
         for token in (used, zero):
             assert start(device, token) == lib.ZQSIG_OK
             device.ask(Request.TOKEN_TAKE, string(streamed(token)))
-            flash[place] ^= 1
+            sound = flash[:]
+            flash[:] = sound.replace(stored, bytes(len(stored)))
             assert device.send(Request.TOKEN_FINISH).status == lib.ZQSIG_STORE_DAMAGED
-            flash[place] ^= 1
+            flash[:] = sound
 
 
 def test_an_overlong_order_is_copied_nowhere(board, device):

@@ -5,7 +5,6 @@
 #include "common/bytes.h"
 #include "common/secret.h"
 #include "common/try.h"
-#include "crc.h"
 
 enum { PIECE_BYTES = 128 };
 
@@ -32,6 +31,17 @@ zqsig_status zq_cells_program(const zq_flash *flash, uint32_t at, const uint8_t 
   return sound ? ZQSIG_OK : ZQSIG_FLASH_FAULT;
 }
 
+zqsig_status zq_cells_overprogram(const zq_flash *flash, uint32_t at, const uint8_t *bytes,
+                                  uint32_t count) {
+  if (!flash->program(at, bytes, count)) return ZQSIG_FLASH_FAULT;
+  for (uint32_t done = 0; done < count; done += ZQ_WORD) {
+    uint8_t word[ZQ_WORD];
+    ZQ_TRY(zq_cells_read(flash, at + done, word, ZQ_WORD));
+    if ((zq_load32(word) & ~zq_load32(bytes + done)) != 0) return ZQSIG_FLASH_FAULT;
+  }
+  return ZQSIG_OK;
+}
+
 zqsig_status zq_cells_zero(const zq_flash *flash, uint32_t at, uint32_t count) {
   static const uint8_t zeros[PIECE_BYTES];
   for (uint32_t done = 0; done < count; done += PIECE_BYTES) {
@@ -40,46 +50,52 @@ zqsig_status zq_cells_zero(const zq_flash *flash, uint32_t at, uint32_t count) {
   return ZQSIG_OK;
 }
 
-zqsig_status zq_cells_copy(const zq_flash *flash, uint32_t to, uint32_t from, uint32_t count) {
-  uint8_t piece[PIECE_BYTES];
-  zqsig_status status = ZQSIG_OK;
-  for (uint32_t done = 0; status == ZQSIG_OK && done < count; done += PIECE_BYTES) {
-    const uint32_t size = piece_of(count - done);
-    status = zq_cells_read(flash, from + done, piece, size);
-    if (status == ZQSIG_OK) status = zq_cells_program(flash, to + done, piece, size);
-  }
-  zq_wipe(piece, sizeof piece);
-  return status;
+zqsig_status zq_cells_mark(const zq_flash *flash, uint32_t at) {
+  return zq_cells_zero(flash, at, ZQ_WORD);
 }
 
 zqsig_status zq_cells_erase(const zq_flash *flash, uint32_t base) {
-  bool blank = false;
+  unsigned clear = 0;
   if (!flash->erase(base != 0)) return ZQSIG_FLASH_FAULT;
-  ZQ_TRY(zq_cells_are_blank(flash, base, flash->sector_bytes, &blank));
-  return blank ? ZQSIG_OK : ZQSIG_FLASH_FAULT;
+  ZQ_TRY(zq_cells_count_clear(flash, base, flash->sector_bytes, &clear));
+  return clear == 0 ? ZQSIG_OK : ZQSIG_FLASH_FAULT;
 }
 
-zqsig_status zq_cells_are_blank(const zq_flash *flash, uint32_t at, uint32_t count, bool *blank) {
+zqsig_status zq_cells_count_clear(const zq_flash *flash, uint32_t at, uint32_t count,
+                                  unsigned *clear) {
   uint8_t piece[PIECE_BYTES] = {0};
-  uint32_t ones = UINT32_MAX;
+  uint32_t once = 0; /* the places in a word that have been seen clear */
+  uint32_t twice = 0;
   zqsig_status status = ZQSIG_OK;
   for (uint32_t done = 0; status == ZQSIG_OK && done < count; done += PIECE_BYTES) {
     const uint32_t size = piece_of(count - done);
     status = zq_cells_read(flash, at + done, piece, size);
-    for (uint32_t i = 0; i < size; i += 4) ones &= zq_load32(piece + i);
+    for (uint32_t i = 0; i < size; i += ZQ_WORD) {
+      const uint32_t zeros = ~zq_load32(piece + i);
+      twice |= once & zeros;
+      once |= zeros;
+    }
   }
   zq_wipe(piece, sizeof piece);
-  *blank = ones == UINT32_MAX;
+  *clear += twice != 0 || zq_has_several_bits(once) ? 2 : once != 0;
   return status;
 }
 
-zqsig_status zq_cells_crc(const zq_flash *flash, uint32_t at, uint32_t count, uint32_t *crc) {
+zqsig_status zq_cells_search(const zq_flash *flash, uint32_t at, uint32_t count,
+                             bool (*matches)(uint32_t at, uint32_t first, uint32_t second),
+                             bool *found) {
   uint8_t piece[PIECE_BYTES] = {0};
+  uint32_t first = UINT32_MAX;
   zqsig_status status = ZQSIG_OK;
+  *found = false;
   for (uint32_t done = 0; status == ZQSIG_OK && done < count; done += PIECE_BYTES) {
     const uint32_t size = piece_of(count - done);
     status = zq_cells_read(flash, at + done, piece, size);
-    *crc = zq_crc32(*crc, piece, size);
+    for (uint32_t i = 0; i < size; i += ZQ_WORD) {
+      const uint32_t second = zq_load32(piece + i);
+      *found |= matches(at + done + i - ZQ_WORD, first, second);
+      first = second;
+    }
   }
   zq_wipe(piece, sizeof piece);
   return status;

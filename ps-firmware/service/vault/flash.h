@@ -8,7 +8,7 @@
 
 /* Each call returns when the flash is done, or false on its error or after a deadline. */
 typedef struct {
-  uint32_t sector_bytes;
+  uint32_t sector_bytes; /* at most 256 KiB */
   bool (*read)(uint32_t offset, uint8_t *bytes, size_t count);
   /* Only clears bits, and may do so again in a word that it has programmed. `offset` and `count`
    * are multiples of 4; `bytes` needs no alignment. */

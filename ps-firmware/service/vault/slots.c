@@ -141,6 +141,7 @@ static zqsig_status open_slot(work *job, const zq_means *means, bool to_sign) {
   const unsigned role = job->slot.role;
   if (role == ZQ_ROLE_EMPTY) return ZQSIG_SLOT_EMPTY;
   if (role != ZQ_ROLE_SIGNING && (to_sign || role != ZQ_ROLE_VERIFYING)) return ZQSIG_WRONG_ROLE;
+  if (zq_store_has_lost(&means->vault->store, ZQ_ID_KEY + job->number)) return ZQSIG_STORE_DAMAGED;
   if (!zq_store_has(&means->vault->store, ZQ_ID_KEY + job->number)) return ZQSIG_SLOT_EMPTY;
   return begin(job, means, job->slot.set);
 }

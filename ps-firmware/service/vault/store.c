@@ -1,338 +1,299 @@
-/* One sector is live: a header, then a log of entries. The other is the spare, which takes the
- * current values when the log is full or has a torn end.
- *
- * A mark is a word that is zeroed between two steps. If any bit of it is clear, the step before is
- * whole; if none is, the step after has not begun. A torn word may read differently at each start,
- * so none is relied on twice: it is programmed again, or left behind in a move. */
+/* One sector is live, and holds a log of entries. The other is the spare, which takes the current
+ * values when the log is full, torn, damaged or of an older version. */
 #include "store.h"
 
-#include "cells.h"
-#include "common/bytes.h"
+#include <string.h>
+
 #include "common/secret.h"
 #include "common/try.h"
-#include "crc.h"
+#include "version1.h"
 
-enum { WORD = 4, MAGIC = 0x7473717A /* "zqst" */ };
+/* The moves allowed after a start, or after the log was last full. Each costs an erase, and without
+ * a limit a failing flash would get one at every request. */
+enum { MOST_MOVES = 4 };
 
-/* A sector's header. */
-enum { VERSION_AT = 4, GENERATION_AT = 8, HEADER_CRC_AT = 12, CHECKED_HEADER_BYTES = 16 };
-enum { SPARE_ERASED_AT = 16, SPARE_USED_AT = 20, HEADER_BYTES = 24 };
+/* This part of a sector stays between the entries and their copies, so that no damage to one page
+ * reaches both. */
+enum { GAP_DIVISOR = 64 };
 
-/* An entry's head, which its value follows. It opens with a mark that it has been begun. The tag is
- * the id, and above it the length. */
-enum { TAG_AT = 4, COMPLEMENT_AT = 8, CRC_AT = 12, COMMITTED_AT = 16, SETTLED_AT = 20 };
-enum { HEAD_BYTES = 24 };
+/* ---- The index ---- */
 
-typedef struct {
-  uint32_t tag;
-  uint32_t crc; /* of the tag and the value */
-  bool is_blank;
-  bool is_sound;
-  bool committed; /* this entry, and all before it */
-  bool settled;   /* and what they replace has been zeroed */
-} head;
-
-static unsigned id_of(const head *entry) {
-  return entry->tag & 0xFFFF;
+static zqsig_status read_entry(const zq_store *store, zq_place place, zq_entry *entry) {
+  if (store->live.version != 1) return zq_entry_read(store->flash, place, entry);
+  const uint32_t limit = store->live.base + store->flash->sector_bytes;
+  return zq_version1_read(store->flash, place.front, limit, entry);
 }
 
-static uint32_t bytes_of(const head *entry) {
-  return entry->tag >> 16;
+static zqsig_status read_known_entry(const zq_store *store, zq_place place, zq_entry *entry) {
+  ZQ_TRY(read_entry(store, place, entry));
+  return entry->is_readable ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
 }
 
-static uint32_t span_of(uint32_t value_bytes) {
-  return HEAD_BYTES + zq_whole_words(value_bytes);
+static bool has_entry(const zq_store *store, unsigned id) {
+  return store->places[id].front != 0;
 }
 
-static bool is_marked(const uint8_t *word) {
-  return zq_load32(word) != UINT32_MAX;
+static zqsig_status read_current(const zq_store *store, unsigned id, zq_entry *entry) {
+  const uint32_t base = store->live.base;
+  const zq_place place = {base + store->places[id].front * ZQ_WORD,
+                          store->live.version == 1 ? 0 : base + store->places[id].back * ZQ_WORD};
+  return read_known_entry(store, place, entry);
 }
 
-static zqsig_status mark(const zq_store *store, uint32_t at) {
-  return zq_cells_zero(store->flash, at, WORD);
-}
-
-static uint32_t limit_of(const zq_store *store) {
-  return store->base + store->flash->sector_bytes;
-}
-
-static uint32_t spare_of(const zq_store *store) {
-  return store->flash->sector_bytes - store->base;
-}
-
-/* ---- Entries ---- */
-
-static uint32_t crc_of_tag(uint32_t tag) {
-  uint8_t bytes[WORD];
-  zq_store32(bytes, tag);
-  return zq_crc32(0, bytes, WORD);
-}
-
-static zqsig_status read_head(const zq_store *store, uint32_t at, head *entry) {
-  uint8_t raw[HEAD_BYTES];
-  *entry = (head){.is_blank = true};
-  if (limit_of(store) - at < HEAD_BYTES) return ZQSIG_OK;
-  ZQ_TRY(zq_cells_read(store->flash, at, raw, HEAD_BYTES));
-  for (unsigned i = 0; i < HEAD_BYTES; i += WORD) entry->is_blank &= !is_marked(raw + i);
-  entry->tag = zq_load32(raw + TAG_AT);
-  entry->crc = zq_load32(raw + CRC_AT);
-  entry->is_sound = entry->tag == ~zq_load32(raw + COMPLEMENT_AT) && id_of(entry) < ZQ_STORE_IDS &&
-                    span_of(bytes_of(entry)) <= limit_of(store) - at;
-  entry->committed = is_marked(raw + COMMITTED_AT);
-  entry->settled = is_marked(raw + SETTLED_AT);
-  return ZQSIG_OK;
-}
-
-static zqsig_status read_sound_head(const zq_store *store, uint32_t at, head *entry) {
-  ZQ_TRY(read_head(store, at, entry));
-  return entry->is_sound ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
-}
-
-static zqsig_status check_value(const zq_store *store, uint32_t at, const head *entry) {
-  uint32_t crc = crc_of_tag(entry->tag);
-  ZQ_TRY(zq_cells_crc(store->flash, at + HEAD_BYTES, bytes_of(entry), &crc));
-  return crc == entry->crc ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
-}
-
-static zqsig_status append(const zq_store *store, uint32_t at, const zq_value *value) {
-  const uint32_t tag = value->id | (uint32_t)value->bytes << 16;
-  uint8_t raw[COMMITTED_AT];
-  zq_store32(raw + TAG_AT, tag);
-  zq_store32(raw + COMPLEMENT_AT, ~tag);
-  zq_store32(raw + CRC_AT, zq_crc32(crc_of_tag(tag), value->data, value->bytes));
-  ZQ_TRY(mark(store, at));
-  ZQ_TRY(zq_cells_program(store->flash, at + TAG_AT, raw + TAG_AT, sizeof raw - TAG_AT));
-  return zq_cells_program(store->flash, at + HEAD_BYTES, value->data, value->bytes);
-}
-
-/* The checksum goes too: it tells of the value. */
-static zqsig_status scrub(const zq_store *store, uint32_t at) {
-  head entry;
-  ZQ_TRY(read_sound_head(store, at, &entry));
-  ZQ_TRY(zq_cells_zero(store->flash, at + CRC_AT, WORD));
-  return zq_cells_zero(store->flash, at + HEAD_BYTES, zq_whole_words(bytes_of(&entry)));
-}
-
-/* Makes the entries from `at` to the store's end current. */
-static zqsig_status index_from(zq_store *store, uint32_t at, bool scrub_replaced) {
-  while (at < store->end) {
-    head entry;
-    ZQ_TRY(read_sound_head(store, at, &entry));
-    uint32_t *current = &store->entry_at[id_of(&entry)];
-    if (scrub_replaced && *current != 0) ZQ_TRY(scrub(store, *current));
-    *current = bytes_of(&entry) == 0 ? 0 : at;
-    at += span_of(bytes_of(&entry));
+static zqsig_status make_current(zq_store *store, const zq_entry *entry, bool scrub_replaced) {
+  const unsigned id = zq_id_of(entry->tag);
+  if (scrub_replaced && has_entry(store, id)) {
+    zq_entry replaced;
+    ZQ_TRY(read_current(store, id, &replaced));
+    ZQ_TRY(zq_entry_scrub(store->flash, &replaced));
   }
+  const uint32_t front = zq_bytes_of(entry->tag) == 0 ? 0 : entry->place.front - store->live.base;
+  store->places[id].front = (uint16_t)(front / ZQ_WORD);
+  store->places[id].back = (uint16_t)((entry->place.back - store->live.base) / ZQ_WORD);
+  store->lost &= ~(1U << id);
   return ZQSIG_OK;
 }
 
-/* ---- Sectors ---- */
-
-static void make_header(uint8_t header[CHECKED_HEADER_BYTES], uint32_t generation) {
-  zq_store32(header, MAGIC);
-  zq_store32(header + VERSION_AT, ZQ_STORE_VERSION);
-  zq_store32(header + GENERATION_AT, generation);
-  zq_store32(header + HEADER_CRC_AT, zq_crc32(0, header, HEADER_CRC_AT));
+/* Makes the entries from `place` to the store's end current. */
+static zqsig_status index_from(zq_store *store, zq_place place, bool scrub_replaced) {
+  uint32_t doubtful_ids = 0; /* of an entry that can be passed over if a later one replaces it */
+  while (place.front < store->end.front) {
+    zq_entry entry;
+    ZQ_TRY(read_known_entry(store, place, &entry));
+    if (entry.doubtful_ids == 0) {
+      ZQ_TRY(make_current(store, &entry, scrub_replaced));
+      if ((doubtful_ids >> zq_id_of(entry.tag) & 1) != 0) doubtful_ids = 0;
+    } else {
+      if (doubtful_ids != 0) return ZQSIG_STORE_DAMAGED;
+      doubtful_ids = entry.doubtful_ids;
+    }
+    place = zq_place_after(place, zq_bytes_of(entry.tag));
+  }
+  return doubtful_ids == 0 ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
 }
 
-static zqsig_status program_header(const zq_store *store) {
-  uint8_t header[CHECKED_HEADER_BYTES];
-  make_header(header, store->generation);
-  return zq_cells_program(store->flash, store->base, header, sizeof header);
+/* ---- Loading, which changes nothing in the flash ---- */
+
+static zqsig_status find_end(zq_store *store) {
+  zq_place place = store->end = zq_first_place(store->flash, &store->live);
+  bool is_settled = true;
+  for (;;) {
+    zq_entry entry;
+    ZQ_TRY(read_entry(store, place, &entry));
+    if (!entry.is_readable) break;
+    place = zq_place_after(place, zq_bytes_of(entry.tag));
+    if (entry.committed) store->end = place;
+    is_settled = entry.committed && entry.settled;
+    store->is_blemished |= entry.is_blemished;
+  }
+  if (store->live.version == 1) {
+    store->is_unfinished = true;
+    const uint32_t limit = store->live.base + store->flash->sector_bytes;
+    return zq_version1_check_end(store->flash, place.front, limit);
+  }
+  bool is_blank = false;
+  ZQ_TRY(zq_entry_check_end(store->flash, place, &is_blank));
+  store->is_unfinished = !is_settled || !is_blank;
+  return ZQSIG_OK;
 }
 
-/* The header comes last in a sector, and makes it the live one. */
-static zqsig_status go_live(const zq_store *store) {
-  ZQ_TRY(program_header(store));
-  ZQ_TRY(zq_cells_erase(store->flash, spare_of(store)));
-  return mark(store, store->base + SPARE_ERASED_AT);
-}
-
-static zqsig_status move_to_spare(zq_store *store) {
-  const zq_flash *flash = store->flash;
-  const uint32_t spare = spare_of(store);
-  uint8_t used[WORD];
-  ZQ_TRY(zq_cells_read(flash, store->base + SPARE_USED_AT, used, WORD));
-  ZQ_TRY(mark(store, store->base + SPARE_USED_AT));
-  /* Whatever had strayed into the spare would be taken for a part of the log. */
-  bool blank = false;
-  if (!is_marked(used)) ZQ_TRY(zq_cells_are_blank(flash, spare, flash->sector_bytes, &blank));
-  if (!blank) ZQ_TRY(zq_cells_erase(flash, spare));
-
-  uint32_t to = spare + HEADER_BYTES;
+static zqsig_status examine_values(zq_store *store) {
   for (unsigned id = 0; id < ZQ_STORE_IDS; id++) {
-    const uint32_t from = store->entry_at[id];
-    head entry;
-    if (from == 0) continue;
-    ZQ_TRY(read_sound_head(store, from, &entry));
-    ZQ_TRY(zq_cells_copy(flash, to, from, span_of(bytes_of(&entry))));
-    ZQ_TRY(zq_cells_zero(flash, to + COMMITTED_AT, 2 * WORD));
-    ZQ_TRY(check_value(store, to, &entry));
-    store->entry_at[id] = to;
-    to += span_of(bytes_of(&entry));
+    zq_entry entry;
+    zq_source source;
+    zq_health health = ZQ_VALUE_LOST;
+    if (!has_entry(store, id)) continue;
+    ZQ_TRY(read_current(store, id, &entry));
+    ZQ_TRY(zq_entry_examine(store->flash, &entry, &source, &health));
+    store->is_blemished |= health == ZQ_VALUE_RECOVERED;
+    if (health == ZQ_VALUE_LOST) store->lost |= 1U << id;
   }
-  store->base = spare;
-  store->end = to;
-  store->generation++;
-  return go_live(store);
+  return ZQSIG_OK;
 }
 
-/* With no sound header, the flash must be blank but for a part of the first one. */
-static zqsig_status check_unused(const zq_store *store, uint32_t checked_bytes) {
-  uint8_t found[CHECKED_HEADER_BYTES];
-  uint8_t first[CHECKED_HEADER_BYTES];
-  bool blank[2] = {false, false};
-  make_header(first, 1);
-  ZQ_TRY(zq_cells_read(store->flash, 0, found, sizeof found));
-  ZQ_TRY(zq_cells_are_blank(store->flash, sizeof found, checked_bytes - sizeof found, &blank[0]));
-  ZQ_TRY(zq_cells_are_blank(store->flash, store->flash->sector_bytes, checked_bytes, &blank[1]));
-  for (size_t i = 0; i < sizeof found; i++) blank[0] &= (found[i] & first[i]) == first[i];
-  if (blank[0] && blank[1]) return ZQSIG_OK;
+static void forget_log(zq_store *store) {
+  memset(store->places, 0, sizeof store->places);
+  store->lost = 0;
+  store->is_blemished = store->is_unfinished = false;
+}
 
-  /* A store that has lost its header still has its first entry. */
-  zq_store either = {.flash = store->flash};
-  for (unsigned sector = 0; sector < 2; sector++, either.base = spare_of(&either)) {
-    head entry;
-    ZQ_TRY(read_head(&either, either.base + HEADER_BYTES, &entry));
-    if (entry.is_sound) return ZQSIG_STORE_DAMAGED;
+static zqsig_status load_log(zq_store *store) {
+  ZQ_TRY(find_end(store));
+  ZQ_TRY(index_from(store, zq_first_place(store->flash, &store->live), false));
+  return examine_values(store);
+}
+
+/* A store that has lost its headers is told from other data by its first entry, and may be locked.
+ */
+static zqsig_status name_stranger(const zq_flash *flash) {
+  for (uint32_t base = 0; base <= flash->sector_bytes; base += flash->sector_bytes) {
+    const zq_place first = zq_first_place(flash, &(zq_sector){.base = base});
+    zq_entry entry;
+    ZQ_TRY(zq_entry_read(flash, first, &entry));
+    if (entry.is_readable) return ZQSIG_STORE_DAMAGED;
+    ZQ_TRY(zq_version1_read(flash, first.front, base + flash->sector_bytes, &entry));
+    if (entry.is_readable) return ZQSIG_STORE_DAMAGED;
   }
   return ZQSIG_NOT_A_STORE;
 }
 
-static zqsig_status format(zq_store *store) {
-  ZQ_TRY(check_unused(store, store->flash->sector_bytes));
-  store->generation = 1;
-  store->end = HEADER_BYTES;
-  ZQ_TRY(program_header(store));
-  return mark(store, SPARE_ERASED_AT);
+static zqsig_status load(zq_store *store) {
+  const zq_flash *flash = store->flash;
+  forget_log(store);
+  ZQ_TRY(zq_sector_find_live(flash, &store->live));
+  if (store->live.generation == 0) {
+    const zqsig_status status =
+        zq_sector_check_unused(flash, ZQ_SECTOR_FRONT_BYTES + ZQ_HEAD_BYTES);
+    return status == ZQSIG_NOT_A_STORE ? name_stranger(flash) : status;
+  }
+  ZQ_TRY(load_log(store));
+  store->is_blemished |= store->live.is_blemished;
+  store->is_unfinished |= !store->live.is_spare_erased || store->live.is_spare_used;
+  return ZQSIG_OK;
+}
+
+/* ---- Moving, which leaves behind all that is torn, damaged or still to be zeroed ---- */
+
+static bool has_room(const zq_store *store, zq_place from, zq_place to) {
+  const uint32_t needed = (to.front - from.front) + (from.back - to.back);
+  return from.front + needed + store->flash->sector_bytes / GAP_DIVISOR <= from.back;
+}
+
+static zqsig_status copy_values(const zq_store *store, zq_place place) {
+  for (unsigned id = 0; id < ZQ_STORE_IDS; id++) {
+    zq_entry entry;
+    zq_source source;
+    zq_health health = ZQ_VALUE_LOST;
+    if (!has_entry(store, id)) continue;
+    ZQ_TRY(read_current(store, id, &entry));
+    ZQ_TRY(zq_entry_examine(store->flash, &entry, &source, &health));
+    const zq_place next = zq_place_after(place, zq_bytes_of(entry.tag));
+    if (!has_room(store, place, next)) return ZQSIG_FLASH_FAULT;
+    ZQ_TRY(zq_entry_write(store->flash, place, entry.tag, &source));
+    ZQ_TRY(zq_entry_commit(store->flash, place));
+    ZQ_TRY(zq_entry_settle(store->flash, place));
+    place = next;
+  }
+  return ZQSIG_OK;
+}
+
+/* After a failure the store must be loaded again. */
+static zqsig_status move_to_spare(zq_store *store) {
+  const zq_flash *flash = store->flash;
+  const uint32_t lost = store->lost;
+  zq_sector next;
+  if (store->moves_left == 0) return ZQSIG_FLASH_FAULT;
+  store->moves_left--;
+  if (!store->live.is_spare_erased) ZQ_TRY(zq_sector_go_live(flash, &store->live));
+  ZQ_TRY(zq_sector_take_spare(flash, &store->live, &next));
+  ZQ_TRY(copy_values(store, zq_first_place(flash, &next)));
+
+  /* The old sector stays live unless the new one reads back with all that the old one had. */
+  store->live = next;
+  forget_log(store);
+  ZQ_TRY(load_log(store));
+  if ((store->lost & ~lost) != 0 || store->is_unfinished) return ZQSIG_FLASH_FAULT;
+  return zq_sector_go_live(flash, &store->live);
 }
 
 /* ---- Opening ---- */
 
-static zqsig_status choose_sector(zq_store *store) {
-  for (unsigned sector = 0; sector < 2; sector++) {
-    const uint32_t base = sector * store->flash->sector_bytes;
-    uint8_t header[CHECKED_HEADER_BYTES];
-    ZQ_TRY(zq_cells_read(store->flash, base, header, sizeof header));
-    if (zq_load32(header) != MAGIC) continue;
-    if (zq_load32(header + HEADER_CRC_AT) != zq_crc32(0, header, HEADER_CRC_AT)) continue;
-    if (zq_load32(header + VERSION_AT) != ZQ_STORE_VERSION) return ZQSIG_STORE_TOO_NEW;
-    const uint32_t generation = zq_load32(header + GENERATION_AT);
-    if (generation == UINT32_MAX) return ZQSIG_STORE_DAMAGED; /* no flash lasts so long */
-    if (generation <= store->generation) continue;
-    store->generation = generation;
-    store->base = base;
-  }
-  return ZQSIG_OK;
-}
-
-static zqsig_status find_end(zq_store *store, bool *is_unfinished) {
-  uint32_t at = store->base + HEADER_BYTES;
-  uint32_t settled_end = store->end = at;
-  head entry;
-  for (;;) {
-    ZQ_TRY(read_head(store, at, &entry));
-    if (!entry.is_sound) break;
-    at += span_of(bytes_of(&entry));
-    if (entry.committed) store->end = at;
-    if (entry.committed && entry.settled) settled_end = at;
-  }
-  *is_unfinished = at != settled_end || !entry.is_blank;
-  if (entry.is_blank) return ZQSIG_OK;
-  /* A torn head has nothing after it. To pass over any other would bring back old counters. */
-  bool is_last = false;
-  at += COMMITTED_AT;
-  ZQ_TRY(zq_cells_are_blank(store->flash, at, limit_of(store) - at, &is_last));
-  return is_last ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
-}
-
-static zqsig_status check_values(const zq_store *store) {
-  for (unsigned id = 0; id < ZQ_STORE_IDS; id++) {
-    head entry;
-    if (store->entry_at[id] == 0) continue;
-    ZQ_TRY(read_sound_head(store, store->entry_at[id], &entry));
-    ZQ_TRY(check_value(store, store->entry_at[id], &entry));
-  }
-  return ZQSIG_OK;
+static bool wants_a_move(const zq_store *store) {
+  return (store->is_blemished || store->is_unfinished) && store->moves_left > 0;
 }
 
 static zqsig_status recover(zq_store *store) {
-  ZQ_TRY(choose_sector(store));
-  if (store->generation == 0) return check_unused(store, HEADER_BYTES + HEAD_BYTES);
-
-  bool is_unfinished = false;
-  ZQ_TRY(find_end(store, &is_unfinished));
-  ZQ_TRY(index_from(store, store->base + HEADER_BYTES, false));
-  ZQ_TRY(check_values(store));
-
-  uint8_t header[HEADER_BYTES];
-  ZQ_TRY(zq_cells_read(store->flash, store->base, header, sizeof header));
-  if (!is_marked(header + SPARE_ERASED_AT)) ZQ_TRY(go_live(store));
-  /* Moving leaves behind all that is torn, or was still to be zeroed. */
-  return is_unfinished || is_marked(header + SPARE_USED_AT) ? move_to_spare(store) : ZQSIG_OK;
+  ZQ_TRY(load(store));
+  if (!wants_a_move(store) || move_to_spare(store) == ZQSIG_OK) return ZQSIG_OK;
+  ZQ_TRY(load(store));
+  store->moves_left = 0; /* the flash answers, so it is worn */
+  return ZQSIG_OK;
 }
 
 zqsig_status zq_store_open(zq_store *store, const zq_flash *flash) {
-  *store = (zq_store){.flash = flash};
-  store->status = recover(store);
-  return store->status;
+  *store = (zq_store){.flash = flash, .moves_left = MOST_MOVES};
+  return zq_store_ready(store);
 }
 
 zqsig_status zq_store_ready(zq_store *store) {
-  return store->status == ZQSIG_OK ? ZQSIG_OK : zq_store_open(store, store->flash);
+  if (store->status != ZQSIG_OK || wants_a_move(store)) store->status = recover(store);
+  return store->status;
 }
 
 /* ---- Values ---- */
 
-bool zq_store_has(const zq_store *store, unsigned id) {
-  return store->entry_at[id] != 0;
+bool zq_store_has_lost(const zq_store *store, unsigned id) {
+  return (store->lost >> id & 1) != 0;
 }
 
-static zqsig_status read_value(const zq_store *store, uint32_t at, uint8_t *data, size_t bytes) {
-  head entry;
-  ZQ_TRY(read_sound_head(store, at, &entry));
-  if (bytes_of(&entry) != bytes) return ZQSIG_STORE_DAMAGED;
-  ZQ_TRY(zq_cells_read(store->flash, at + HEAD_BYTES, data, bytes_of(&entry)));
-  return zq_crc32(crc_of_tag(entry.tag), data, bytes) == entry.crc ? ZQSIG_OK : ZQSIG_STORE_DAMAGED;
+bool zq_store_has(const zq_store *store, unsigned id) {
+  return has_entry(store, id) && !zq_store_has_lost(store, id);
+}
+
+static zqsig_status read_value(zq_store *store, unsigned id, uint8_t *data, size_t bytes) {
+  zq_entry entry;
+  ZQ_TRY(read_current(store, id, &entry));
+  if (zq_bytes_of(entry.tag) != bytes) return ZQSIG_STORE_DAMAGED;
+  zq_source source = {
+      .at = entry.place.front + ZQ_HEAD_BYTES, .bit = UINT32_MAX, .checksums = entry.stored};
+  const zqsig_status status = zq_source_read(store->flash, entry.tag, &source, data);
+  if (status != ZQSIG_STORE_DAMAGED) return status;
+
+  zq_health health = ZQ_VALUE_LOST;
+  store->is_blemished = true;
+  ZQ_TRY(zq_entry_examine(store->flash, &entry, &source, &health));
+  return zq_source_read(store->flash, entry.tag, &source, data);
 }
 
 zqsig_status zq_store_read(zq_store *store, unsigned id, uint8_t *data, size_t bytes) {
   const bool exists = store->status == ZQSIG_OK && zq_store_has(store, id);
-  if (exists) store->status = read_value(store, store->entry_at[id], data, bytes);
+  if (exists) store->status = read_value(store, id, data, bytes);
   if (!exists || store->status != ZQSIG_OK) zq_wipe(data, bytes);
   return store->status;
 }
 
-static zqsig_status has_room(const zq_store *store, uint32_t span, bool *room) {
-  const uint32_t left = limit_of(store) - store->end;
-  *room = false;
-  if (span > left) return ZQSIG_OK;
-  /* The next head too: what lay there would be taken for a part of the log. */
-  span = span + HEAD_BYTES < left ? span + HEAD_BYTES : left;
-  return zq_cells_are_blank(store->flash, store->end, span, room);
+static zq_place end_after(const zq_store *store, const zq_value *values, size_t count) {
+  zq_place end = store->end;
+  for (size_t i = 0; i < count; i++) end = zq_place_after(end, values[i].bytes);
+  return end;
+}
+
+static zqsig_status make_room(zq_store *store, const zq_value *values, size_t count) {
+  const zq_place from = store->end;
+  const zq_place to = end_after(store, values, count);
+  const bool is_full = !has_room(store, from, to);
+  if (!is_full) {
+    unsigned clear = 0;
+    ZQ_TRY(zq_cells_count_clear(store->flash, from.front, to.front - from.front, &clear));
+    ZQ_TRY(zq_cells_count_clear(store->flash, to.back + ZQ_COPY_HEAD_BYTES, from.back - to.back,
+                                &clear));
+    if (clear == 0) return ZQSIG_OK;
+  }
+  ZQ_TRY(move_to_spare(store));
+  if (!has_room(store, store->end, end_after(store, values, count))) return ZQSIG_FLASH_FAULT;
+  if (is_full) store->moves_left = MOST_MOVES;
+  return ZQSIG_OK;
 }
 
 static zqsig_status write_values(zq_store *store, const zq_value *values, size_t count) {
-  uint32_t span = 0;
-  for (size_t i = 0; i < count; i++) span += span_of(values[i].bytes);
-  if (store->generation == 0) ZQ_TRY(format(store));
-  bool room = false;
-  ZQ_TRY(has_room(store, span, &room));
-  if (!room) {
-    ZQ_TRY(move_to_spare(store));
-    ZQ_TRY(has_room(store, span, &room));
-    if (!room) return ZQSIG_FLASH_FAULT;
+  if (store->is_unfinished) return ZQSIG_FLASH_FAULT;
+  if (store->live.generation == 0) {
+    ZQ_TRY(zq_sector_format(store->flash, &store->live));
+    store->end = zq_first_place(store->flash, &store->live);
   }
-  const uint32_t first = store->end;
-  uint32_t last = first;
+  ZQ_TRY(make_room(store, values, count));
+  const zq_place first = store->end;
+  zq_place last = first;
   for (size_t i = 0; i < count; i++) {
+    const uint32_t tag = values[i].id | (uint32_t)values[i].bytes << 16;
+    const zq_source source = zq_source_in_memory(tag, values[i].data);
     last = store->end;
-    ZQ_TRY(append(store, last, &values[i]));
-    store->end += span_of(values[i].bytes);
+    ZQ_TRY(zq_entry_write(store->flash, last, tag, &source));
+    store->end = zq_place_after(last, values[i].bytes);
   }
-  ZQ_TRY(mark(store, last + COMMITTED_AT));
+  ZQ_TRY(zq_entry_commit(store->flash, last));
   ZQ_TRY(index_from(store, first, true));
-  return mark(store, last + SETTLED_AT);
+  return zq_entry_settle(store->flash, last);
 }
 
 zqsig_status zq_store_write(zq_store *store, const zq_value *values, size_t count) {

@@ -1,22 +1,24 @@
 /* Numbered values in two sectors of flash. A write takes effect whole or not at all, whenever the
- * power fails, and leaves no trace of the values that it replaces. docs/formats.md has the layout.
- */
+ * power fails, and leaves no trace of the values that it replaces. A flipped bit loses nothing, and
+ * a destroyed entry loses at most its own value. docs/formats.md has the layout. */
 #ifndef ZQ_STORE_H
 #define ZQ_STORE_H
 
-#include "flash.h"
-#include "zqsig/status.h"
+#include "entries.h"
 
-enum { ZQ_STORE_VERSION = 1, ZQ_STORE_IDS = 32 };
-
-/* The fields are private. Offsets are those of flash.h. */
+/* The fields are private. */
 typedef struct {
   const zq_flash *flash;
   zqsig_status status;
-  uint32_t generation;             /* 0 until the first write */
-  uint32_t base;                   /* of the live sector */
-  uint32_t end;                    /* of its last committed entry */
-  uint32_t entry_at[ZQ_STORE_IDS]; /* 0 where there is no value */
+  zq_sector live;
+  zq_place end;       /* of the last committed entry */
+  uint32_t lost;      /* a bit for each id */
+  bool is_blemished;  /* it has damage that a move would mend */
+  bool is_unfinished; /* it cannot be written to before a move */
+  uint8_t moves_left;
+  struct {
+    uint16_t front, back;
+  } places[ZQ_STORE_IDS]; /* in words from the sector's base; 0 where there is no entry */
 } zq_store;
 
 /* A value of no bytes is no value. */
@@ -26,16 +28,24 @@ typedef struct {
   uint16_t bytes;
 } zq_value;
 
-/* Finishes or undoes what a power cut interrupted. Blank flash is an empty store. Flash that holds
- * anything else is left as it is: ZQSIG_STORE_DAMAGED, _TOO_NEW, or ZQSIG_NOT_A_STORE. */
+/* Finishes or undoes what a power cut interrupted, mends damage, and migrates an older version. If
+ * the flash is too worn for that, the store can still be read. Blank flash is an empty store. Flash
+ * that holds anything else is left as it is: ZQSIG_STORE_DAMAGED, _TOO_NEW, or ZQSIG_NOT_A_STORE.
+ */
 zqsig_status zq_store_open(zq_store *store, const zq_flash *flash);
 
-/* Opens the store again if the last call left it failed. The calls below need this to succeed. */
+/* Opens the store again if the last call failed or met damage. The calls below need this to
+ * succeed. */
 zqsig_status zq_store_ready(zq_store *store);
 
 bool zq_store_has(const zq_store *store, unsigned id);
 
-/* Zeros if there is no value. One of another length, or with a bad checksum, is damaged. */
+/* Whether the id had a value that has been destroyed. It then has none, until it is written again.
+ * Where none is the less safe answer, as for a lock or a counter, the caller must ask this too. */
+bool zq_store_has_lost(const zq_store *store, unsigned id);
+
+/* Zeros if there is no value. One of another length, or destroyed since the store was opened, is
+ * ZQSIG_STORE_DAMAGED. */
 zqsig_status zq_store_read(zq_store *store, unsigned id, uint8_t *data, size_t bytes);
 
 /* All the values, or none. After ZQSIG_FLASH_FAULT it may be either. */

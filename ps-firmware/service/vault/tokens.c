@@ -90,9 +90,9 @@ static zqsig_status check_addressee(const zq_order *order, zq_store *store) {
   return memcmp(identity, order->identity, sizeof identity) == 0 ? ZQSIG_OK : ZQSIG_FOREIGN_TOKEN;
 }
 
-static zqsig_status check_counter(const zq_order *order, zq_store *store) {
+static zqsig_status check_counter(const zq_order *order, zq_vault *vault) {
   uint8_t stored[ZQ_COUNTER_BYTES];
-  ZQ_TRY(zq_store_read(store, authority_for(order)->counter_id, stored, sizeof stored));
+  ZQ_TRY(zq_vault_counter(vault, authority_for(order)->counter_id, stored));
   if (zq_load64(order->counter) == zq_load64(stored)) return ZQSIG_REPLAYED_TOKEN;
   if (zq_load64(order->counter) < zq_load64(stored)) return ZQSIG_ROLLED_BACK_TOKEN;
   return ZQSIG_OK;
@@ -120,6 +120,6 @@ zqsig_status zq_token_finish(zq_token *token, const zq_means *means) {
   ZQ_TRY(zqsig_stream_finish(&token->stream));
   ZQ_TRY(find_signer(token, means->vault, &scheme)); /* it may have been erased since the start */
   ZQ_TRY(check_addressee(&token->order, &means->vault->store));
-  ZQ_TRY(check_counter(&token->order, &means->vault->store));
+  ZQ_TRY(check_counter(&token->order, means->vault));
   return carry_out(&token->order, means);
 }

@@ -1,5 +1,6 @@
 #include "vault.h"
 
+#include "common/bytes.h"
 #include "common/secret.h"
 #include "common/try.h"
 
@@ -18,7 +19,13 @@ enum { FOR_PROVISIONING = 1, FOR_DRAWING = 2 };
 _Static_assert(sizeof(zq_slot) == 2 + ZQSIG_MLDSA_KEY_HASH_BYTES, "it is stored as it lies");
 
 bool zq_vault_is_locked(const zq_vault *vault) {
-  return zq_store_has(&vault->store, ZQ_ID_LOCK);
+  return zq_store_has(&vault->store, ZQ_ID_LOCK) || zq_store_has_lost(&vault->store, ZQ_ID_LOCK);
+}
+
+zqsig_status zq_vault_counter(zq_vault *vault, unsigned id, uint8_t counter[ZQ_COUNTER_BYTES]) {
+  ZQ_TRY(zq_store_read(&vault->store, id, counter, ZQ_COUNTER_BYTES));
+  if (zq_store_has_lost(&vault->store, id)) zq_store64(counter, UINT64_MAX);
+  return ZQSIG_OK;
 }
 
 /* Wipes the mixture. */

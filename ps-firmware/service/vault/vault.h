@@ -51,7 +51,11 @@ static inline bool zq_is_set(unsigned set) {
   return ZQSIG_MLDSA_PUBLIC_KEY_BYTES(set) != 0;
 }
 
+/* A destroyed lock is a closed one. */
 bool zq_vault_is_locked(const zq_vault *vault);
+
+/* A destroyed counter has the highest value, which no token exceeds. */
+zqsig_status zq_vault_counter(zq_vault *vault, unsigned id, uint8_t counter[ZQ_COUNTER_BYTES]);
 
 /* Either may be NULL. The seed is mixed into the one that is there, so it cannot set it back. */
 zqsig_status zq_vault_provision(zq_vault *vault, const uint8_t identity[ZQ_IDENTITY_BYTES],
