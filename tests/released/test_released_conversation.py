@@ -1,0 +1,28 @@
+"""The service still gives the bytes that the first release gave, in protocol version 1.
+
+Each line of the recording is a request's frame and the reply's, in hexadecimal. It has every kind,
+known or not, and a sound and an overlong payload of each, before the lock and after it."""
+
+import lzma
+import subprocess
+from pathlib import Path
+
+from tests.sim import native_service
+from zqsig.link.protocol import Refusal, Request
+
+KIND_AT, LENGTH_AT, STATUS_AT, FRAMING_BYTES = 3, 6, 12, 16
+
+
+def test_the_replies_are_the_recorded_ones():
+    lines = lzma.decompress(Path(__file__).with_name("conversation-1.txt.xz").read_bytes())
+    recorded = [[*map(bytes.fromhex, line.split())] for line in lines.decode().splitlines()]
+    unknown = {asked[KIND_AT] for asked, reply in recorded if reply[STATUS_AT] == Refusal.UNKNOWN}
+    added_since = unknown & set(Request)
+
+    sent = b"".join(asked for asked, _ in recorded)
+    rest = subprocess.check_output([native_service.build()], input=sent)
+    for place, (asked, expected) in enumerate(recorded):
+        size = FRAMING_BYTES + int.from_bytes(rest[LENGTH_AT : LENGTH_AT + 2], "little")
+        reply, rest = rest[:size], rest[size:]
+        assert reply == expected or asked[KIND_AT] in added_since, (place, hex(asked[KIND_AT]))
+    assert (len(recorded), len(unknown), rest) == (410, 76, b"")
