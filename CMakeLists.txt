@@ -4,21 +4,21 @@ project(zqsig C)
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
 add_subdirectory(ps-firmware EXCLUDE_FROM_ALL)
+add_subdirectory(ps-firmware/service EXCLUDE_FROM_ALL)
 
 # The same sources again as a shared library, so that no function is left out for want of a caller.
-get_target_property(library_sources zqsig SOURCES)
-file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS drivers/zqsig/*.c)
-# The service's handlers too, without its link and its task: the host device makes requests of them.
-file(GLOB service_sources CONFIGURE_DEPENDS ps-firmware/service/*.c)
-list(FILTER service_sources INCLUDE REGEX "/([a-z]+_handlers|session|fields)\\.c$")
-add_library(zqsig_host MODULE ${library_sources} ${service_sources} ${package_sources})
+add_library(zqsig_host MODULE)
+foreach(part zqsig zqsig_handlers)
+  get_target_property(sources ${part} SOURCES)
+  zqsig_sources(TARGET zqsig_host FILES ${sources})
+endforeach()
+add_subdirectory(drivers/zqsig/native)
 set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFIX .so C_STANDARD 11)
 target_include_directories(zqsig_host
-  PRIVATE ps-firmware/service $<TARGET_PROPERTY:zqsig,INCLUDE_DIRECTORIES>)
+  PRIVATE $<TARGET_PROPERTY:zqsig_handlers,INCLUDE_DIRECTORIES>)
 target_compile_options(zqsig_host PRIVATE -Wall -Wextra)
 # The package compares the broken schemes with the rest, and warns whoever picks one.
 target_compile_definitions(zqsig_host PRIVATE ZQSIG_WITH_BROKEN=1)
-zqsig_assemble_as_c(${library_sources})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^armv7" AND NOT CMAKE_CROSSCOMPILING AND EXISTS /proc/cpuinfo)
   # A PYNQ board's compiler leaves NEON off unless it is asked.
   file(STRINGS /proc/cpuinfo neon REGEX "^Features.* neon")

@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from zqsig import toolchain
 from zqsig.errors import DeviceError
-from zqsig.sim import toolchain
-from zqsig.sim.cores import A9, CHIPS, Core
-from zqsig.sim.firmware import build_firmware
+from zqsig.toolchain.cores import A9, CHIPS, Core
+from zqsig.toolchain.firmware import build_firmware
 
 ROOT = Path(__file__).resolve().parents[1]
 # The boot ROM starts the loader, which must have filled the logic before it starts the firmware.

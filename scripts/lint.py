@@ -11,13 +11,17 @@ from pathlib import Path
 
 from scripts.common.overlays import OVERLAYS
 from scripts.hlsflow import xilinx
-from zqsig.sim import freertos
-from zqsig.sim.cores import A9, M4
-from zqsig.sim.model import TOP, library_includes, verilog_sources
+from zqsig.toolchain import freertos
+from zqsig.toolchain.cores import A9, M4
+from zqsig.toolchain.model import TOP, verilog_sources
 
 ROOT = Path(__file__).resolve().parents[1]
 Command = Sequence[str | Path]
 
+INCLUDES = (
+    *("ps-firmware/include", "ps-firmware/crypto", "overlay/generated", "drivers/accel"),
+    *("ps-firmware/service", "drivers/sim"),
+)
 # These include a header that Verilator writes during their build.
 NEED_VERILATED_HEADERS = ("drivers/sim/logic/rtl.cpp", "tests/hls/replay.cpp")
 # Every check walks all the templates that a C++ file includes, at up to 2 s a check and a file.
@@ -82,9 +86,7 @@ def compiler_flags(name: str) -> list[str]:
         includes = ["-Ihls", "-Ioverlay/generated", f"-isystem{xilinx.headers()}"]
         includes += ["-Ips-firmware/crypto", "-Ips-firmware/include"]  # the samplers' models
         return ["-std=c++17", *includes, "-DZQ_LANES=8", "-Wno-unknown-pragmas"]
-    flags = [
-        f"-I{folder}" for folder in (*library_includes(), "ps-firmware/service", "drivers/sim")
-    ]
+    flags = [f"-I{folder}" for folder in INCLUDES]
     if name.endswith(".cpp"):
         unicorn = find_spec("unicorn")
         assert unicorn is not None and unicorn.origin is not None

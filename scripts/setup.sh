@@ -26,13 +26,14 @@ need python3-venv "$python" -c 'import ensurepip'
 need gcc command -v gcc
 need g++ command -v g++
 need cmake command -v cmake
+need ccache command -v ccache
 need verilator command -v verilator
 need gcc-arm-none-eabi command -v arm-none-eabi-gcc
 need libnewlib-arm-none-eabi has_newlib
 [[ $profile == demo ]] || need xilinx-bootgen command -v bootgen
 groups=(build)
 if [[ $profile == all ]]; then
-  for tool in git clang-16 clang-format-16 clang-tidy-16 valgrind z3; do
+  for tool in git clang-16 clang-format-16 clang-tidy-16 pkg-config valgrind z3; do
     need "$tool" command -v "$tool"
   done
   need tcl command -v tclsh
@@ -49,7 +50,7 @@ hash_of() { find "$@" -type f -not -name '*.pyc' -exec sha256sum {} + | sort | s
 is_current() { [[ -f .venv/$1.stamp && $(<".venv/$1.stamp") == "$2" ]]; }
 requirements=$(hash_of pyproject.toml constraints.txt)
 library=$(hash_of pyproject.toml CMakeLists.txt scripts/bindings.py overlay/generated/*.h \
-  ps-firmware/{CMakeLists.txt,include,crypto,service} drivers/accel drivers/zqsig/native \
+  ps-firmware/{CMakeLists.txt,cmake,include,crypto,service} drivers/accel drivers/zqsig/native \
   pynq-notebooks)
 
 stale_requirements=true

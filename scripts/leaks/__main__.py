@@ -7,7 +7,7 @@ import sys
 from scripts.leaks.cases import CASES
 from scripts.leaks.check import Subject
 from zqsig.errors import DeviceError
-from zqsig.sim.cores import CORES
+from zqsig.toolchain.cores import CORES
 
 
 def main() -> int:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scripts.leaks.scan import Site, sensitive_sites
+from zqsig import toolchain
 from zqsig.errors import DeviceError
-from zqsig.sim import bare, toolchain
+from zqsig.sim import bare
 
 _HERE = Path(__file__).parent
 

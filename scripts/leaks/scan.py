@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from zqsig.sim import toolchain
+from zqsig import toolchain
 from zqsig.sim.bare import Program
 
 _REGISTERS = {f"r{number}": number for number in range(13)} | {"sp": 13, "lr": 14}

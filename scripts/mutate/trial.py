@@ -5,6 +5,7 @@ This process must never import zqsig or the tests: each child needs the copy's o
 
 import contextlib
 import enum
+import functools
 import gc
 import importlib
 import os
@@ -52,7 +53,7 @@ class _Judge:
             self.outcomes.add(Outcome.PASSED)
             return
         error = call.excinfo.value
-        building = any(Path(entry.path).name == "toolchain.py" for entry in call.excinfo.traceback)
+        building = any(Path(entry.path).match("toolchain/*") for entry in call.excinfo.traceback)
         # A connection breaks when a sanitizer stops the program under test.
         of_the_machine = isinstance(error, OSError) and not isinstance(error, ConnectionError)
         if isinstance(error, (subprocess.TimeoutExpired, TimeoutError)):
@@ -63,11 +64,19 @@ class _Judge:
             self.outcomes.add(Outcome.FAILED)
 
 
-def _child(scratch: Scratch, tests: Sequence[str]) -> Outcome:
+@functools.cache
+def _freertos_kernel() -> str:
+    """From the user's cache, so that the copy need not download it again."""
+    code = "from zqsig.toolchain.freertos import kernel; print(kernel())"
+    return subprocess.check_output([sys.executable, "-c", code], text=True).strip()
+
+
+def _child(scratch: Scratch, tests: Sequence[str], kernel: str) -> Outcome:
     os.chdir(scratch.tree)
     os.environ |= {
         "ZQSIG_CACHE": str(scratch.cache),
         "ZQSIG_VECTORS": str(scratch.folder / "no vectors"),
+        "FREERTOS_KERNEL_PATH": kernel,
         "CI": "false",
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "ASAN_OPTIONS": "symbolize=0",
@@ -86,6 +95,7 @@ def _child(scratch: Scratch, tests: Sequence[str]) -> Outcome:
 
 def run(scratch: Scratch, tests: Sequence[str], seconds: int, log: Path) -> Outcome:
     """Stops at the first failure, and leaves no process behind."""
+    kernel = _freertos_kernel()
     sys.stdout.flush()
     child = os.fork()
     if child == 0:
@@ -97,7 +107,7 @@ def run(scratch: Scratch, tests: Sequence[str], seconds: int, log: Path) -> Outc
             with log.open("w") as file:
                 os.dup2(file.fileno(), 1)
                 os.dup2(file.fileno(), 2)
-            outcome = _child(scratch, tests)
+            outcome = _child(scratch, tests, kernel)
         except BaseException:
             traceback.print_exc()
         finally:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from zqsig.bench.area import without_comments
-from zqsig.sim.model import verilog_sources
+from zqsig.toolchain.model import verilog_sources
 
 ROOT = Path(__file__).resolve().parents[2]
 TOP = "zqsig_overlay"

@@ -18,8 +18,8 @@ from zqsig.ablation.wording import duration, factor, number
 from zqsig.bench.figures import Series
 from zqsig.cli import ablation_tables
 from zqsig.schemes import scheme_named
-from zqsig.sim import facts
-from zqsig.sim.cores import M4
+from zqsig.toolchain import facts
+from zqsig.toolchain.cores import M4
 
 MLDSA, BLISS = scheme_named("ml-dsa-44"), scheme_named("bliss-i")
 UNITS = {"load": 0, "store": 1, "ntt": 2}

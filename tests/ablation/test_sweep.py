@@ -8,7 +8,7 @@ from zqsig.ablation.plan import Design, Outcome, Plan
 from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.bench.figures import Series
 from zqsig.schemes import scheme_named
-from zqsig.sim.model import TOP, verilog_sources
+from zqsig.toolchain.model import TOP, verilog_sources
 
 
 def test_a_design_has_its_parameters_and_elaborates(tmp_path):

@@ -15,8 +15,8 @@ from zqsig.bench.workloads import workload_of
 from zqsig.errors import DeviceError
 from zqsig.schemes import SCHEMES
 from zqsig.settings import Settings
-from zqsig.sim import facts
 from zqsig.sim.zynq import Call
+from zqsig.toolchain import facts
 
 WORKLOAD = workload_of(SCHEMES["ml-dsa-44"], Settings.parse())
 

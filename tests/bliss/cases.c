@@ -1,20 +1,13 @@
 /* Cases that need a sanitizer or Valgrind. The program runs the one that its argument names. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <valgrind/memcheck.h>
 
+#include "../support/harness.h"
 #include "bliss/bench.h"
 #include "bliss/der.h"
 #include "broken_logic.h"
 #include "zqsig/bliss.h"
-
-#define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
-
-static _Noreturn void fail(int line, const char *condition) {
-  (void)fprintf(stderr, "cases.c:%d: failed: %s\n", line, condition);
-  exit(1);
-}
 
 enum { PUBLIC_BYTES = 933, WORKSPACE_BYTES = ZQSIG_BLISS_WORKSPACE_BYTES(ZQSIG_BLISS_I) };
 
@@ -33,11 +26,6 @@ static uint8_t *copy_of(const uint8_t *bytes, size_t kept, size_t size) {
 
 static void release(uint8_t *copy) {
   free(copy - 1);
-}
-
-static bool all_zero(const void *memory, size_t bytes) {
-  const uint8_t *const first = memory;
-  return memcmp(first, "", 1) == 0 && memcmp(first, first + 1, bytes - 1) == 0;
 }
 
 static zqsig_status keygen(void) {
@@ -90,7 +78,36 @@ static void refuses_damage(zqsig_status (*call)(const uint8_t *, size_t), const 
   }
 }
 
-static void malformed_signatures(void) {
+static void run_for(zqsig_bliss_set set, void (*run)(void)) {
+  bliss = (zqsig_bliss){
+      .set = set, .workspace = malloc(WORKSPACE_BYTES), .workspace_bytes = WORKSPACE_BYTES};
+  message = (zqsig_bliss_message){.hash = ZQSIG_SHA512};
+  memset(seed, 0, sizeof seed);
+  private_bytes = ZQSIG_BLISS_PRIVATE_KEY_BYTES(set);
+  capacity = ZQSIG_BLISS_MAX_SIGNATURE_BYTES(set);
+  public_key = copy_of(seed, 0, PUBLIC_BYTES);
+  private_key = copy_of(seed, 0, private_bytes);
+  signature = copy_of(seed, 0, capacity);
+  CHECK(keygen() == ZQSIG_OK && all_zero(bliss.workspace, WORKSPACE_BYTES) && sign() == ZQSIG_OK);
+  run();
+  release(public_key);
+  release(private_key);
+  release(signature);
+  free(bliss.workspace);
+}
+
+static const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I,   ZQSIG_BLISS_III,   ZQSIG_BLISS_IV,
+                                       ZQSIG_BLISS_B_I, ZQSIG_BLISS_B_III, ZQSIG_BLISS_B_IV};
+
+/* A test that runs for each set, with a key pair and a signature at hand. */
+#define CASE(name)                                                         \
+  static void run_##name(void);                                            \
+  TEST(name) {                                                             \
+    for (size_t i = 0; i < COUNT(sets); i++) run_for(sets[i], run_##name); \
+  }                                                                        \
+  static void run_##name(void)
+
+CASE(malformed_signatures) {
   refuses_damage(verify_these, signature, signature_bytes, 3, ZQSIG_INVALID_SIGNATURE);
   for (size_t size = 0; size < 2100; size++) {
     uint8_t *const noise = copy_of(seed, 0, size);
@@ -102,7 +119,7 @@ static void malformed_signatures(void) {
 }
 
 /* Lengths at which the decoder's own arithmetic could wrap. */
-static void extreme_lengths(void) {
+CASE(extreme_lengths) {
   CHECK(verify_these(signature, signature_bytes + SIZE_MAX / 8 + 1) == ZQSIG_INVALID_SIGNATURE);
   for (size_t i = 0; i < (size_t)48 * 128; i++) {
     const uint8_t minus_zero[] = {0x80, (uint8_t)(i % 128)}; /* with any codeword */
@@ -113,7 +130,7 @@ static void extreme_lengths(void) {
 }
 
 /* Each byte of a key's DER, and each length beside its own. */
-static void malformed_frames(void) {
+CASE(malformed_frames) {
   const size_t g_at = zq_bliss_private_g_at(zq_bliss_find_params(bliss.set));
   for (size_t at = 0; at < ZQ_BLISS_PUBLIC_A_AT; at++) {
     public_key[at] ^= 0x40;
@@ -135,7 +152,7 @@ static void malformed_frames(void) {
   CHECK(zqsig_bliss_key_set(NULL, PUBLIC_BYTES) == ZQSIG_BLISS_NO_SET);
 }
 
-static void malformed_keys(void) {
+CASE(malformed_keys) {
   CHECK(zqsig_bliss_key_set(public_key, PUBLIC_BYTES) == bliss.set);
   CHECK(zqsig_bliss_key_set(private_key, private_bytes) == bliss.set);
   refuses_damage(verify_with, public_key, PUBLIC_BYTES, 13, ZQSIG_BAD_KEY);
@@ -152,7 +169,7 @@ static void malformed_keys(void) {
 }
 
 /* With f and g all -2, ||v||^2 always exceeds K. */
-static void endless_rejection(void) {
+CASE(endless_rejection) {
   if (bliss.set == ZQSIG_BLISS_I) {
     memset(private_key + ZQ_BLISS_PRIVATE_F_AT, 0xAA, 128);
     memset(private_key + private_bytes - 128, 0xAA, 128);
@@ -161,7 +178,7 @@ static void endless_rejection(void) {
   }
 }
 
-static void bad_arguments(void) {
+CASE(bad_arguments) {
   const zqsig_bliss good = bliss;
   const zqsig_bliss_message bad[] = {
       {.hash = ZQSIG_NO_HASH},
@@ -209,7 +226,7 @@ static void bad_arguments(void) {
   }
 }
 
-static void accelerator_errors(void) {
+CASE(accelerator_errors) {
   const unsigned settings[] = {ZQSIG_OFFLOAD_NTT, ZQSIG_OFFLOAD_KECCAK, ZQSIG_OFFLOAD_GAUSS,
                                ZQSIG_OFFLOAD_FULL};
   message.hash = ZQSIG_SHAKE256;
@@ -229,14 +246,14 @@ static void accelerator_errors(void) {
 }
 
 /* Its z is short, and its indices have not been read. */
-static void a_byte_too_many_ends_the_work(void) {
+CASE(a_byte_too_many_ends_the_work) {
   uint8_t *const longer = copy_of(signature, signature_bytes, signature_bytes + 1);
   bliss.accel = broken_logic(ZQSIG_OFFLOAD_NTT);
   CHECK(verify_these(longer, signature_bytes + 1) == ZQSIG_INVALID_SIGNATURE);
   release(longer);
 }
 
-static void every_sampler_and_primitive(void) {
+CASE(every_sampler_and_primitive) {
   for (int id = 0; id <= ZQSIG_BLISS_ZIGGURAT_512; id++) {
     bliss.sampler = zqsig_bliss_leaky_sampler((zqsig_bliss_sampler_id)id);
     CHECK(sign() == ZQSIG_OK && all_zero(bliss.workspace, WORKSPACE_BYTES) && verify() == ZQSIG_OK);
@@ -252,7 +269,7 @@ static void every_sampler_and_primitive(void) {
 
 /* With the secrets marked undefined, Valgrind reports any branch or address that depends on them.
  */
-static void constant_time(void) {
+CASE(constant_time) {
   CHECK(RUNNING_ON_VALGRIND);
   VALGRIND_MAKE_MEM_UNDEFINED(seed, sizeof seed);
   CHECK(keygen() == ZQSIG_OK && import(private_key, private_bytes) == ZQSIG_OK);
@@ -261,55 +278,7 @@ static void constant_time(void) {
   CHECK(sign() == ZQSIG_OK && verify() == ZQSIG_OK);
 }
 
-static void leaky_sampler(void) {
+CASE(leaky_sampler) {
   bliss.sampler = zqsig_bliss_leaky_sampler(ZQSIG_BLISS_CDT);
-  constant_time();
-}
-
-static void run_for(zqsig_bliss_set set, void (*run)(void)) {
-  bliss = (zqsig_bliss){
-      .set = set, .workspace = malloc(WORKSPACE_BYTES), .workspace_bytes = WORKSPACE_BYTES};
-  message = (zqsig_bliss_message){.hash = ZQSIG_SHA512};
-  memset(seed, 0, sizeof seed);
-  private_bytes = ZQSIG_BLISS_PRIVATE_KEY_BYTES(set);
-  capacity = ZQSIG_BLISS_MAX_SIGNATURE_BYTES(set);
-  public_key = copy_of(seed, 0, PUBLIC_BYTES);
-  private_key = copy_of(seed, 0, private_bytes);
-  signature = copy_of(seed, 0, capacity);
-  CHECK(keygen() == ZQSIG_OK && all_zero(bliss.workspace, WORKSPACE_BYTES) && sign() == ZQSIG_OK);
-  run();
-  release(public_key);
-  release(private_key);
-  release(signature);
-  free(bliss.workspace);
-}
-
-int main(int count, char **arguments) {
-#define CASE(name) \
-  { #name, name }
-  static const struct {
-    const char *name;
-    void (*run)(void);
-  } cases[] = {CASE(malformed_signatures),
-               CASE(malformed_keys),
-               CASE(endless_rejection),
-               CASE(bad_arguments),
-               CASE(accelerator_errors),
-               CASE(every_sampler_and_primitive),
-               CASE(a_byte_too_many_ends_the_work),
-               CASE(extreme_lengths),
-               CASE(malformed_frames),
-               CASE(constant_time),
-               CASE(leaky_sampler)};
-  static const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I,   ZQSIG_BLISS_III,   ZQSIG_BLISS_IV,
-                                         ZQSIG_BLISS_B_I, ZQSIG_BLISS_B_III, ZQSIG_BLISS_B_IV};
-  for (size_t i = 0; count == 2 && i < sizeof cases / sizeof *cases; i++) {
-    if (strcmp(arguments[1], cases[i].name) == 0) {
-      for (size_t s = 0; s < sizeof sets / sizeof *sets; s++) {
-        run_for(sets[s], cases[i].run);
-      }
-      return 0;
-    }
-  }
-  return 2;
+  run_constant_time();
 }

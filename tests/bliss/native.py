@@ -8,20 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from tests.bliss.model import HASHES, N
-from zqsig.sim import toolchain
-from zqsig.sim.model import library_includes
+from tests.support import builds
+from tests.support.paths import CRYPTO
 
-HERE = Path(__file__).parent
-FIRMWARE = HERE.parents[1] / "ps-firmware"
-CRYPTO = FIRMWARE / "crypto"
-BLISS = [path for path in sorted(CRYPTO.glob("bliss/*.c")) if not path.name.startswith("logic")]
-SOURCES = [
-    *BLISS,
-    *sorted([*CRYPTO.glob("common/*.c"), *CRYPTO.glob("hash/*.c")]),
-    CRYPTO / "accel" / "offload.c",
-    HERE / "broken_logic.c",
-]
-FLAGS = ["-std=c11", f"-I{FIRMWARE / 'include'}", f"-I{CRYPTO}", "-Wall", "-Wextra"]
 SAMPLERS = ["constant-time", "bernoulli", "knuth-yao", "cdt"]
 SAMPLERS += [f"ziggurat-{size}" for size in (128, 256, 512)]
 OK, INVALID_SIGNATURE, BAD_KEY = 0x5A, 0x10, 0x21
@@ -29,17 +18,18 @@ OK, INVALID_SIGNATURE, BAD_KEY = 0x5A, 0x10, 0x21
 
 def load(*fault):
     """A fault is a file of crypto/bliss, some text in it, and what replaces that."""
-    sources = {path.name: path for path in [*SOURCES, HERE / "probe.c"]}
+    tree = builds.plain("gcc -O3 -fPIC", "BLISS")
+    libraries = ["bliss_probe", "-Wl,--whole-archive", "zqsig", "-Wl,--no-whole-archive"]
+    options = ["-shared", "-Wl,-Bsymbolic", "-Wl,--allow-multiple-definition"]  # the first counts
     with tempfile.TemporaryDirectory() as scratch:
+        faulty = []
         if fault:
             file, old, new = fault
-            text = sources[file].read_text()
+            text = (CRYPTO / "bliss" / file).read_text()
             assert old in text
-            sources[file] = Path(scratch) / file
-            sources[file].write_text(text.replace(old, new))
-        flags = ["-std=c11", "-O3", "-fPIC"]
-        code = toolchain.Compilation("gcc", flags, library_includes(), list(sources.values()))
-        built = toolchain.link("bliss.so", "gcc", [code], ["-shared", "-Wl,-Bsymbolic"])
+            faulty = [Path(scratch) / file]
+            faulty[0].write_text(text.replace(old, new))
+        built = tree.link("bliss.so", faulty, libraries, link_flags=options)
     return ctypes.CDLL(str(built))
 
 

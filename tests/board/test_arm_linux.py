@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.library import test_library as library
+from tests.support import builds
+from tests.support.harness import cases_in, run
+from tests.support.paths import ROOT
 from zqsig import DeviceError, InvalidSignature, PrivateKey
 from zqsig._native import ffi, lib
 from zqsig.device import Device
@@ -16,7 +18,6 @@ from zqsig.link.protocol import Reply
 from zqsig.overlay.simulated import model_of
 from zqsig.settings import Settings
 
-ROOT = Path(__file__).parents[2]
 COMPILER = "arm-linux-gnueabihf-gcc"
 FLAGS = ["-O2", "-mcpu=cortex-a9", "-mfpu=neon", "-Werror"]
 QEMU = ["qemu-arm", "-cpu", "cortex-a9", "-L", "/usr/arm-linux-gnueabihf"]
@@ -122,16 +123,12 @@ def test_the_driver_times_out_and_recovers(program):
         check_against_the_host(device, "ml-dsa-44")
 
 
-def test_the_librarys_own_cases(tmp_path, full, subtests):
+def test_the_librarys_own_cases(full, subtests):
     if not full:
         pytest.skip("slow to emulate: run with --full")
-    folders = ("common", "hash", "mldsa")
-    assembly = [path for name in folders for path in (library.CRYPTO / name).glob("*.S")]
-    sources = [*library.CASE_FILES, *assembly, Path(__file__).with_name("neon_count.c")]
-    options = ("-Wa,--noexecstack", "-Wl,--wrap=zq_keccak_neon_permute")
-    tests = library.build(tmp_path, COMPILER, sources, *FLAGS, *options)
-    assert len(library.CASES) >= 45
-    for case in library.CASES:
+    tests = builds.program("library_cases", builds.plain(" ".join([COMPILER, *FLAGS]), "MLDSA"))
+    cases = cases_in(*(ROOT / "tests" / "library").glob("*_cases.c"))
+    assert len(cases) >= 45
+    for case in sorted(cases):
         with subtests.test(case):
-            result = library.run(*QEMU, tests, case)
-            assert result.returncode == 0, result.stderr
+            run(*QEMU, tests, case)

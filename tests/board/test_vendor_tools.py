@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from scripts.common.overlays import OVERLAYS, tomllib
-from zqsig.sim.model import verilog_sources
+from zqsig.toolchain.model import verilog_sources
 
 ROOT = Path(__file__).parents[2]
 WRAPPER = ROOT / "overlay/vivado/zqsig_coprocessor.v"

@@ -8,7 +8,7 @@ import pytest
 
 from zqsig.errors import DeviceError
 from zqsig.sim import bare
-from zqsig.sim.cores import CORES
+from zqsig.toolchain.cores import CORES
 
 SOURCE = Path(__file__).with_name("bare_program.c")
 

@@ -7,7 +7,7 @@ import pytest
 
 from scripts.leaks.cases import CASES
 from scripts.leaks.check import Subject
-from zqsig.sim.cores import CORES
+from zqsig.toolchain.cores import CORES
 
 SOUND = [name for name, case in CASES.items() if not case.is_leaky]
 LEAKY = [name for name, case in CASES.items() if case.is_leaky]

@@ -6,7 +6,7 @@ import pytest
 
 from scripts.leaks.check import Subject
 from zqsig.sim import bare
-from zqsig.sim.cores import CORES
+from zqsig.toolchain.cores import CORES
 
 # In the order of the table in planted_leaks.c.
 PLANTED = {

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.stream.wire import honest
+from tests.support.paths import SUPPORT
 from zqsig.sim import bare
 
 STREAMS = ("ml-dsa-44", "falcon-512", "slh-dsa-sha2-128f")
@@ -27,7 +28,8 @@ def streamed(name):
 
 
 def unaligned_accesses(core, offset, *flags):
-    program = bare.build(core, [Path(__file__).with_name("unaligned.c")], library_flags=flags)
+    sources = [Path(__file__).with_name("unaligned.c"), SUPPORT / "bare_fail.c"]
+    program = bare.build(core, sources, library_flags=flags)
     result = program.run(number(offset) + b"".join(streamed(name) + number(0) for name in STREAMS))
     assert (result.status, int(result.output)) == (0, len(STREAMS))
     return result.unaligned_accesses

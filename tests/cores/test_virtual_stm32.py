@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from zqsig.errors import DeviceError
-from zqsig.sim import emulator
-from zqsig.sim.cores import CORES
-from zqsig.sim.firmware import build_firmware
 from zqsig.sim.process import BoardProcess
+from zqsig.toolchain import emulator
+from zqsig.toolchain.cores import CORES
+from zqsig.toolchain.firmware import build_firmware
 
 
 @pytest.fixture(scope="module", params=["m4", "m3"])

@@ -2,14 +2,13 @@
  * streams to verify. */
 #include <string.h>
 
+#include "../support/check.h"
 #include "bare.h"
 #include "zqsig/bliss.h"
 #include "zqsig/glp.h"
 #include "zqsig/kem.h"
 #include "zqsig/mldsa.h"
 #include "zqsig/stream.h"
-
-#define REQUIRE(status) ((status) == ZQSIG_OK ? (void)0 : zq_bare_exit(__LINE__))
 
 enum { BUFFER_BYTES = 4096, TEXT_BYTES = 301 };
 
@@ -24,11 +23,13 @@ static void run_mldsa(zqsig_mldsa_variant variant) {
   const size_t bytes = ZQSIG_MLDSA_SIGNATURE_BYTES(set);
   const zqsig_mldsa_message message = {
       .data = text, .data_bytes = TEXT_BYTES, .context = text, .context_bytes = 9};
-  REQUIRE(zqsig_mldsa_keygen(&mldsa, public_key, public_bytes, private_key, private_bytes, text));
-  REQUIRE(zqsig_mldsa_public_key(&mldsa, public_key, public_bytes, private_key, private_bytes));
-  REQUIRE(
-      zqsig_mldsa_sign(&mldsa, output, bytes, private_key, private_bytes, &message, text, NULL));
-  REQUIRE(zqsig_mldsa_verify(&mldsa, output, bytes, public_key, public_bytes, &message));
+  CHECK(zqsig_mldsa_keygen(&mldsa, public_key, public_bytes, private_key, private_bytes, text) ==
+        ZQSIG_OK);
+  CHECK(zqsig_mldsa_public_key(&mldsa, public_key, public_bytes, private_key, private_bytes) ==
+        ZQSIG_OK);
+  CHECK(zqsig_mldsa_sign(&mldsa, output, bytes, private_key, private_bytes, &message, text, NULL) ==
+        ZQSIG_OK);
+  CHECK(zqsig_mldsa_verify(&mldsa, output, bytes, public_key, public_bytes, &message) == ZQSIG_OK);
 }
 
 static void run_bliss(void) {
@@ -39,10 +40,11 @@ static void run_bliss(void) {
   const size_t private_bytes = ZQSIG_BLISS_PRIVATE_KEY_BYTES(set);
   const zqsig_bliss_message message = {ZQSIG_BLISS_MESSAGE, ZQSIG_SHA512, text, TEXT_BYTES};
   size_t bytes = 0;
-  REQUIRE(zqsig_bliss_keygen(&bliss, public_key, public_bytes, private_key, private_bytes, text));
-  REQUIRE(zqsig_bliss_sign(&bliss, output, BUFFER_BYTES, &bytes, private_key, private_bytes,
-                           &message, text, NULL));
-  REQUIRE(zqsig_bliss_verify(&bliss, output, bytes, public_key, public_bytes, &message));
+  CHECK(zqsig_bliss_keygen(&bliss, public_key, public_bytes, private_key, private_bytes, text) ==
+        ZQSIG_OK);
+  CHECK(zqsig_bliss_sign(&bliss, output, BUFFER_BYTES, &bytes, private_key, private_bytes, &message,
+                         text, NULL) == ZQSIG_OK);
+  CHECK(zqsig_bliss_verify(&bliss, output, bytes, public_key, public_bytes, &message) == ZQSIG_OK);
 }
 
 static void run_glp(void) {
@@ -50,10 +52,12 @@ static void run_glp(void) {
   const size_t public_bytes = ZQSIG_GLP_PUBLIC_KEY_BYTES;
   const size_t private_bytes = ZQSIG_GLP_PRIVATE_KEY_BYTES;
   const size_t bytes = ZQSIG_GLP_SIGNATURE_BYTES;
-  REQUIRE(zqsig_glp_keygen(&glp, public_key, public_bytes, private_key, private_bytes, text));
-  REQUIRE(zqsig_glp_sign(&glp, output, bytes, private_key, private_bytes, text, TEXT_BYTES, text,
-                         NULL));
-  REQUIRE(zqsig_glp_verify(&glp, output, bytes, public_key, public_bytes, text, TEXT_BYTES));
+  CHECK(zqsig_glp_keygen(&glp, public_key, public_bytes, private_key, private_bytes, text) ==
+        ZQSIG_OK);
+  CHECK(zqsig_glp_sign(&glp, output, bytes, private_key, private_bytes, text, TEXT_BYTES, text,
+                       NULL) == ZQSIG_OK);
+  CHECK(zqsig_glp_verify(&glp, output, bytes, public_key, public_bytes, text, TEXT_BYTES) ==
+        ZQSIG_OK);
 }
 
 static void run_kem(zqsig_kem_set set) {
@@ -61,9 +65,11 @@ static void run_kem(zqsig_kem_set set) {
   const size_t public_bytes = ZQSIG_KEM_PUBLIC_KEY_BYTES(set);
   const size_t private_bytes = ZQSIG_KEM_PRIVATE_KEY_BYTES(set);
   const size_t bytes = ZQSIG_KEM_CIPHERTEXT_BYTES(set);
-  REQUIRE(zqsig_kem_keygen(&kem, public_key, public_bytes, private_key, private_bytes, text));
-  REQUIRE(zqsig_kem_encapsulate(&kem, secret, output, bytes, public_key, public_bytes, text));
-  REQUIRE(zqsig_kem_decapsulate(&kem, secret, output, bytes, private_key, private_bytes));
+  CHECK(zqsig_kem_keygen(&kem, public_key, public_bytes, private_key, private_bytes, text) ==
+        ZQSIG_OK);
+  CHECK(zqsig_kem_encapsulate(&kem, secret, output, bytes, public_key, public_bytes, text) ==
+        ZQSIG_OK);
+  CHECK(zqsig_kem_decapsulate(&kem, secret, output, bytes, private_key, private_bytes) == ZQSIG_OK);
 }
 
 static size_t read_length(void) {
@@ -87,7 +93,7 @@ static int32_t run_streams(void) {
     for (size_t bytes; (bytes = zq_bare_read(output, read_length())) != 0;) {
       zqsig_stream_take(&stream, output, bytes);
     }
-    REQUIRE(zqsig_stream_finish(&stream));
+    CHECK(zqsig_stream_finish(&stream) == ZQSIG_OK);
   }
   return count;
 }
@@ -100,7 +106,7 @@ int main(void) {
   for (size_t i = 0; i < TEXT_BYTES; i++) text[i] = (uint8_t)i;
 
   for (zqsig_hash_id id = ZQSIG_SHA256; id <= ZQSIG_SHAKE256; id++) {
-    REQUIRE(zqsig_hash_digest(NULL, id, output, zqsig_hash_bytes(id), text, TEXT_BYTES));
+    CHECK(zqsig_hash_digest(NULL, id, output, zqsig_hash_bytes(id), text, TEXT_BYTES) == ZQSIG_OK);
   }
   run_mldsa(ZQSIG_MLDSA_DEFAULT);
   run_mldsa(ZQSIG_MLDSA_SMALL);

@@ -6,14 +6,16 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 from tests.package import reference
+from tests.support.paths import ROOT
 from zqsig._native import ffi, lib
+from zqsig.toolchain.tools import require
 
-ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "embedding.md").read_text()
 SCHEMES = {"MLDSA", "BLISS", "GLP", "STREAM"}
 KEMS = {"MLKEM": 1, "NEWHOPE": 4}  # with a set of each
@@ -36,7 +38,7 @@ def run(*command, **options):
 
 
 def cmake(*arguments):
-    return run("cmake", *arguments)
+    return run(*require("cmake"), *arguments)
 
 
 def documented_sources(off):
@@ -175,3 +177,43 @@ def test_the_example_builds_for_a_cortex_m4_with_its_assembly_and_no_signing(tmp
     symbols = set(run("arm-none-eabi-nm", "--format=just-symbols", program).split())
     assert {"zqsig_mldsa_verify", "zq_keccak_woven_permute", "zq_row_sum_add_entry"} <= symbols
     assert not {"zq_keccak_permute", "zq_small_sign", "zq_offloads", "zq_mldsa_verify"} & symbols
+
+
+INSTALLED_USER = """
+#include <stdio.h>
+#include <zqsig/config.h>
+#include <zqsig/status.h>
+#include <zqsig/version.h>
+int main(void) {
+  printf("%s %d %d", ZQSIG_VERSION, ZQSIG_VERSION_NUMBER, ZQSIG_WITH_ACCEL);
+  return zqsig_status_text(ZQSIG_OK) == NULL;
+}
+"""
+
+
+def test_the_installed_library_is_found_by_cmake_and_by_pkg_config(tmp_path):
+    prefix, user = tmp_path / "prefix", tmp_path / "user"
+    off = [f"-DZQSIG_WITH_{name}=OFF" for name in BUILDS["boot loader"] | {"MLDSA"}]
+    cmake("-S", ROOT / "ps-firmware", "-B", tmp_path / "build", "-DCMAKE_INSTALL_LIBDIR=lib", *off)
+    cmake("--build", tmp_path / "build")
+    cmake("--install", tmp_path / "build", "--prefix", prefix)
+    release = version("zqsig")
+    major, minor, patch = map(int, release.split("."))
+    expected = f"{release} {10000 * major + 100 * minor + patch} 0"
+
+    user.mkdir()
+    (user / "main.c").write_text(INSTALLED_USER)
+    (user / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.18)\nproject(user C)\n"
+        f"find_package(zqsig {major}.{minor} REQUIRED)\n"
+        "add_executable(user main.c)\ntarget_link_libraries(user zqsig::zqsig)\n"
+    )
+    cmake("-S", user, "-B", user / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    cmake("--build", user / "build")
+    assert run(user / "build" / "user") == expected
+
+    description = prefix / "lib" / "pkgconfig" / "zqsig.pc"
+    assert run("pkg-config", "--modversion", description).strip() == release
+    flags = run("pkg-config", "--cflags", "--libs", description).split()
+    run("gcc", user / "main.c", *flags, "-o", user / "plain")
+    assert run(user / "plain") == expected

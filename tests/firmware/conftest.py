@@ -5,10 +5,10 @@ import pytest
 
 from scripts import firmware
 from tests.firmware.running import Qemu
-from zqsig.sim import emulator
 from zqsig.sim.board import start_board
-from zqsig.sim.cores import CORES
-from zqsig.sim.zynq import build_board
+from zqsig.toolchain import emulator
+from zqsig.toolchain.cores import CORES
+from zqsig.toolchain.emulator import build_zynq
 
 COPIER = Path(__file__).parents[1] / "sim" / "copier"
 
@@ -16,7 +16,7 @@ COPIER = Path(__file__).parents[1] / "sim" / "copier"
 @pytest.fixture(scope="session")
 def programs():
     stm32 = emulator.build("stm32")
-    return {"a9": build_board("copier", COPIER), "m4": stm32, "m3": stm32}
+    return {"a9": build_zynq("copier", COPIER), "m4": stm32, "m3": stm32}
 
 
 @pytest.fixture(scope="session")

@@ -6,11 +6,11 @@ import time
 
 import serial
 
+from zqsig import toolchain
 from zqsig.settings import Settings
-from zqsig.sim import toolchain
-from zqsig.sim.cores import CHIPS
 from zqsig.sim.stm32 import VirtualStm32
 from zqsig.sim.zynq import VirtualZynq
+from zqsig.toolchain.cores import CHIPS
 
 TIMEOUT = 120
 

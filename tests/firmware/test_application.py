@@ -7,7 +7,7 @@ from pathlib import Path
 from scripts import firmware
 from tests.firmware.running import eventually, virtual_board
 from zqsig import PrivateKey, Token, Vault
-from zqsig.sim.firmware import build_firmware
+from zqsig.toolchain.firmware import build_firmware
 
 HERE = Path(__file__).parent
 SIGNERS, ROUNDS = 3, 2

@@ -8,8 +8,8 @@ import pytest
 
 from scripts.firmware import main
 from tests.firmware.running import symbols
-from zqsig.sim import toolchain
-from zqsig.sim.cores import A9, CHIPS, COMPILER
+from zqsig import toolchain
+from zqsig.toolchain.cores import A9, CHIPS, COMPILER
 
 PROCESSOR, LOGIC = 1, 2
 

@@ -12,9 +12,9 @@ from tests.firmware.running import TIMEOUT
 from zqsig.errors import DeviceError
 from zqsig.settings import Settings
 from zqsig.sim.board import power_cut
-from zqsig.sim.cores import CORES
-from zqsig.sim.firmware import build_firmware
 from zqsig.sim.stm32 import VirtualStm32
+from zqsig.toolchain.cores import CORES
+from zqsig.toolchain.firmware import build_firmware
 
 SECTOR = {"a9": 64 * 1024, "m4": 128 * 1024, "m3": 128 * 1024}
 every_core = pytest.mark.parametrize("core", SECTOR)

@@ -11,7 +11,7 @@ from zqsig import InvalidSignature, InvalidToken, PrivateKey, Refused, Token, Va
 from zqsig.kat import run_case
 from zqsig.keys import framing_for
 from zqsig.schemes import SCHEMES
-from zqsig.sim.cores import CHIPS
+from zqsig.toolchain.cores import CHIPS
 
 SEED = bytes(range(32))
 MESSAGE = bytes(range(256))  # all that a terminal might swallow or change

@@ -9,8 +9,8 @@ import pytest
 
 from tests.firmware.running import TIMEOUT, eventually
 from zqsig.errors import DeviceError
-from zqsig.sim.cores import CORES
-from zqsig.sim.firmware import build_firmware
+from zqsig.toolchain.cores import CORES
+from zqsig.toolchain.firmware import build_firmware
 
 TRIALS = [Path(__file__).with_name("task_trials.c")]
 TICK_HOOK = ("kernel_settings.h", "configUSE_TICK_HOOK 0", "configUSE_TICK_HOOK 1")

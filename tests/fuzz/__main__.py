@@ -9,7 +9,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests.fuzz.targets import ROOT, TARGETS
+from tests.fuzz.targets import TARGETS
+from tests.support.paths import ROOT
 
 OPTIONS = ("-timeout=60", "-len_control=10", "-entropic_scale_per_exec_time=1")
 VERDICT = re.compile(r"^(?:.*failed: |SUMMARY|\w+Error|.*Test unit written).*", re.M)

@@ -6,15 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "../support/check.h"
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* What that returns. libFuzzer never keeps a useless input. */
 enum { TRIED = 0, USELESS = -1 };
-
-_Noreturn void fail(const char *file, int line, const char *condition);
-
-#define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef struct {
   const uint8_t *data;

@@ -4,17 +4,10 @@
 #include <string.h>
 #include <valgrind/memcheck.h>
 
+#include "../support/harness.h"
 #include "glp/job.h"
 #include "glp/modular.h"
 #include "glp/ring_tables.h"
-
-#define CHECK(condition)                                            \
-  do {                                                              \
-    if (!(condition)) {                                             \
-      (void)fprintf(stderr, "line %d: %s\n", __LINE__, #condition); \
-      exit(1);                                                      \
-    }                                                               \
-  } while (0)
 
 enum {
   PUBLIC = ZQSIG_GLP_PUBLIC_KEY_BYTES,
@@ -46,29 +39,28 @@ WRAP_STREAM(zq_glp_stream_avx2, 1)
 #endif
 // NOLINTEND(bugprone-reserved-identifier)
 
-static uint8_t *allocate(size_t bytes, size_t offset) {
-  static uint8_t *kept[256];
-  static size_t count;
-  CHECK(count < sizeof kept / sizeof *kept);
-  kept[count] = calloc(1, bytes + offset);
-  CHECK(kept[count] != NULL);
-  return kept[count++] + offset;
+static uint8_t *placed(size_t bytes, size_t offset) {
+  return (uint8_t *)allocate(bytes + offset) + offset;
 }
 
 static void place_buffers(size_t offset) {
-  glp.workspace = allocate(WORKSPACE, ZQSIG_GLP_ALIGNMENT * offset);
+  glp.workspace = placed(WORKSPACE, ZQSIG_GLP_ALIGNMENT * offset);
   glp.workspace_bytes = WORKSPACE;
-  public_key = allocate(PUBLIC, offset);
-  private_key = allocate(PRIVATE, offset);
-  signature = allocate(SIGNATURE, offset);
-  message = allocate(MESSAGE, offset);
-  seed = allocate(ZQSIG_GLP_SEED_BYTES, offset);
+  public_key = placed(PUBLIC, offset);
+  private_key = placed(PRIVATE, offset);
+  signature = placed(SIGNATURE, offset);
+  message = placed(MESSAGE, offset);
+  seed = placed(ZQSIG_GLP_SEED_BYTES, offset);
 }
 
-static bool is_zero(const void *memory, size_t bytes) {
-  static const uint8_t zeros[WORKSPACE];
-  return memcmp(memory, zeros, bytes) == 0;
-}
+#define CASE(name)                                       \
+  static void run_##name(void);                          \
+  TEST(name) {                                           \
+    glp.variant = (zqsig_glp_variant)variant_under_test; \
+    place_buffers(0);                                    \
+    run_##name();                                        \
+  }                                                      \
+  static void run_##name(void)
 
 static zqsig_status keygen(void) {
   return zqsig_glp_keygen(&glp, public_key, PUBLIC, private_key, PRIVATE, seed);
@@ -87,13 +79,13 @@ static zqsig_status verify(void) {
   return zqsig_glp_verify(&glp, signature, SIGNATURE, public_key, PUBLIC, message, MESSAGE);
 }
 
-static void any_alignment_works_and_the_workspace_is_wiped(void) {
+CASE(any_alignment_works_and_the_workspace_is_wiped) {
   for (size_t offset = 0; offset < 8; offset++) {
     place_buffers(offset);
     seed[0] = (uint8_t)offset;
-    CHECK(keygen() == ZQSIG_OK && is_zero(glp.workspace, WORKSPACE));
-    CHECK(derive() == ZQSIG_OK && is_zero(glp.workspace, WORKSPACE));
-    CHECK(sign() == ZQSIG_OK && is_zero(glp.workspace, WORKSPACE));
+    CHECK(keygen() == ZQSIG_OK && all_zero(glp.workspace, WORKSPACE));
+    CHECK(derive() == ZQSIG_OK && all_zero(glp.workspace, WORKSPACE));
+    CHECK(sign() == ZQSIG_OK && all_zero(glp.workspace, WORKSPACE));
     CHECK(verify() == ZQSIG_OK);
   }
   CHECK(zqsig_glp_sign(&glp, signature, SIGNATURE, private_key, PRIVATE, NULL, 0,
@@ -101,7 +93,7 @@ static void any_alignment_works_and_the_workspace_is_wiped(void) {
   CHECK(zqsig_glp_verify(&glp, signature, SIGNATURE, public_key, PUBLIC, NULL, 0) == ZQSIG_OK);
 }
 
-static void damaged_signatures_stay_within_their_buffers(void) {
+CASE(damaged_signatures_stay_within_their_buffers) {
   CHECK(keygen() == ZQSIG_OK && sign() == ZQSIG_OK);
   for (int byte = 0; byte < 256; byte++) {
     memset(signature, byte, ZQ_GLP_HASH_BYTES);
@@ -112,7 +104,7 @@ static void damaged_signatures_stay_within_their_buffers(void) {
 
 /* The call gives this status, and zeroes this output. */
 #define FAILS(status, out, bytes, call) \
-  CHECK(memset(out, 1, bytes) != NULL && (call) == (status) && is_zero(out, bytes))
+  CHECK(memset(out, 1, bytes) != NULL && (call) == (status) && all_zero(out, bytes))
 
 static void every_call_fails(zqsig_status status) {
   FAILS(status, public_key, PUBLIC, keygen());
@@ -122,7 +114,7 @@ static void every_call_fails(zqsig_status status) {
   CHECK(verify() == status && zqsig_glp_check_public_key(&glp, public_key, PUBLIC) == status);
 }
 
-static void bad_settings_are_refused(void) {
+CASE(bad_settings_are_refused) {
   const zqsig_glp sound = glp;
   glp.variant = (zqsig_glp_variant)2;
   every_call_fails(ZQSIG_BAD_ARGUMENT);
@@ -130,12 +122,12 @@ static void bad_settings_are_refused(void) {
   every_call_fails(ZQSIG_WORKSPACE_TOO_SMALL);
   glp = sound, glp.workspace = NULL;
   every_call_fails(ZQSIG_WORKSPACE_TOO_SMALL);
-  glp = sound, glp.workspace = allocate(WORKSPACE, 4);
+  glp = sound, glp.workspace = placed(WORKSPACE, 4);
   every_call_fails(ZQSIG_BAD_ARGUMENT);
   CHECK(zqsig_glp_check_public_key(NULL, public_key, PUBLIC) == ZQSIG_BAD_ARGUMENT);
 }
 
-static void bad_arguments_are_refused(void) {
+CASE(bad_arguments_are_refused) {
   const zqsig_status bad = ZQSIG_BAD_ARGUMENT;
   uint8_t *pk = public_key, *sk = private_key, *sig = signature;
   FAILS(ZQSIG_NO_RANDOMNESS, pk, PUBLIC, zqsig_glp_keygen(&glp, pk, PUBLIC, sk, PRIVATE, NULL));
@@ -161,16 +153,16 @@ static void bad_arguments_are_refused(void) {
   FAILS(ZQSIG_BAD_KEY, sig, SIGNATURE, sign());
 }
 
-static void endless_rejection_ends_in_an_error(void) {
+CASE(endless_rejection_ends_in_an_error) {
   CHECK(keygen() == ZQSIG_OK && sign() == ZQSIG_OK);
   stream_is_stuck = true;
   FAILS(ZQSIG_LOOP_LIMIT, signature, SIGNATURE, sign());
   CHECK(attempts == 0);
   FAILS(ZQSIG_LOOP_LIMIT, private_key, PRIVATE, keygen());
-  CHECK(is_zero(public_key, PUBLIC));
+  CHECK(all_zero(public_key, PUBLIC));
 }
 
-static void products_and_reductions_keep_their_bounds_at_the_extremes(void) {
+CASE(products_and_reductions_keep_their_bounds_at_the_extremes) {
   static const int32_t extremes[] = {INT32_MIN, INT32_MIN + 0xFFFF, -0x10000,   -1,       0,
                                      0xFFFF,    0x7F800000,         0x7FFF0000, INT32_MAX};
   const int64_t p = ZQ_GLP_P;
@@ -186,45 +178,26 @@ static void products_and_reductions_keep_their_bounds_at_the_extremes(void) {
   }
 }
 
-static void say_which_code_runs(void) {
+CASE(say_which_code_runs) {
   CHECK(keygen() == ZQSIG_OK && sign() == ZQSIG_OK && verify() == ZQSIG_OK);
   CHECK((streams[0] == 0) != (streams[1] == 0));
   CHECK(printf("%s", streams[0] > 0 ? "portable" : "avx2") > 0);
 }
 
 /* Valgrind reports any branch or address that depends on what is marked undefined. */
-static void constant_time(void) {
+CASE(constant_time) {
   CHECK(RUNNING_ON_VALGRIND);
   VALGRIND_MAKE_MEM_UNDEFINED(seed, ZQSIG_GLP_SEED_BYTES);
   CHECK(keygen() == ZQSIG_OK);
   VALGRIND_MAKE_MEM_UNDEFINED(private_key, PRIVATE);
   CHECK(derive() == ZQSIG_OK);
   for (; message[0] < 4; message[0]++) CHECK(sign() == ZQSIG_OK && verify() == ZQSIG_OK);
-  say_which_code_runs();
+  run_say_which_code_runs();
 }
 
 /* Shows that the check above can fail: verification takes its signature as public. */
-static void planted_leak(void) {
+CASE(planted_leak) {
   CHECK(keygen() == ZQSIG_OK && sign() == ZQSIG_OK);
   VALGRIND_MAKE_MEM_UNDEFINED(signature, ZQ_GLP_HASH_BYTES);
   CHECK(verify() == ZQSIG_OK);
-}
-
-#define CASE(name) \
-  if (strcmp(arguments[1], #name) == 0) return name(), 0
-
-int main(int count, char **arguments) {
-  CHECK(count == 3);
-  glp.variant = strcmp(arguments[2], "portable") == 0 ? ZQSIG_GLP_PORTABLE : ZQSIG_GLP_DEFAULT;
-  place_buffers(0);
-  CASE(any_alignment_works_and_the_workspace_is_wiped);
-  CASE(damaged_signatures_stay_within_their_buffers);
-  CASE(bad_settings_are_refused);
-  CASE(bad_arguments_are_refused);
-  CASE(endless_rejection_ends_in_an_error);
-  CASE(products_and_reductions_keep_their_bounds_at_the_extremes);
-  CASE(say_which_code_runs);
-  CASE(constant_time);
-  CASE(planted_leak);
-  return 2;
 }

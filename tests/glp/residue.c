@@ -1,5 +1,5 @@
 /* Exits with 0 if what each call leaves on the stack is the same for two secrets. */
-#include "../library/painted_stack.h"
+#include "../support/painted_stack.h"
 #include "zqsig/glp.h"
 
 static uint64_t workspace[ZQSIG_GLP_WORKSPACE_BYTES / 8];

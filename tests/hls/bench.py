@@ -9,8 +9,8 @@ from pathlib import Path
 
 from scripts.hlsflow import xilinx
 from scripts.hlsflow.flow import ROOT
-from zqsig.sim import toolchain
-from zqsig.sim.cache import cached
+from zqsig import toolchain
+from zqsig.toolchain.cache import cached
 
 HERE = Path(__file__).parent
 CXX = [*(["ccache"] if shutil.which("ccache") else []), "g++", "-std=c++17"]

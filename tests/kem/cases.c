@@ -2,8 +2,8 @@
 #include <string.h>
 #include <valgrind/memcheck.h>
 
-#include "../library/harness.h"
 #include "../library/mock_accel.h"
+#include "../support/harness.h"
 #include "zqsig/kem.h"
 
 enum { SECRET = ZQSIG_KEM_SHARED_SECRET_BYTES };

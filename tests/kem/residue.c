@@ -1,6 +1,6 @@
 /* Exits with 0 if what each call leaves on the stack is the same for two secrets. The second one's
  * ciphertext is rejected, and that must not show either. */
-#include "../library/painted_stack.h"
+#include "../support/painted_stack.h"
 #include "zqsig/kem.h"
 
 #define LARGEST ZQSIG_NEWHOPE_1024

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness.h"
+#include "example.h"
 #include "mldsa/hints.h"
 #include "mldsa/packing.h"
 #include "mldsa/ring.h"

@@ -6,7 +6,7 @@
 #include "bliss/sparse.h"
 #include "common/bytes.h"
 #include "common/ntt12289_neon.h"
-#include "harness.h"
+#include "example.h"
 
 enum { N = ZQ_BLISS_N, Q = ZQ_BLISS_Q, PATTERNS = 12 };
 

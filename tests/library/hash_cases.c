@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "harness.h"
+#include "example.h"
 #include "mock_accel.h"
 #include "zqsig/hash.h"
 

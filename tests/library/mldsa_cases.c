@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/secret.h"
-#include "harness.h"
+#include "example.h"
 #include "mldsa/logic.h"
 
 TEST(buffers_need_no_alignment_and_the_workspace_ends_wiped) {

@@ -4,7 +4,7 @@
 
 #include "common/bytes.h"
 #include "common/try.h"
-#include "harness.h"
+#include "example.h"
 
 enum { N = ZQ_MLDSA_N, Q = ZQ_MLDSA_Q };
 

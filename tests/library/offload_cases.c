@@ -1,7 +1,7 @@
 /* What the library asks of an accelerator, and what it does when that goes wrong. */
 #include <string.h>
 
-#include "harness.h"
+#include "example.h"
 #include "mock_accel.h"
 
 static const unsigned settings[] = {ZQSIG_OFFLOAD_NONE, ZQSIG_OFFLOAD_NTT, ZQSIG_OFFLOAD_KECCAK,

@@ -1,7 +1,7 @@
 /* Offline/online signing. */
 #include <string.h>
 
-#include "harness.h"
+#include "example.h"
 #include "zqsig/online.h"
 
 typedef struct {

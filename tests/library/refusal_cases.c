@@ -1,7 +1,7 @@
 /* Calls with just one thing wrong, where a later check would otherwise cover for an earlier one. */
 #include <string.h>
 
-#include "harness.h"
+#include "example.h"
 #include "mldsa/hints.h"
 #include "mock_accel.h"
 

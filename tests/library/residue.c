@@ -1,5 +1,5 @@
 /* On a bare core: what the calls that handle secrets leave on the stack. */
-#include "harness.h"
+#include "example.h"
 
 enum { DEPTH = 6144, PAINT = 0xC5 };
 

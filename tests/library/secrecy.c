@@ -4,7 +4,7 @@
 #include <string.h>
 #include <valgrind/memcheck.h>
 
-#include "harness.h"
+#include "example.h"
 #include "zqsig/hash.h"
 #include "zqsig/online.h"
 

@@ -1,7 +1,7 @@
 /* Each tuned step against portable C, on extreme coefficients and on random ones. */
 #include <string.h>
 
-#include "harness.h"
+#include "example.h"
 #include "hash/sponge.h"
 #include "mldsa/packing.h"
 #include "mldsa/rounding.h"

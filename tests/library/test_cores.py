@@ -1,10 +1,10 @@
 """Runs the C tests of the tuned code on each Arm core, where its assembly and NEON are in use."""
 
-import re
 from pathlib import Path
 
 import pytest
 
+from tests.support.harness import BARE_HARNESS, cases_in
 from zqsig.sim import bare
 
 HERE = Path(__file__).parent
@@ -19,11 +19,10 @@ LONG = {
 def run_tests(core, stems, *, skipped=(), only="", library_flags=()):
     """Returns how many passed."""
     files = [HERE / f"{stem}.c" for stem in stems]
-    names = [name for path in files for name in re.findall(r"TEST\((\w+)\)", path.read_text())]
-    names = [name for name in names if name not in skipped and only in name]
+    names = [name for name in cases_in(*files) if name not in skipped and only in name]
     program = bare.build(
         core,
-        [*files, HERE / "harness.c", HERE / "forgeries.c", HERE / "bare_main.c"],
+        [*files, HERE / "example.c", HERE / "forgeries.c", *BARE_HARNESS],
         ram_bytes=7 << 20,
         flags=["-DON_BARE_CORE", "-DTESTS=" + " ".join(f"RUN({name})" for name in names)],
         library_flags=library_flags,

@@ -1,8 +1,8 @@
 /* Whole operations: the variants against one another, and keys used from read-only memory. */
 #include <string.h>
 
+#include "example.h"
 #include "forgeries.h"
-#include "harness.h"
 #include "mldsa/packing.h"
 
 static const zqsig_mldsa_variant variants[] = {ZQSIG_MLDSA_PORTABLE, ZQSIG_MLDSA_DEFAULT,

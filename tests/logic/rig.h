@@ -3,7 +3,7 @@
 #define RIG_H
 
 #include "accel/commands512.h"
-#include "harness.h"
+#include "example.h"
 #include "host/host_board.h"
 
 typedef struct rig rig;

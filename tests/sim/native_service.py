@@ -6,24 +6,16 @@ import subprocess
 from contextlib import suppress
 from functools import cache
 from math import ceil
-from pathlib import Path
 
-from zqsig._sources import source_root
-from zqsig.sim import model, toolchain
+from tests.support import builds
 
-SERVICE = source_root() / "ps-firmware" / "service"
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 HANG_SECONDS = 600
 _STEP_SECONDS = 0.25
 
 
 @cache
 def build():
-    sources = [path for path in sorted(SERVICE.rglob("*.c")) if path.name != "main.c"]
-    sources += [Path(__file__).with_name("stdio_board.c"), *model.library_sources()]
-    includes = [SERVICE, *model.library_includes()]
-    service = toolchain.Compilation("gcc", ["-O1", "-g", *SANITIZERS], includes, sources)
-    return toolchain.link("service", "gcc", [service], SANITIZERS)
+    return builds.program("native_service")
 
 
 class SteppedBoard:

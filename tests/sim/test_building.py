@@ -1,5 +1,6 @@
 """The cache, the tools' messages, and the check of FreeRTOS."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,7 +12,9 @@ import pytest
 
 from zqsig.errors import DeviceError
 from zqsig.settings import Settings
-from zqsig.sim import cache, freertos, model, open_device, toolchain
+from zqsig.sim import open_device
+from zqsig.toolchain import cache, cmake, freertos, model
+from zqsig.toolchain.cmake import Tree
 
 COPIER = Path(__file__).with_name("copier")
 
@@ -63,38 +66,57 @@ def test_a_cache_that_cannot_be_made_is_named(tmp_path, monkeypatch):
         cache.cached("thing", ["a"], lambda folder: None)
 
 
-def test_a_changed_header_rebuilds_only_its_users(empty_cache, tmp_path):
-    (tmp_path / "main.c").write_text("int answer(void);\nint main(void) { return answer(); }\n")
-    (tmp_path / "answer.c").write_text('#include "value.h"\nint answer(void) { return VALUE; }\n')
-    group = toolchain.Compilation("gcc", [], [], sorted(tmp_path.glob("*.c")))
-    for value in (3, 4, 3):
-        (tmp_path / "value.h").write_text(f"#define VALUE {value}\n")
-        assert subprocess.run([toolchain.link("p", "gcc", [group], [])]).returncode == value
-    assert len(list(empty_cache.glob("object-*/*.o"))) == 3
+@pytest.fixture
+def checkout(empty_cache, tmp_path, monkeypatch):
+    """Makes a small project, which stands in for the sources until the next is made."""
+
+    def make(name, value):
+        root = tmp_path / name
+        headers = root / "ps-firmware" / "include" / "zqsig"
+        headers.mkdir(parents=True)
+        (headers / "config.h").write_text("")
+        (root / "value.h").write_text(f"#define VALUE {value}\n")
+        (root / "main.c").write_text('#include "value.h"\nint main(void) { return VALUE; }\n')
+        lines = ("cmake_minimum_required(VERSION 3.18)", "project(p C)", "add_executable(p main.c)")
+        (root / "CMakeLists.txt").write_text("\n".join(lines))
+        monkeypatch.setattr(cmake, "source_root", lambda: root)
+        return root
+
+    return make
 
 
-def test_the_index_follows_a_source_a_forced_header_and_a_forgotten_object(empty_cache, tmp_path):
-    main, answer, forced = tmp_path / "main.c", tmp_path / "answer.c", tmp_path / "far" / "forced.h"
-    forced.parent.mkdir()
-    answer.write_text("int answer(void) { return VALUE; }\n")
-    group = toolchain.Compilation("gcc", ["-include", str(forced)], [], [main, answer])
-
-    def result(value, added):
-        forced.write_text(f"#define VALUE {value}\n")
-        main.write_text(f"int answer(void);\nint main(void) {{ return answer() + {added}; }}\n")
-        return subprocess.run([toolchain.link("p", "gcc", [group], [])]).returncode
-
-    assert [result(1, 10), result(1, 20), result(2, 20)] == [11, 21, 22]
-    for folder in empty_cache.glob("object-*/"):
-        shutil.rmtree(folder)
-    assert result(2, 30) == 32
+def small_program(*flags):
+    return Tree("small", ".", {"C": "gcc"}, flags=flags).build("p") / "p"
 
 
-def test_a_compiler_error_is_one_line_with_its_place(empty_cache, tmp_path):
-    (tmp_path / "bad.c").write_text("\nint x = ;\n")
-    group = toolchain.Compilation("gcc", [], [], [tmp_path / "bad.c"])
-    with pytest.raises(DeviceError, match=r"\Agcc failed: .*bad\.c:2.*\.log\)\Z"):
-        toolchain.link("p", "gcc", [group], [])
+def test_a_tree_follows_a_header_and_otherwise_builds_nothing(checkout):
+    root = checkout("one", 3)
+    with ThreadPoolExecutor(4) as pool:
+        (program,) = set(pool.map(lambda _: small_program(), range(4)))
+    built = program.stat().st_mtime_ns
+    assert subprocess.run([small_program()]).returncode == 3
+    assert program.stat().st_mtime_ns == built
+    (root / "value.h").write_text("#define VALUE 4\n")
+    assert subprocess.run([small_program()]).returncode == 4
+
+
+def test_checkouts_and_configurations_keep_apart_and_ignore_cflags(checkout, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "--no-such-option")
+    checkout("one", 3)
+    programs = [small_program()]
+    checkout("with a space", "OTHER")
+    programs += [small_program("-DOTHER=4"), small_program("-DOTHER=(2 + 3)")]
+    assert [subprocess.run([program]).returncode for program in programs] == [3, 4, 5]
+
+
+def test_a_compiler_error_is_one_line_with_its_place(checkout):
+    root = checkout("one", 3)
+    (root / "main.c").write_text("\nint x = ;\n")
+    with pytest.raises(DeviceError, match=rf"\Aninja failed: {root}/main\.c:2.*\.log\)\Z"):
+        small_program("-Werror")
+    (root / "main.c").unlink()
+    with pytest.raises(DeviceError, match=r"\Acmake failed: .*Cannot find source file: main\.c"):
+        small_program()
 
 
 def test_the_model_depends_on_the_verilog_alone(tmp_path, monkeypatch):
@@ -102,7 +124,7 @@ def test_the_model_depends_on_the_verilog_alone(tmp_path, monkeypatch):
     copy = shutil.copytree(COPIER, tmp_path / "copy")
     assert model.build_rtl("copier", copy) == built
     (copy / "rtl" / "zqsig_overlay.sv").write_text("module broken(;")
-    with pytest.raises(DeviceError, match="verilator failed"):
+    with pytest.raises(DeviceError, match=r"%Error.*zqsig_overlay\.sv:1"):
         model.build_rtl("copier", copy)
 
 
@@ -125,13 +147,25 @@ def test_freertos_from_a_folder_is_checked(kernel, empty_cache, tmp_path, monkey
     assert (freertos.kernel() / "tasks.c").read_bytes() == original
 
 
-def test_freertos_from_a_release_archive(kernel, empty_cache, tmp_path, monkeypatch):
-    release = tmp_path / "release.tar.gz"
+def test_freertos_comes_from_its_makers_and_from_the_crate_only_without_them(
+    kernel, empty_cache, tmp_path, monkeypatch
+):
+    release, cargo, asked = (tmp_path / name for name in ("release.tar.gz", "cargo", "asked"))
     monkeypatch.setattr(freertos, "_RELEASE", release.as_uri())
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("FREERTOS_KERNEL_PATH", raising=False)
     with pytest.raises(DeviceError, match="set FREERTOS_KERNEL_PATH"):
         freertos.kernel()
+
+    shutil.copytree(kernel, tmp_path / "FreeRTOS-Kernel")
+    crate = {"name": "freertos-next", "manifest_path": str(tmp_path / "Cargo.toml")}
+    cargo.write_text(f"#!/bin/sh\n: >'{asked}'\necho '{json.dumps({'packages': [crate]})}'\n")
+    cargo.chmod(0o755)
+    assert (freertos.kernel() / "list.c").read_bytes() == (kernel / "list.c").read_bytes()
+    asked.unlink()
+
+    shutil.rmtree(empty_cache)
     with tarfile.open(release, "w:gz") as archive:
         archive.add(kernel, f"FreeRTOS-Kernel-{freertos.VERSION}")
     assert (freertos.kernel() / "list.c").read_bytes() == (kernel / "list.c").read_bytes()
+    assert not asked.exists()

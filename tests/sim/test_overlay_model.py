@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from zqsig.sim.model import build_native
+from tests.support import builds
 
 HERE = Path(__file__).parent
 DONE, BUS_ERROR = 1, 2
@@ -15,7 +15,7 @@ FAULTS = ("stall", "read_error", "write_error", "silent", "reset", "free_running
 
 @pytest.fixture(scope="module")
 def copy():
-    program = build_native([HERE / "copy_once.c"], "copier", verilog=HERE / "copier", library=False)
+    program = builds.build_native("copier", sources=[HERE / "copy_once.c"], verilog=HERE / "copier")
 
     def run(seed=1, source=0, target=1024, flaw=0, **faults):
         values = [seed, source, target, flaw << 4 | 15, *(faults.pop(f, 0) for f in FAULTS)]

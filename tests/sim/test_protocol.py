@@ -10,7 +10,8 @@ from itertools import count
 import pytest
 
 from tests.sim.conversation import CONVERSATION, HOST, KEYS, SCHEME, SETTING, SIGNATURE
-from tests.sim.native_service import SERVICE, SteppedBoard
+from tests.sim.native_service import SteppedBoard
+from tests.support.paths import SERVICE
 from zqsig._native import lib
 from zqsig._sources import source_root
 from zqsig.algorithms import HASHES

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from zqsig.errors import DeviceError
-from zqsig.sim.firmware import build_firmware
 from zqsig.sim.process import BoardProcess
-from zqsig.sim.zynq import build_board
+from zqsig.toolchain.emulator import build_zynq
+from zqsig.toolchain.firmware import build_firmware
 
 HERE = Path(__file__).parent
 TIMEOUT = 120
@@ -19,7 +19,7 @@ NOP = 0xE320F000
 
 @pytest.fixture(scope="module")
 def program():
-    return build_board("copier", HERE / "copier")
+    return build_zynq("copier", HERE / "copier")
 
 
 @pytest.fixture(scope="module")

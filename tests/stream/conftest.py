@@ -1,13 +1,10 @@
 import struct
 import subprocess
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from zqsig.sim import model, toolchain
-
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+from tests.support import builds
 
 
 class Answer(NamedTuple):
@@ -19,11 +16,7 @@ class Answer(NamedTuple):
 @pytest.fixture(scope="session")
 def receive():
     """Runs one verification in receiver.c. `wire` stands in for what an honest sender sends."""
-    sources = [path for path in model.library_sources() if path.name != "offload_keccak.c"]
-    sources.append(Path(__file__).with_name("receiver.c"))
-    flags = ["-O1", "-g", *SANITIZERS, "-DZQSIG_WITH_BROKEN=1"]
-    compilation = toolchain.Compilation("gcc", flags, model.library_includes(), sources)
-    program = toolchain.link("receiver", "gcc", [compilation], SANITIZERS)
+    program = builds.program("stream_receiver")
 
     def run(sent, wire=None, *, chunk=2**31, core=0, first_bad_call=0):
         wire = sent.wire() if wire is None else wire

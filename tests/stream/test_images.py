@@ -1,6 +1,5 @@
 """A bare-metal Cortex-M3 image for each scheme, with 8,192 bytes of RAM for data and stack."""
 
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,17 +11,11 @@ from zqsig.algorithms import HASHES
 from zqsig.bench.workloads.stream import symbol, workspace
 from zqsig.messages import Form, Framing
 from zqsig.schemes import STREAMED
-from zqsig.sim import bare, toolchain
-from zqsig.sim.cores import M3
+from zqsig.sim import bare
 
 HERE = Path(__file__).parent
 RAM_BYTES = 8192
 INTERRUPT_FRAME_BYTES = 36  # eight words, and one to align them
-
-
-@cache
-def library():
-    return toolchain.compile_all([M3.library(["-DZQSIG_WITH_BROKEN=1"])])
 
 
 def c_bytes(data):
@@ -56,8 +49,7 @@ def verdicts(folder, sendings, ram_bytes=RAM_BYTES):
         [HERE / "image.c", setups],
         ram_bytes=ram_bytes,
         includes=[HERE],
-        library=False,
-        objects=library(),
+        BROKEN=True,
     )
     wires = [sent.wire() for sent in sendings]
     result = image.run(b"".join(len(wire).to_bytes(4, "little") + wire for wire in wires))

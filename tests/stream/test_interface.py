@@ -8,12 +8,12 @@ import pytest
 from tests import manual
 from tests.package import reference
 from tests.stream.wire import KINDS, MESSAGE, honest
+from zqsig import toolchain
 from zqsig._native import ffi, lib
 from zqsig.bench.workloads.stream import symbol
 from zqsig.schemes import STREAMED
-from zqsig.sim import toolchain
-from zqsig.sim.cores import M3
-from zqsig.sim.firmware import build_firmware
+from zqsig.toolchain.cores import M3
+from zqsig.toolchain.firmware import build_firmware
 
 ROOT = Path(__file__).parents[2]
 OK, BAD_ARGUMENT = lib.ZQSIG_OK, lib.ZQSIG_BAD_ARGUMENT

@@ -20,9 +20,9 @@ from zqsig import DeviceError, InvalidSignature, InvalidToken, PrivateKey, Token
 from zqsig.algorithms import HASHES
 from zqsig.link import frames
 from zqsig.settings import Settings
-from zqsig.sim.firmware import build_firmware
 from zqsig.sim.process import TIMEOUT_SECONDS
 from zqsig.sim.zynq import Faults, VirtualZynq
+from zqsig.toolchain.firmware import build_firmware
 
 KINDS = ("sign", "sign hedged", "verify", "refuse", "keygen", "hash", "feature", "withhold")
 FIELDS = (*KINDS, "faults", "wrong", "overlaps", "spare stack")

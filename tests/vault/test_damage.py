@@ -4,11 +4,10 @@ import mmap
 import subprocess
 import zlib
 from functools import cache
-from pathlib import Path
 
 import pytest
 
-from tests.sim.native_service import SERVICE
+from tests.support import builds
 from tests.vault.flash_image import current_entries
 from tests.vault.provisioning import (
     FREE_SLOT,
@@ -20,7 +19,6 @@ from tests.vault.provisioning import (
     reason_for,
 )
 from zqsig import DeviceError, PrivateKey, Token
-from zqsig.sim import model, toolchain
 
 LOCK, SEED, ACTIVATION_COUNTER, KEY = 1, 2, 4, 16
 FULL_STORE_BITS, SMALL_STORE_BITS = 8 * 2 * 64 * 1024, 8 * 2 * 1280
@@ -49,11 +47,7 @@ TRIALS = {
 
 @cache
 def program():
-    here = Path(__file__).parent
-    sources = [here / f"{name}.c" for name in ("damage", "specimen_stores", "nor_flash")]
-    sources += [SERVICE / "crc.c", *sorted(SERVICE.glob("vault/*.c")), *model.library_sources()]
-    build = toolchain.Compilation("gcc", ["-O2"], [SERVICE, *model.library_includes()], sources)
-    return toolchain.link("damage", "gcc", [build], ["-Wl,--wrap=zq_crc32"])
+    return builds.program("store_damage", builds.OPTIMISED)
 
 
 @pytest.mark.parametrize("trial", TRIALS)

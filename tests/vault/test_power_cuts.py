@@ -1,18 +1,11 @@
 import json
 import subprocess
-from pathlib import Path
 
-from tests.sim.native_service import SERVICE
-from zqsig.sim import model, toolchain
-
-HERE = Path(__file__).parent
+from tests.support import builds
 
 
 def survive(*arguments):
-    sources = [HERE / f"{name}.c" for name in ("power_cuts", "life", "nor_flash")]
-    sources += [SERVICE / "crc.c", *sorted(SERVICE.glob("vault/*.c")), *model.library_sources()]
-    build = toolchain.Compilation("gcc", ["-O2"], [SERVICE, *model.library_includes()], sources)
-    program = toolchain.link("power-cuts", "gcc", [build], [])
+    program = builds.program("power_cuts", builds.OPTIMISED)
     result = subprocess.run([program, *arguments], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
     return json.loads(result.stdout)

@@ -6,7 +6,7 @@ from dilithium_py.ml_dsa import ML_DSA_44
 
 import zqsig
 from tests.sim.conversation import CONVERSATION
-from tests.sim.native_service import SERVICE
+from tests.support.paths import SERVICE
 from tests.vault.provisioning import (
     FREE_SLOT,
     IDENTITY,

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.sim.native_service import SERVICE
 from tests.vault.provisioning import altered, key_of
 from zqsig import DeviceError, Token
 from zqsig._native import lib
@@ -16,10 +15,10 @@ def take(token, ram_bytes):
     size = int(token.signer.scheme[-2:])
     image = bare.build(
         "m3",
-        [Path(__file__).with_name("small_image.c"), SERVICE / "crc.c", *SERVICE.glob("vault/*.c")],
+        [Path(__file__).with_name("small_image.c")],
         ram_bytes=ram_bytes + FLASH_STAND_IN_BYTES,
         flags=[f"-DWORKSPACE_BYTES=ZQSIG_STREAM_MLDSA_{size}_BYTES"],
-        includes=[SERVICE],
+        service=True,
     )
     challenge = {44: 32, 65: 48, 87: 64}[size]
     head = bytes([size]) + token.signer.key_hash() + bytes([len(token._order)]) + token._order

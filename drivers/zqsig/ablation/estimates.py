@@ -12,7 +12,7 @@ from zqsig.ablation.plan import SIMULATOR
 from zqsig.ablation.results import Row, identity
 from zqsig.bench.figures import Record
 from zqsig.bench.workload import Figure
-from zqsig.sim.cache import fingerprint
+from zqsig.toolchain.cache import fingerprint
 
 CARRIED = Path(__file__).with_name("estimates.json")
 FORMAT = 1  # of ablation.json

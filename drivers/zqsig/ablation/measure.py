@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import replace
 
+from zqsig import toolchain
 from zqsig.ablation import split
 from zqsig.ablation.plan import CORTEX_MHZ, Group, Outcome, Trial
 from zqsig.bench import figures, report
@@ -13,7 +14,7 @@ from zqsig.bench.figures import Advance, Costs
 from zqsig.bench.workload import Step
 from zqsig.bench.zynq import ZynqBench
 from zqsig.errors import DoesNotFit
-from zqsig.sim import facts, toolchain
+from zqsig.toolchain import facts
 
 
 class _Abandoned(Exception):

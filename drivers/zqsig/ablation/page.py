@@ -13,7 +13,7 @@ from zqsig.ablation.results import Row
 from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.ablation.wording import duration, factor
 from zqsig.bench.figures import TRUSTED_RUNS
-from zqsig.sim import facts
+from zqsig.toolchain import facts
 
 
 def render(report: Report, pictures: Mapping[str, bytes]) -> str:

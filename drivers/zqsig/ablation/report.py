@@ -12,7 +12,7 @@ from zqsig.ablation.estimates import FORMAT, sources_digest
 from zqsig.ablation.results import Row, identity, run_metrics
 from zqsig.ablation.summary import OPERATIONS, Report
 from zqsig.bench.figures import Record
-from zqsig.sim import facts
+from zqsig.toolchain import facts
 
 RUNS = "runs.csv"
 RECORDS = "ablation.json"

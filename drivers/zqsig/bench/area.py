@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from zqsig.sim.model import verilog_sources
+from zqsig.toolchain.model import verilog_sources
 
 RECORD = Path(__file__).with_name("area.json")
 SLICES = {"lut": 1 / 4, "ff": 1 / 8, "dsp": 100, "bram36": 200}

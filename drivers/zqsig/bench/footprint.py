@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from zqsig import toolchain
 from zqsig._sources import source_root
 from zqsig.bench.figures import Record, Series
 from zqsig.bench.workload import Linkage, Workload
 from zqsig.settings import Settings
-from zqsig.sim import model, toolchain
-from zqsig.sim.cores import COMPILER, Core
+from zqsig.toolchain import model
+from zqsig.toolchain.cores import Core
 
 
 class Footprint(NamedTuple):
@@ -35,29 +36,29 @@ def footprint(core: Core, operation: str, linkage: Linkage, settings: Settings) 
         functions += ["zqsig_driver_open", "zqsig_driver_accel"]
         lent += ["sizeof(zqsig_driver)", "ZQSIG_DMA_BYTES"]
 
-    switches = _switches(operation, linkage, settings)
     headers = sorted(source_root().glob("ps-firmware/include/zqsig/*.h"))
-    caller = toolchain.Compilation(
-        COMPILER,
-        [*core.flags, f"-DZQ_LENT_BYTES=({'+'.join(lent)})"]
-        + [f"-includezqsig/{header.name}" for header in headers],
-        model.library_includes(),
+    image = core.library(BROKEN=True, **_switches(operation, linkage, settings)).link(
+        "footprint",
         [model.simulator_root() / "footprint.c"],
+        ["zqsig_strings", "zqsig"],
+        flags=[
+            f"-DZQ_LENT_BYTES=({'+'.join(lent)})",
+            *(f"-includezqsig/{header.name}" for header in headers),
+        ],
+        link_flags=[
+            f"-Wl,--entry={functions[0]}",
+            *(f"-Wl,--require-defined={symbol}" for symbol in [*functions, "zq_lent"]),
+        ],
     )
-    strings = toolchain.Compilation(COMPILER, core.flags, [], [core.string_functions])
-    options = [*core.link_flags, f"-Wl,--entry={functions[0]}"]
-    options += [f"-Wl,--require-defined={symbol}" for symbol in [*functions, "zq_lent"]]
-    compilations = [caller, strings, core.library([*switches, "-DZQSIG_WITH_BROKEN=1"])]
-    image = toolchain.link("footprint", COMPILER, compilations, options)
     sizes = toolchain.run("arm-none-eabi-size", "--format=berkeley", image).splitlines()[1]
     code, data, zeroed = map(int, sizes.split()[:3])
     return Footprint(code + data, data + zeroed)
 
 
-def _switches(operation: str, linkage: Linkage, settings: Settings) -> list[str]:
+def _switches(operation: str, linkage: Linkage, settings: Settings) -> dict[str, bool]:
     """Those of zqsig/config.h that leave out what is not used."""
     software = settings.variant if settings.variant in ("portable", "small") else "default"
     unused = [name.upper() for name in ("default", "portable", "small") if name != software]
     unused += [] if settings.offload else ["ACCEL"]
     unused += ["SIGNING"] if operation == "verify" else []
-    return [f"-DZQSIG_WITH_{name}=0" for name in (*unused, *linkage.without)]
+    return dict.fromkeys((*unused, *linkage.without), False)

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from zqsig.sim import facts
 from zqsig.sim.zynq import Call
+from zqsig.toolchain import facts
 
 Bars = dict[tuple[str, str], list[tuple[float, float]]]  # (row, state): [(start, length)]
 

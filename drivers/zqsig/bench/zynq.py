@@ -9,9 +9,9 @@ from zqsig.bench.footprint import memory_records
 from zqsig.bench.profile import function_costs
 from zqsig.bench.workload import Step, Workload
 from zqsig.settings import Settings
-from zqsig.sim import facts
-from zqsig.sim.cores import A9
 from zqsig.sim.zynq import Call, VirtualZynq
+from zqsig.toolchain import facts
+from zqsig.toolchain.cores import A9
 
 
 class ZynqBench:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 
 from zqsig.bench.figures import TRUSTED_RUNS, Record
-from zqsig.sim import facts
+from zqsig.toolchain import facts
 
 _OPERATIONS_A_TABLE = 3  # more would not fit 80 columns
 _LEAST_SHARE = 0.002  # of an operation, for a function to have a row of its own

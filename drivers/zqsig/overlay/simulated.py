@@ -19,8 +19,8 @@ from zqsig._native import ffi, lib
 from zqsig._sources import source_root
 from zqsig.overlay import bitstream
 from zqsig.settings import OVERLAYS
-from zqsig.sim import model, toolchain
-from zqsig.sim.cache import cached
+from zqsig.toolchain import model
+from zqsig.toolchain.cache import cached
 
 _REGISTERS = range(0x4000_0000, 0x4000_1000)
 _SLCR = range(0xF800_0000, 0xF800_0200)
@@ -147,12 +147,7 @@ def empty_bitstream(design: str) -> bytes:
 
 def build_model(overlay: str) -> Path:
     """The overlay's model as a shared library."""
-    source = Path(__file__).parents[1] / "native" / "fabric.cpp"
-    buses = model.bus_models()
-    sources = [source, *buses.sources]
-    code = toolchain.Compilation("g++", [*buses.flags, "-fPIC"], buses.includes, sources)
-    options = ["-shared", str(model.build_rtl(overlay)), "-pthread", "-latomic", "-Wl,-Bsymbolic"]
-    return toolchain.link(f"{overlay}_fabric.so", "g++", [code], options)
+    return model.build_shared(Path(__file__).parents[1] / "native" / "fabric.cpp", overlay)
 
 
 @functools.cache

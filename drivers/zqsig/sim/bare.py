@@ -15,10 +15,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from zqsig import toolchain
 from zqsig.errors import DeviceError
-from zqsig.sim import emulator, model, toolchain
-from zqsig.sim.cores import COMPILER, CORES
-from zqsig.sim.toolchain import Compilation
+from zqsig.toolchain import emulator
+from zqsig.toolchain.cores import COMPILER, CORES
 
 _RAM_BYTES = 1 << 20
 _MOST_INSTRUCTIONS = 20_000_000_000
@@ -102,31 +102,22 @@ def build(
     library_flags: Sequence[str] = (),
     includes: Sequence[Path] = (),
     library: bool = True,
-    objects: Sequence[Path] = (),
+    service: bool = False,
+    **switches: bool,
 ) -> Program:
     """`ram_bytes` is all there is for data and stack. `flags` are for `sources` alone, and
-    `library_flags` for everything. `objects` are compiled already."""
+    `library_flags` for everything. `switches` are the library's: BROKEN=True, say."""
     toolchain.require(COMPILER, "g++")
-    chosen = CORES[core]
-    runtime = model.simulator_root() / "bare" / "runtime"
-    system = [*sorted(runtime.glob("*.[cS]")), chosen.string_functions]
-    compilations = [
-        Compilation(COMPILER, [*chosen.flags, *library_flags], [runtime], system),
-        Compilation(
-            COMPILER,
-            [*chosen.flags, *library_flags, *flags],
-            [runtime, *model.library_includes(), *includes],
-            [Path(source).absolute() for source in sources],
-        ),
-        *([chosen.library(library_flags)] if library else []),
-    ]
-    options: list[str | Path] = [
-        *objects,
-        *chosen.link_flags,
-        f"-Wl,--defsym=zq_ram_bytes={ram_bytes}",
-        "-T",
-    ]
-    elf = toolchain.link(f"{core}.elf", COMPILER, compilations, [*options, runtime / "bare.ld"])
+    linked = ["zqsig_bare", "zqsig_strings", "zqsig_headers"]
+    linked += ["zqsig_service"] if service else ["zqsig"] if library else []
+    tree = CORES[core].library(library_flags, **switches)
+    elf = tree.link(
+        f"{core}.elf",
+        [Path(source) for source in sources],
+        linked,
+        flags=[*flags, *(f"-I{Path(folder).absolute()}" for folder in includes)],
+        link_flags=[f"-Wl,--defsym=zq_ram_bytes={ram_bytes}"],
+    )
     return Program(core, elf)
 
 

@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Link
 from zqsig.settings import Settings
-from zqsig.sim.cores import Core
 from zqsig.sim.flash_file import open_flash
 from zqsig.sim.process import TIMEOUT_SECONDS, BoardProcess
+from zqsig.toolchain.cores import Core
 
 
 class FlashOperations(NamedTuple):

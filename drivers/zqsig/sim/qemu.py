@@ -11,11 +11,11 @@ import tty
 from pathlib import Path
 from typing import IO, NoReturn
 
+from zqsig import toolchain
 from zqsig.errors import DeviceError
-from zqsig.sim import toolchain
-from zqsig.sim.cores import A9, CHIPS, Core
-from zqsig.sim.firmware import build_firmware
 from zqsig.sim.flash_file import open_flash
+from zqsig.toolchain.cores import A9, CHIPS, Core
+from zqsig.toolchain.firmware import build_firmware
 
 QEMU = "qemu-system-arm"
 MACHINES = {"zynq": "xilinx-zynq-a9", "stm32f407": "netduinoplus2", "stm32f207": "netduino2"}

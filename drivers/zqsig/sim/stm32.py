@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from zqsig import toolchain
 from zqsig.settings import Settings
-from zqsig.sim import emulator, toolchain
 from zqsig.sim.board import VirtualBoard, start_board
-from zqsig.sim.cores import COMPILER, CORES
-from zqsig.sim.firmware import build_firmware
+from zqsig.toolchain import emulator
+from zqsig.toolchain.cores import COMPILER, CORES
+from zqsig.toolchain.firmware import build_firmware
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from zqsig import toolchain
 from zqsig.settings import OVERLAYS, Settings
-from zqsig.sim import emulator, firmware, model, toolchain
 from zqsig.sim.board import VirtualBoard, start_board
-from zqsig.sim.cores import A9, COMPILER
+from zqsig.toolchain import emulator, firmware
+from zqsig.toolchain.cores import A9, COMPILER
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class VirtualZynq(VirtualBoard):
     ) -> None:
         toolchain.require("verilator", "g++", "ar", COMPILER)
         elf = elf or firmware.build_firmware(with_broken=True)
-        program = build_board(settings.overlay or OVERLAYS[0], verilog)
+        program = emulator.build_zynq(settings.overlay or OVERLAYS[0], verilog)
         super().__init__(
             settings, start_board(program, elf, str(seed), A9, settings.flash, at_start)
         )
@@ -72,7 +73,3 @@ class VirtualZynq(VirtualBoard):
 
     def take_calls(self) -> list[Call]:
         return [Call(**call) for call in self._command("take")]
-
-
-def build_board(overlay: str, verilog: Path | None = None) -> Path:
-    return emulator.build("zynq", [model.bus_models()], [model.build_rtl(overlay, verilog)])

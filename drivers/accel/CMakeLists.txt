@@ -1,0 +1,1 @@
+zqsig_sources(FILES driver.c)

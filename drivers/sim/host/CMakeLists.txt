@@ -1,0 +1,2 @@
+add_library(zqsig_host_board OBJECT host_board.cpp)
+target_link_libraries(zqsig_host_board PUBLIC zqsig_buses zqsig_headers)

@@ -1,0 +1,70 @@
+"""Builds the Verilated model of an overlay, and links programs with it."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from zqsig._sources import source_root
+from zqsig.errors import DeviceError
+from zqsig.toolchain import tools
+from zqsig.toolchain.cache import Ingredient, cached
+from zqsig.toolchain.cmake import Tree, Value
+
+TOP = "zqsig_overlay"
+HOST_CXX = {"CXX": "g++"}
+
+
+def simulator_root() -> Path:
+    return source_root() / "drivers" / "sim"
+
+
+def verilog_sources(overlay: str, verilog: Path | None = None) -> list[Path]:
+    """An overlay's files, packages first. `verilog` is a folder laid out like overlay/."""
+    root = (verilog or source_root() / "overlay").absolute()
+    if not (root / "generated" / overlay).is_dir():
+        raise DeviceError(f"{root} has no Verilog for the {overlay} overlay")
+    patterns = (
+        "generated/*.sv",
+        f"generated/{overlay}/*.sv",
+        f"generated/{overlay}/*.v",
+        "rtl/*.sv",
+    )
+    files = [path for pattern in patterns for path in sorted(root.glob(pattern))]
+    return sorted(files, key=lambda path: not path.name.endswith("_pkg.sv"))
+
+
+def build_rtl(overlay: str, verilog: Path | None = None) -> Path:
+    """The Verilated overlay, as an archive. This is the slow step, so it is kept by the content of
+    its sources, and serves every checkout and configuration."""
+    tools.require("verilator", "g++", "ar")
+    sources = verilog_sources(overlay, verilog)
+    project = "drivers/sim/logic/verilated"
+    adapter = simulator_root() / "logic" / "rtl.cpp"
+
+    def make(folder: Path) -> None:
+        definitions: dict[str, Value] = {"ZQ_VERILOG": sources, "ZQ_BATCHES": str(tools.jobs())}
+        tree = Tree(f"the model of the {overlay} overlay", project, HOST_CXX, definitions)
+        built = tree.build_in(folder, "rtl")
+        (built / "librtl.a").rename(folder / "rtl.a")
+        shutil.rmtree(built)
+
+    ingredients: list[Ingredient] = [tools.version("verilator"), tools.version("g++")]
+    ingredients += [source_root() / project / "CMakeLists.txt"]
+    ingredients += [*sources, adapter, adapter.with_suffix(".hpp")]
+    return cached("rtl", ingredients, make) / "rtl.a"
+
+
+def libraries(overlay: str, verilog: Path | None = None) -> Sequence[str | Path]:
+    """What `Tree.link` needs for a program that uses overlay_model.h."""
+    return ["zqsig_buses", build_rtl(overlay, verilog), "-pthread", "-latomic"]
+
+
+def build_shared(source: Path, overlay: str) -> Path:
+    """A shared library of one C++ file and the model. It needs no Unicorn."""
+    return Tree("bus-models", "drivers/sim", HOST_CXX).link(
+        f"{overlay}_{source.stem}.so",
+        [source],
+        libraries(overlay),
+        flags=["-std=c++20", "-O2", "-fPIC"],
+        link_flags=["-shared", "-Wl,-Bsymbolic"],
+    )

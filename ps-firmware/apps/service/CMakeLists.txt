@@ -1,0 +1,30 @@
+# The image of the service, firmware.elf, for the core of a file in cmake/toolchains.
+cmake_minimum_required(VERSION 3.18)
+project(zqsig_firmware C)
+
+get_filename_component(firmware ../.. ABSOLUTE)
+set(FREERTOS_KERNEL_PATH "" CACHE PATH "A copy of the FreeRTOS kernel")
+set(ZQ_APPLICATION "" CACHE STRING "The sources of a product's own tasks")
+set(ZQ_BOARDS "${firmware}/boards" CACHE PATH "The boards' folder")
+option(ZQ_WITH_SERVICE "Off if ZQ_APPLICATION takes the place of the service and the library" ON)
+if(NOT ZQ_BOARD OR NOT FREERTOS_KERNEL_PATH)
+  message(FATAL_ERROR "Set FREERTOS_KERNEL_PATH, and CMAKE_TOOLCHAIN_FILE to that of a core")
+endif()
+
+add_subdirectory("${firmware}" library EXCLUDE_FROM_ALL)
+add_subdirectory("${firmware}/service" service EXCLUDE_FROM_ALL)
+add_subdirectory("${ZQ_BOARDS}" boards)
+
+# The kernel and the board include each other's headers.
+set(port "${FREERTOS_KERNEL_PATH}/${ZQ_FREERTOS_PORT}")
+target_include_directories(zqsig_board
+  PUBLIC "${FREERTOS_KERNEL_PATH}/include" "${port}" "${firmware}/service")
+set(kernel list.c queue.c tasks.c)
+list(TRANSFORM kernel PREPEND "${FREERTOS_KERNEL_PATH}/")
+list(TRANSFORM ZQ_FREERTOS_PORT_SOURCES PREPEND "${port}/")
+
+add_executable(firmware)
+set_target_properties(firmware PROPERTIES SUFFIX .elf)
+zqsig_sources(TARGET firmware
+  FILES "${firmware}/service/main.c" ${ZQ_APPLICATION} ${kernel} ${ZQ_FREERTOS_PORT_SOURCES})
+target_link_libraries(firmware PRIVATE zqsig_board $<$<BOOL:${ZQ_WITH_SERVICE}>:zqsig_service>)

@@ -1,0 +1,1 @@
+zqsig_sources(FILES newhope.c poly.c)

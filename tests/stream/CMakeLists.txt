@@ -1,0 +1,1 @@
+add_executable(stream_receiver receiver.c)

@@ -1,0 +1,1 @@
+add_library(harness OBJECT harness.c host_main.c)
