@@ -1,4 +1,4 @@
-// Arithmetic modulo q = 12289. The testbench tries every value of the bits that the quotient uses.
+// Arithmetic modulo q = 12289. Congruence and the bound at 2^31 are proved in overlay/formal.
 #pragma once
 
 #include "common/reg.hpp"

@@ -1,9 +1,10 @@
-// Wraps the reductions of hls/ntt/modular.hpp in a kernel, so that the proofs run on the Verilog
-// that the flow makes of them.
+// Wraps the reductions of hls/ntt in a kernel, so that the proofs run on the Verilog that
+// the flow makes of them.
 #include <ap_int.h>
 #include <hls_stream.h>
 
 #include "ntt/modular.hpp"
+#include "ntt/modular512.hpp"
 
 // The operand travels beside its result. Both are wider than any function needs.
 struct Reduced {
@@ -12,11 +13,12 @@ struct Reduced {
   ap_int<32> fold_product;
   ap_int<32> near_zero;
   ap_int<32> non_negative;
+  ap_int<32> montgomery512;
 };
 
 void zq_reductions(hls::stream<long long> &in, hls::stream<Reduced> &out) {
 #pragma HLS PIPELINE II = 1
   const ap_int<48> x = in.read();
-  out.write(
-      {x, zq::montgomery_step(x), zq::fold_product(x), zq::near_zero(x), zq::non_negative(x)});
+  out.write({x, zq::montgomery_step(x), zq::fold_product(x), zq::near_zero(x), zq::non_negative(x),
+             zq::montgomery512(x)});
 }

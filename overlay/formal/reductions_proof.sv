@@ -1,4 +1,4 @@
-// The claims of hls/ntt/modular.hpp, for every operand in range. A new one enters on each cycle.
+// The claims of hls/ntt/modular*.hpp, for every operand in range. A new one enters on each cycle.
 //
 // Each congruence is an equation with a witness quotient, which spares the solver a division.
 // A wrong witness could only make a proof fail. In 64 bits, nothing here overflows.
@@ -14,7 +14,7 @@ module reductions_proof #(
   localparam number_t ONE = 1, Q = 8380417;
 
   struct packed {
-    logic signed [31:0] non_negative, near_zero, fold_product, montgomery_step;
+    logic signed [31:0] montgomery512, non_negative, near_zero, fold_product, montgomery_step;
     logic signed [47:0] operand;
   } out;
   logic out_vld;
@@ -29,8 +29,8 @@ module reductions_proof #(
   always_ff @(posedge clk) running <= 1'b1;
   always_comb assume (running || rst);
 
-  // Ranges include both ends. The claim is: result << shift == x - quotient * Q.
-  number_t x, x_min, x_max, result, result_min, result_max, quotient, folded;
+  // Ranges include both ends. The claim is: result << shift == x - quotient * q.
+  number_t x, x_min, x_max, result, result_min, result_max, quotient, folded, remainder;
   number_t parts[4];  // of the quotient
   int shift;
   assign x = number_t'(out.operand);
@@ -61,20 +61,32 @@ module reductions_proof #(
     assign result = number_t'(out.non_negative);
     assign shift = 0;
     assign parts = '{0: x < 0 ? -1 : 0, default: 0};
+  end else if (FUNCTION == "montgomery512") begin : montgomery512
+    logic signed [17:0] low_quotient;
+    assign low_quotient = x[17:0] - (x[17:0] << 12) - (x[17:0] << 13);
+    assign {x_min, x_max} = {-(ONE << 31), ONE << 31};
+    assign {result_min, result_max} = {-(ONE << 13) - 6145, (ONE << 13) + 6145};
+    assign result = number_t'(out.montgomery512);
+    assign shift = 18;
+    assign parts = '{0: number_t'(low_quotient), default: 0};
   end else begin : unknown
     $error("no such function");
   end
 
-  // folded = x - quotient * (Q - 1). Taking off a part at a time is what lets the solver finish.
+  // remainder = x - quotient * q. Taking off a part at a time is what lets the solver finish.
   assign quotient = parts[0] + (parts[1] + parts[2]) + parts[3];
   always_comb begin
     folded = x;
     for (int i = 0; i < 4; i++) folded = folded - (parts[i] << 23) + (parts[i] << 13);
+    remainder = folded - quotient;
+    // 12289 = 2^14 - 2^12 + 1, summed in the order in which reductions_shifts.v does.
+    if (FUNCTION == "montgomery512")
+      remainder = x + (-quotient + (quotient << 12) - (quotient << 14));
   end
 
   always_comb begin
     if (!rst && out_vld && x_min <= x && x <= x_max) begin
-      congruent : assert (result << shift == folded - quotient);
+      congruent : assert (result << shift == remainder);
       bounded : assert (result_min <= result && result <= result_max);
       cover (x == x_min);
       cover (x == x_max);

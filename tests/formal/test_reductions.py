@@ -5,7 +5,7 @@ import pytest
 from scripts.hlsflow.flow import overlays, synthesise
 from tests.formal import sby
 
-FUNCTIONS = ["montgomery_step", "fold_product", "near_zero", "non_negative"]
+FUNCTIONS = ["montgomery_step", "fold_product", "near_zero", "non_negative", "montgomery512"]
 
 
 def prepare(tmp_path, file=None, good=None, bad=None):
