@@ -10,7 +10,7 @@ FUZZ_SECONDS = 600
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full campaign soak mutate fuzz lint generate synth route sweep estimates notebooks firmware bitstream vitis tools
+.PHONY: help setup demo test test-full campaign soak mutate fuzz lint generate synth route sweep figures notebooks firmware bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -61,9 +61,11 @@ build/yosys-%/bin/yosys:
 
 synth: tools $(YOSYS) ## map for the 7 series, and record area, depth and fan-out; takes OVERLAY
 	$(SYNTH)
+	$(PYTHON) -m scripts.generate figures
 
 route: tools $(YOSYS) ## place and route on an ECP5, and record the period; takes OVERLAY and MINUTES
-	$(SYNTH) --route $(if $(MINUTES),--minutes $(MINUTES))
+	$(SYNTH) --route $(if $(MINUTES),--minutes $(MINUTES)); \
+	  status=$$?; $(PYTHON) -m scripts.generate figures && exit $$status
 
 sweep: tools ## run the ablation, with other counts of butterflies and Keccak cores added
 	$(PYTHON) -m scripts.sweep $(SWEEP)
@@ -86,10 +88,8 @@ vitis: ## take each kernel through Vitis HLS; takes OVERLAY
 	cd build/vitis && for script in ../../hls/*/run_vitis.tcl; do \
 	  ZQ_OVERLAY='$(OVERLAY)' vitis_hls -f $$script || exit; done
 
-estimates: tools ## run the ablation, and record the estimates that a board's report quotes
-	.venv/bin/zqsig bench --ablation -o build/ablation
-	$(PYTHON) -m scripts.estimates build/ablation/ablation.json
-	$(PYTHON) -m scripts.generate headline
+figures: tools $(YOSYS) ## measure what has changed, and rewrite the tables; ONLY=logic or software
+	YOSYS=$(YOSYS) $(PYTHON) -m scripts.figures $(if $(ONLY),--only $(ONLY))
 
 notebooks: tools ## execute the notebooks, and keep their outputs
 	$(PYTHON) -m scripts.notebooks

@@ -16,7 +16,7 @@ TEXTS = {
     "bliss": "scripts.bliss.__main__",
     "armv7m": "scripts.armv7m.files",
     "regmap": "scripts.regmap.__main__",
-    "headline": "scripts.headline",
+    "figures": "scripts.figures.pages",
 }
 
 

@@ -1,6 +1,7 @@
 """Compare the three Gaussian kernels: samples a cycle, area and table size."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -32,20 +33,28 @@ def samples_a_cycle(name: str) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.bliss.kernels", description=__doc__)
     parser.add_argument("--yosys", default=os.environ.get("YOSYS"), help="default: the pinned one")
+    parser.add_argument("--json", action="store_true", help="print records, as `zqsig bench` does")
+    options = parser.parse_args()
+    rows = {}
     try:
-        workshop = Workshop(parser.parse_args().yosys)
-        print("Rates are simulated, on random input that never runs out. The rest is synthesised.")
+        workshop = Workshop(options.yosys)
         for name, home in HOMES.items():
             files = {f"{name}.v": (GENERATED / home / f"{name}.v").read_text()}
-            figures = {
+            rows[name] = {
                 "samples_a_cycle": round(samples_a_cycle(name), 3),
                 "table_bytes": hls_tables.table_bytes()[name],
                 **mapping.smallest(workshop, files, f"zq_{name}").figures,
             }
-            print(f"{name:12}" + "  ".join(f"{key} {value:<5g}" for key, value in figures.items()))
     except SynthesisError as error:
         print(f"synth: {error}", file=sys.stderr)
         return 1
+    if options.json:
+        figures = ((name, *figure) for name, row in rows.items() for figure in row.items())
+        print(json.dumps([{"op": op, "metric": m, "value": value} for op, m, value in figures]))
+        return 0
+    print("Rates are simulated, on random input that never runs out. The rest is synthesised.")
+    for name, row in rows.items():
+        print(f"{name:12}" + "  ".join(f"{key} {value:<5g}" for key, value in row.items()))
     return 0
 
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from zqsig.bench.area import without_comments
+from zqsig.bench.digest import without_comments
 from zqsig.toolchain.model import verilog_sources
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from scripts.synth.sources import ROOT, Sources
-from zqsig.bench.area import verilog_digest
+from zqsig.bench.digest import code_digest
 
 PINNED = Path(sys.executable).parent
 
@@ -64,7 +64,7 @@ class Workshop:
             (folder / "script.ys").write_text("\n".join(commands) + "\n")
             run([self._yosys, "-q", "-l", "yosys.log", "-s", "script.ys"], folder)
 
-        return self.job("\n".join([verilog_digest(files.values()), *commands]), files, work)
+        return self.job("\n".join([code_digest(files.values()), *commands]), files, work)
 
     def job(self, key: str, files: Sources, work: Callable[[Path], None]) -> Path:
         """The folder in which `work` was done on `files`, now or earlier under the same key."""

@@ -120,14 +120,6 @@ def test_commands_that_are_not_run_still_exist():
                 assert {word for word in words if word.startswith("--")} <= options, line
 
 
-def test_the_readmes_figures_are_those_of_the_results():
-    def figures(page):
-        return set(re.findall(r"\b\d+(?:,\d{3})+\b", (ROOT / page).read_text()))
-
-    assert len(figures("README.md")) >= 8
-    assert figures("README.md") <= figures("docs/results.md")
-
-
 def prose(page):
     return manual.FENCE.sub("", page.read_text())
 

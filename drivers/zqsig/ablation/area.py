@@ -51,7 +51,7 @@ def area_of(trial: Trial, working_units: Collection[str]) -> dict[str, Figure]:
 
 
 def _idle_kernels(trial: Trial, working_units: Collection[str]) -> Counter[str]:
-    has_two_samplers = trial.settings.overlay == "fast"
+    has_two_samplers = trial.settings.overlay != "compact"
     idle: Counter[str] = Counter()
     for unit, kernels in _KERNELS_OF_UNIT.items():
         if unit not in working_units and (unit != "sample1" or has_two_samplers):

@@ -10,20 +10,17 @@ from typing import NamedTuple
 from zqsig._sources import source_root
 from zqsig.ablation.plan import SIMULATOR
 from zqsig.ablation.results import Row, identity
+from zqsig.bench.digest import files_digest
 from zqsig.bench.figures import Record
 from zqsig.bench.workload import Figure
-from zqsig.toolchain.cache import fingerprint
 
 CARRIED = Path(__file__).with_name("estimates.json")
 FORMAT = 1  # of ablation.json
 
 KEY_FIELDS = ("scheme", "accel", "variant", "overlay", "hash", "message_bytes", "op", "metric")
-_TIMED_SOURCES = (
-    "ps-firmware/crypto/*/*.[chS]",
-    "drivers/accel/*.[ch]",
-    "drivers/sim/assumptions.h",
-    "overlay/rtl/*.sv",
-    "overlay/generated/*/*v",
+_TIMED_FOLDERS = (
+    *("ps-firmware/crypto", "ps-firmware/include", "drivers/accel", "drivers/sim"),
+    *("overlay/rtl", "overlay/generated"),
 )
 
 
@@ -76,8 +73,7 @@ def is_compared(metric: str) -> bool:
 
 def sources_digest() -> str:
     """Of all that decides the simulator's figures."""
-    root = source_root()
-    return fingerprint(path for pattern in _TIMED_SOURCES for path in sorted(root.glob(pattern)))
+    return files_digest(source_root(), *_TIMED_FOLDERS)[:24]
 
 
 def _key(record: Record) -> tuple[object, ...]:

@@ -1,18 +1,15 @@
 """The overlays' area and timing, as `make synth` and `make route` recorded them."""
 
-import hashlib
 import json
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from zqsig.bench.digest import code_digest
 from zqsig.toolchain.model import verilog_sources
 
 RECORD = Path(__file__).with_name("area.json")
 SLICES = {"lut": 1 / 4, "ff": 1 / 8, "dsp": 100, "bram36": 200}
-
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 def equivalent_slices(area: Mapping[str, float]) -> float:
@@ -20,22 +17,12 @@ def equivalent_slices(area: Mapping[str, float]) -> float:
     return sum(weight * area[metric] for metric, weight in SLICES.items())
 
 
-def without_comments(verilog: str) -> str:
-    return _COMMENT.sub(" ", verilog)
-
-
-def verilog_digest(texts: Iterable[str]) -> str:
-    """Comments, spacing and the order of the files do not count."""
-    code = sorted(" ".join(without_comments(text).split()) for text in texts)
-    return hashlib.sha256("\0".join(code).encode()).hexdigest()
-
-
 def current_record(overlay: str) -> dict[str, Any]:
     """The parts of an overlay's record, `xc7` and `ecp5`, that are of its present Verilog."""
     parts = json.loads(RECORD.read_text()).get(overlay)
     if not parts:
         return {}
-    digest = verilog_digest(path.read_text() for path in verilog_sources(overlay))
+    digest = code_digest(path.read_text() for path in verilog_sources(overlay))
     return {chip: part for chip, part in parts.items() if part["sources"] == digest}
 
 

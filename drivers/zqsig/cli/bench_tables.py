@@ -103,14 +103,21 @@ def print_comparison(title: str, records: Sequence[Record]) -> None:
 
 
 def print_area(overlay: str, records: Sequence[Record]) -> None:
-    metrics = list(dict.fromkeys(record["metric"] for record in records))
+    of_parts = (record["metric"] for record in records if record["op"] != "overlay")
+    metrics = list(dict.fromkeys(of_parts))
     values = {(record["op"], record["metric"]): record["value"] for record in records}
     table = _table("block", *metrics)
+    table.columns[0].overflow = "fold"
     for block in dict.fromkeys(record["op"] for record in records):
         table.add_row(block, *(_number(metric, values.get((block, metric))) for metric in metrics))
     Console(markup=False, highlight=False).print(
         f"The {overlay} overlay, synthesised with {records[0]['tool']} for the 7 series",
         table,
+        *(
+            f"{metric}: {_number(metric, value)}"
+            for (_, metric), value in values.items()
+            if metric not in metrics
+        ),
         "logic_ns leaves out the wires, and an ECP5 is another chip: neither gives a Zynq's clock.",
         sep="\n",
     )

@@ -1,31 +1,27 @@
-"""Draw the README's plot from the recorded estimates.
+"""Draws the README's plot from the record.
 
 The SVG is written directly, because Matplotlib's changes with its version and the fonts.
 """
 
-import json
 import math
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+from scripts.common.overlays import OVERLAYS
+from scripts.figures.sheet import Sheet
 from zqsig.ablation import published
-from zqsig.ablation.estimates import CARRIED
 from zqsig.ablation.wording import number
 
-PLOT = Path(__file__).resolve().parents[1] / "docs" / "signing.svg"
-
 SCHEME = "ml-dsa-44"
-SETTINGS = {  # by accel, variant and overlay
-    ("none", "portable", None): "Cortex-A9, portable C",
-    ("ntt", None, "fast"): "Each NTT sent to the logic",
-    ("none", None, None): "Cortex-A9, NEON",
-    ("keccak", None, "fast"): "Each Keccak sent to the logic",
-    ("full", None, "compact"): "Coprocessor, compact",
-    ("full", None, "fast"): "Coprocessor, fast",
+SETTINGS = {  # by their names in the ablation
+    "A9, portable C": "Cortex-A9, portable C",
+    "NTT": "Each NTT sent to the logic",
+    "A9, NEON": "Cortex-A9, NEON",
+    "Keccak": "Each Keccak sent to the logic",
+    **{f"full, {name} overlay": f"Coprocessor, {name}" for name in OVERLAYS},
 }
-DESIGNS = ("Mao et al.", "Wang et al.", "PALS", "H. Zhao et al.")
+DESIGNS = ("Mao et al.", "Wang et al.", "LightHD", "PALS", "H. Zhao et al.")
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 640, 205, 590, 40, 20  # in pixels
 LEAST_US, MOST_US = 50, 10_000
@@ -38,20 +34,20 @@ class Group(NamedTuple):
     times: dict[str, float]  # in microseconds, by label
 
 
-def groups() -> list[Group]:
-    recorded = {
-        (record["accel"], record["variant"], record["overlay"]): record["value"]
-        for record in json.loads(CARRIED.read_text())["records"]
-        if (record["scheme"], record["op"], record["metric"]) == (SCHEME, "sign", "us")
+def groups(sheet: Sheet) -> list[Group]:
+    ours = {
+        label: signing
+        for setting, label in SETTINGS.items()
+        if (signing := sheet.ablated(SCHEME, setting, "us")[1])
     }
-    ours = {label: recorded[setting] for setting, label in SETTINGS.items()}
+    basis = "simulation of earlier sources" if sheet.is_stale else "simulation"
     theirs = {
         f"{design.name}, {design.platform}": time
         for design in published.designs_of(SCHEME)
         if design.name in DESIGNS and (time := design.us("sign"))
     }
     return [
-        Group("zqsig, estimated from simulation", "#0b62a4", ours),
+        Group(f"zqsig, estimated from {basis}", "#0b62a4", ours),
         Group("Published, not reproduced", "#6b6b6b", theirs),
     ]
 
@@ -74,9 +70,9 @@ def rows(group: Group, y: int) -> Iterator[str]:
         yield text(x + 9, y, number(us))
 
 
-def plot() -> str:
+def plot(sheet: Sheet) -> str:
     marks, y = list[str](), TOP + ROW // 2
-    for group in groups():
+    for group in groups(sheet):
         marks += rows(group, y)
         y += ROW * (len(group.times) + 1) + ROW // 4
     height, grid = y + ROW, list[str]()
@@ -87,7 +83,7 @@ def plot() -> str:
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
         f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" fill="#222">',
-        "<!-- Written by scripts/headline.py. -->",
+        "<!-- Written by scripts/figures. -->",
         f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
         text(12, ROW, title, 'font-size="14" font-weight="bold"'),
         *grid,
@@ -95,7 +91,3 @@ def plot() -> str:
         "</svg>",
     ]
     return "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode() + "\n"
-
-
-def generated() -> dict[Path, str]:
-    return {PLOT: plot()}

@@ -1,0 +1,62 @@
+"""The commands whose figures the tables quote. Each prints records as `zqsig bench --json` does."""
+
+from scripts.figures.record import Measurement
+
+REPORT = "build/ablation"
+
+
+def _on_zynq(options: str) -> Measurement:
+    return Measurement("logic", f"zqsig bench --on sim-zynq --scheme {options}")
+
+
+def _on_cortex(core: str, options: str) -> Measurement:
+    return Measurement("software", f"zqsig bench --on sim-{core.lower()} --scheme {options}")
+
+
+# It has ML-DSA-44 and BLISS-I on every overlay that serves them, and on the Cortex-A9.
+ABLATION = Measurement("logic", f"zqsig bench --ablation -o {REPORT}")
+GAUSSIAN_KERNELS = Measurement("logic", "python -m scripts.bliss.kernels")
+
+# By the title of their row.
+ON_FAST = {
+    "ML-DSA-44, `fast`, prepared": _on_zynq("ml-dsa-44 --variant prepared"),
+    "ML-DSA-65, `fast`": _on_zynq("ml-dsa-65"),
+    "ML-DSA-87, `fast`": _on_zynq("ml-dsa-87"),
+}
+SIGNERS = {
+    "M4, ML-DSA-44": _on_cortex("M4", "ml-dsa-44"),
+    "M4, ML-DSA-44, `prepared`": _on_cortex("M4", "ml-dsa-44 --variant prepared"),
+    "M4, ML-DSA-44, `small`": _on_cortex("M4", "ml-dsa-44 --variant small"),
+    "M4, ML-DSA-87, `small`": _on_cortex("M4", "ml-dsa-87 --variant small"),
+    "M3, ML-DSA-44": _on_cortex("M3", "ml-dsa-44"),
+    "M4, BLISS-I, `shake256`": _on_cortex("M4", "bliss-i --hash shake256"),
+    "The same, `cdt` (leaks)": _on_cortex("M4", "bliss-i --hash shake256 --variant cdt"),
+}
+STREAMS = {
+    scheme: _on_cortex("M3", f"{scheme} --stream")
+    for scheme in (
+        *("ml-dsa-44", "ml-dsa-65", "ml-dsa-87", "dilithium2", "falcon-512", "falcon-1024"),
+        *("sphincs-sha256-128s", "sphincs-sha256-128f", "slh-dsa-shake-256f"),
+        *("rainbow-i", "gemss-128"),
+    )
+}
+KEMS = {
+    title: {core: _on_cortex(core, options) for core in ("M3", "M4")}
+    for title, options in {
+        "ML-KEM-512": "ml-kem-512",
+        "ML-KEM-768": "ml-kem-768",
+        "ML-KEM-768, `portable`": "ml-kem-768 --variant portable",
+        "ML-KEM-1024": "ml-kem-1024",
+        "NewHope-512": "newhope-512",
+        "NewHope-1024": "newhope-1024",
+    }.items()
+}
+
+ALL = (
+    ABLATION,
+    *ON_FAST.values(),
+    GAUSSIAN_KERNELS,
+    *SIGNERS.values(),
+    *STREAMS.values(),
+    *(measurement for cores in KEMS.values() for measurement in cores.values()),
+)

@@ -1,0 +1,168 @@
+"""The tables of speed, memory and area. Each function gives one, in Markdown."""
+
+from scripts.common.overlays import OVERLAYS
+from scripts.figures import measurements
+from scripts.figures.record import key
+from scripts.figures.sheet import NONE, Sheet, area_cells, cell, cells, synthesised, table
+from zqsig.ablation.wording import number
+from zqsig.bench.area import current_record, equivalent_slices
+from zqsig.bench.streams import PUBLISHED
+
+_CHIPS = {
+    "An XC7Z020 has": {"lut": 53_200.0, "ff": 106_400, "dsp": 220, "bram36": 140},
+    "An XC7Z010 has": {"lut": 17_600.0, "ff": 35_200, "dsp": 80, "bram36": 60},
+}
+_KEM_OPERATIONS = ("keygen", "encaps", "decaps")
+_PQM4_KYBER = {
+    "ML-KEM-512": "392 / 391 / 428",
+    "ML-KEM-768": "642 / 659 / 708",
+    "ML-KEM-1024": "1,019 / 1,032 / 1,094",
+}
+
+
+def logic(sheet: Sheet) -> str:
+    def ablated(scheme: str, overlay: str) -> list[str]:
+        cycles, us = (sheet.on_overlay(overlay, metric, scheme) for metric in ("pl_cycles", "us"))
+        return [cells([value or None for value in cycles]), cells(us, 1)]
+
+    rows = [[f"ML-DSA-44, `{name}`", *ablated("ml-dsa-44", name)] for name in OVERLAYS]
+    rows += [
+        [title, cells(sheet.each(run, "pl_cycles")), cells(sheet.each(run, "us"), 1)]
+        for title, run in measurements.ON_FAST.items()
+    ]
+    rows.append(["BLISS-I, `fast`, `--hash shake256`", *ablated("bliss-i", "fast")])
+    return table(["", "Logic cycles (simulated)", "Whole call, µs (estimated)"], rows)
+
+
+def whole_calls(sheet: Sheet) -> str:
+    m4 = sheet.each(measurements.SIGNERS["M4, ML-DSA-44"], "cpu_cycles")
+    rows = {
+        "Zynq with `fast`, µs (estimated)": (sheet.on_overlay("fast", "us"), 1),
+        "Its Cortex-A9 alone, µs (estimated)": (sheet.ablated("ml-dsa-44", "A9, NEON", "us"), 1),
+        "Cortex-M4 kilocycles (modelled)": (m4, 1000),
+    }
+    return table(
+        ["ML-DSA-44, the whole call", "Key generation>", "Signing>", "Verification>"],
+        ([title, *(cell(v, unit=unit) for v in values)] for title, (values, unit) in rows.items()),
+    )
+
+
+def split(sheet: Sheet) -> str:
+    parts = ("logic_us", "transfer_us", "cpu_us")
+    return table(
+        ["ML-DSA-44, µs (estimated)", "Logic", "Transfer", "CPU"],
+        (
+            [f"`{name}`", *(cells(sheet.on_overlay(name, part), 1) for part in parts)]
+            for name in OVERLAYS
+        ),
+    )
+
+
+def speedups(sheet: Sheet) -> str:
+    def row(scheme: str, together: str) -> list[str]:
+        full = [f"full, {name} overlay" for name in reversed(OVERLAYS)]
+        settings = ["NTT", "Keccak", "Gauss", together, *full]
+        signing = (sheet.ablated(scheme, setting, "speedup")[1] for setting in settings)
+        return [scheme.upper(), *(number(value) or NONE for value in signing)]
+
+    headings = ["`--accel`", "`ntt`>", "`keccak`>", "`gauss`>", "All of those>"]
+    headings += [f"`full`, `{name}`>" for name in reversed(OVERLAYS)]
+    return table(
+        headings, [row("ml-dsa-44", "NTT + Keccak"), row("bliss-i", "NTT + Keccak + Gauss")]
+    )
+
+
+def area(_: Sheet) -> str:
+    rows = []
+    for name in OVERLAYS:
+        whole = synthesised(name)
+        slices = equivalent_slices(whole) if "lut" in whole else None
+        rows.append([f"`{name}`", *area_cells(whole), cell(slices)])
+    rows += [[chip, *area_cells(has), ""] for chip, has in _CHIPS.items()]
+    return table(["", "LUT>", "FF>", "DSP>", "BRAM36>", "Equivalent slices>"], rows)
+
+
+def clock(_: Sheet) -> str:
+    rows, notes = [], []
+    for name in OVERLAYS:
+        whole = synthesised(name)
+        periods = (cell(whole.get(metric), 2) for metric in ("ecp5_placed_ns", "ecp5_path_ns"))
+        depth = (cell(whole.get(metric)) for metric in ("lut_levels", "logic_fanout"))
+        rows.append([f"`{name}`", *depth, *periods])
+        route = current_record(name).get("ecp5", {})
+        if route.get("congestion"):
+            units = list(route["congestion"].items())[:3]
+            notes.append(
+                f"Routing `{name}` was stopped at {route['overused_wires']:,} overused wires: "
+                + ", ".join(f"{share:.0%} in `{unit}`" for unit, share in units)
+                + "."
+            )
+    headings = ["", "Most LUTs in series>", "Most loads on a LUT>"]
+    headings += ["Placed on an ECP5, ns>", "Routed on an ECP5, ns>"]
+    return "\n\n".join([table(headings, rows), *notes])
+
+
+def gaussian_kernels(sheet: Sheet) -> str:
+    remarks = {"gauss": "constant time, three sets", "guided_cdt": "leaks", "bernoulli": "leaks"}
+
+    def row(name: str) -> list[str]:
+        metrics = ("samples_a_cycle", "table_bytes", "lut", "ff", "dsp", "bram36")
+        found = {m: sheet.figure(measurements.GAUSSIAN_KERNELS, key(name, m)) for m in metrics}
+        known = {metric: value for metric, value in found.items() if value is not None}
+        sizes = [cell(found["samples_a_cycle"], 3), cell(found["table_bytes"]), *area_cells(known)]
+        return [f"`{name}`: {remarks[name]}", *sizes]
+
+    headings = ["Kernel", "Samples a cycle>", "Table bytes>", "LUT>", "FF>", "DSP>", "BRAM36>"]
+    return table(headings, map(row, remarks))
+
+
+def signers(sheet: Sheet) -> str:
+    return table(
+        ["", "Kilocycles", "RAM, bytes", "Flash to verify, bytes (measured)>"],
+        (
+            [
+                *(title, cells(sheet.each(run, "cpu_cycles"), unit=1000)),
+                *(cells(sheet.each(run, "ram_bytes")), cell(sheet.each(run, "flash_bytes")[2])),
+            ]
+            for title, run in measurements.SIGNERS.items()
+        ),
+    )
+
+
+def cortex_a9(sheet: Sheet) -> str:
+    def row(setting: str) -> list[str]:
+        instructions = sheet.ablated("ml-dsa-44", setting, "cpu_instructions")
+        return [
+            setting,
+            cells(instructions, unit=1000),
+            cells(sheet.ablated("ml-dsa-44", setting, "us")),
+        ]
+
+    headings = ["ML-DSA-44", "Thousands of instructions (simulated)", "µs (estimated)"]
+    return table(headings, map(row, ("A9, NEON", "A9, portable C")))
+
+
+def streams(sheet: Sheet) -> str:
+    def row(scheme: str) -> list[str]:
+        run = measurements.STREAMS[scheme]
+        cycles, *sizes = (
+            sheet.figure(run, key("verify", metric))
+            for metric in ("cpu_cycles", "ram_bytes", "flash_bytes")
+        )
+        theirs = cells(PUBLISHED[scheme]) if scheme in PUBLISHED else ""
+        return [f"`{scheme}`", cell(cycles, unit=1000), *map(cell, sizes), theirs]
+
+    headings = ["Scheme", "Kilocycles>", "RAM, bytes>", "Flash, bytes>"]
+    return table([*headings, "Published kilocycles / RAM>"], map(row, measurements.STREAMS))
+
+
+def kems(sheet: Sheet) -> str:
+    def row(title: str) -> list[str]:
+        runs = measurements.KEMS[title]
+        cycles = (sheet.each(run, "cpu_cycles", _KEM_OPERATIONS) for run in runs.values())
+        sizes = (sheet.figure(runs["M3"], key("decaps", m)) for m in ("ram_bytes", "flash_bytes"))
+        speeds = (cells(values, unit=1000) for values in cycles)
+        return [title, *speeds, *map(cell, sizes), _PQM4_KYBER.get(title, "")]
+
+    headings = ["", "M3, kilocycles", "M4, kilocycles", "RAM, bytes>", "Flash, bytes>"]
+    return table([*headings, "Published: pqm4, M4"], map(row, measurements.KEMS))

@@ -1,0 +1,77 @@
+"""The manual's tables come from the record, and say when it is of other sources."""
+
+import json
+import re
+
+import pytest
+
+from scripts.figures import __main__ as command
+from scripts.figures import comparison, measurements, pages, record
+from scripts.figures.sheet import Sheet
+from zqsig.bench.digest import files_digest
+
+PAGE = "Before.\n<!-- table streams, from scripts/figures -->\ntyped\n<!-- end -->\nAfter.\n"
+FALCON = measurements.STREAMS["falcon-512"]
+
+
+@pytest.fixture
+def empty(tmp_path, monkeypatch):
+    monkeypatch.setattr(record, "PATH", tmp_path / "record.json")
+    record.PATH.write_text("{}")
+    return record.Record()
+
+
+def test_a_table_replaces_what_was_typed_and_tells_of_other_sources(empty, monkeypatch):
+    monkeypatch.setitem(record.GROUPS, "software", lambda: "present")
+    for each in measurements.STREAMS.values():
+        empty.save(each, "present", {"verify cpu_cycles": 1_234_567, "verify ram_bytes": 3000})
+    page = pages.filled(PAGE, record.Record())
+    assert "| `falcon-512` | 1,235 | 3,000 | \N{EN DASH} | 672 / 6,552 |\n" in page
+    assert "typed" not in page and pages.STALE not in page
+    assert pages.filled(page, empty) == page and page.endswith("<!-- end -->\nAfter.\n")
+
+    empty.save(FALCON, "earlier", {})
+    assert pages.STALE in pages.filled(PAGE, empty)
+
+
+def test_only_what_is_stale_is_measured(empty, monkeypatch):
+    measured = []
+    monkeypatch.setattr(command, "measure", lambda each: measured.append(each) or {"a b": 1})
+    monkeypatch.setattr(pages, "generated", dict)
+    monkeypatch.setattr("sys.argv", ["figures", "--only", "software"])
+    empty.save(FALCON, record.GROUPS["software"](), {})
+    assert command.main() == command.main() == 0
+    software = [each for each in measurements.ALL if each.group == "software"]
+    assert measured == [each for each in software if each != FALCON]
+    assert len(json.loads(record.PATH.read_text())) == len(software)
+
+
+def test_every_table_has_a_place():
+    text = "".join(page.read_text() for page in pages.PAGES)
+    assert set(re.findall(r"<!-- table (\w+),", text)) == set(pages.TABLES)
+
+
+def test_the_hash_follows_the_code_but_not_its_comments_or_names(tmp_path):
+    def digest(name, text):
+        for old in tmp_path.iterdir():
+            old.unlink()
+        (tmp_path / name).write_text(text)
+        return files_digest(tmp_path, ".")
+
+    assert digest("a.c", "int a = 1;") == digest("b.c", "// one\nint a =  1;")
+    assert digest("a.c", "int a = 1;") != digest("a.c", "int a = 2;")
+
+
+def test_the_papers_own_equivalent_slices_come_out():
+    slices = {design.name: design.slices for design in comparison.theirs()}
+    assert slices["LightHD"] == pytest.approx(10_088, abs=1)
+    assert slices["H. Zhao et al."] == pytest.approx(16_470, abs=1)
+
+
+def test_a_loss_is_shown_as_one(empty, monkeypatch):
+    area = {"lut": 40_000, "ff": 40_000, "dsp": 40, "bram36": 5}
+    ours = comparison.Design("ours", [2000, 6000, 2000], 100, area, "")
+    monkeypatch.setattr(comparison, "ours", lambda sheet: [ours])
+    table = comparison.leaders(Sheet(empty))
+    assert "| ours: 20,000 | Wang et al.: 9,957 | **worse, by 101%** |" in table
+    assert "| ours: 200 | H. Zhao et al.: 344 | better, by 42% |" in table
