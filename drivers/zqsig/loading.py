@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from zqsig.arguments import Bytes, as_bytes, as_flag
 from zqsig.errors import InvalidKey, warn
-from zqsig.formats import contents, der, encryption
+from zqsig.formats import contents, der, derivation, encryption
 from zqsig.formats.contents import Bare, EncryptedKey, Foreign, Key, Part, Store
 from zqsig.kem_keys import KemPrivateKey, KemPublicKey
 from zqsig.key_objects import picked
@@ -33,8 +33,10 @@ class Passphrase:
 
     def open(self, attempt: Callable[[bytes], _T | None]) -> _T:
         self.is_used = True
-        if self.may_be_empty and not self.is_given and (opened := attempt(b"")) is not None:
-            return opened
+        if self.may_be_empty and not (self.is_given and any(self._ask())):
+            for empty in (b"", derivation.NO_PASSPHRASE):
+                if (opened := attempt(empty)) is not None:
+                    return opened
         if not (readings := self._ask()):
             raise InvalidKey(
                 "the key is protected by a passphrase, and none was given; "

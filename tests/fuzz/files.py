@@ -78,8 +78,8 @@ def _check_as_token(data):
 
 
 def check(data):
-    # Every reader starts by recognising the same DER, which takes most of the time.
-    remembering = patch.object(contents, "_recognised", functools.cache(contents._recognised))
+    # Every reader starts by reading the same file, which takes most of the time.
+    remembering = patch.object(contents, "read", functools.cache(contents.read))
     with warnings.catch_warnings(), patch.multiple(derivation, **CHEAP), quick(), remembering:
         warnings.simplefilter("ignore", UserWarning)
         _check_as_key(data[1:], data[0] if data else 0)

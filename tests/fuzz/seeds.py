@@ -11,8 +11,8 @@ from pyasn1.type import univ
 from tests.fuzz import der_tree, specimens
 from tests.fuzz.der_tree import OCTETS, SEQUENCE, element
 from tests.fuzz.files import ENCRYPT, PASSWORD, RESPELL, SPELLINGS, quick
-from zqsig import PrivateKey
-from zqsig.formats import encryption, pem
+from zqsig import KemPrivateKey, PrivateKey
+from zqsig.formats import der, encryption, pem
 from zqsig.link.protocol import number
 
 FLIP, EDIT_KINDS = 0, 8  # as in fuzz.c
@@ -133,6 +133,47 @@ def _encrypted(kdf, cipher, block_bytes):
     return _sequence(_sequence(_oid("1.2.840.113549.1.5.13"), parameters), iv)
 
 
+def _store(private, encrypted, certificate):
+    """PKCS#12 without a MAC, so that an edit reaches its bags; and with one."""
+
+    def typed(oid, value):
+        return _sequence(_oid(oid), element(0xA0, value))
+
+    def data(value):
+        return typed("1.2.840.113549.1.7.1", element(OCTETS, value))
+
+    def bag(last, value):
+        return typed(f"1.2.840.113549.1.12.10.1.{last}", value)
+
+    certified = bag(3, typed("1.2.840.113549.1.9.22.1", element(OCTETS, certificate)))
+    with quick():
+        ((_, (how, (_, sealed))),) = der_tree.parse(
+            encryption.encrypt(_sequence(certified), PASSWORD)
+        )
+    inside = _sequence(_oid("1.2.840.113549.1.7.1"), der_tree.encode([how]), element(0x80, sealed))
+    safe = typed("1.2.840.113549.1.7.6", _sequence(element(2, b"\0"), inside))
+    digest = _sequence(_sequence(_oid("2.16.840.1.101.3.4.2.1")), element(OCTETS, bytes(32)))
+    mac = _sequence(digest, element(OCTETS, b"salt"), element(2, b"\2"))
+    three, plain = element(2, b"\3"), data(_sequence(data(_sequence(bag(1, private), certified))))
+    yield _sequence(three, plain)
+    yield _sequence(three, plain, mac)
+    yield b"\x30\x80" + three + data(_sequence(safe, data(_sequence(bag(2, encrypted))))) + b"\0\0"
+
+
+def _other_algorithms(expanded, public):
+    kem = KemPrivateKey.from_seed_bytes("ml-kem-512", bytes(64))
+    yield from (kem.private_bytes("der", form) for form in ("seed", "expanded", "both"))
+    yield kem.public_key().public_bytes("der")
+    yield der.encode_private("2.16.840.1.101.3.4.3.32", element(OCTETS, expanded + public))
+    yield der.encode_private("2.16.840.1.101.3.4.3.35", element(OCTETS, bytes(96)))
+    yield der.encode_public("1.3.9999.3.11", _sequence(element(OCTETS, bytes(896))))
+    costs = _sequence(element(OCTETS, b"saltsalt"), element(2, b"\2"))
+    for scheme in ("12.1.1", "12.1.3", "5.3"):
+        how = _sequence(_oid(f"1.2.840.113549.1.{scheme}"), costs)
+        yield _sequence(how, element(OCTETS, bytes(16)))
+    yield _sequence(_oid("1.2.840.113549.1.7.2"), element(0xA0))
+
+
 def files():
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
@@ -158,9 +199,14 @@ def files():
         _sequence(one, _sequence(_oid("1.2.840.113549.1.7.1"))),
         _sequence(one, salt, element(0xA0, _oid("1.3.132.0.34"))),
         _sequence(*[one] * 9),
+        *_store(private, encrypted, _certificate(public, b"root", b"leaf")),
+        *_other_algorithms(keys[0].private_bytes("raw", "expanded"), raw_public[1:]),
     ]
     texts = [spell(private) for spell in SPELLINGS]
     texts += [pem.encode("RSA PRIVATE KEY", one) + pem.encode("PUBLIC KEY", foreign)]
     texts += [pem.encode("ENCRYPTED PRIVATE KEY", encrypted), b"ssh-ed25519 AAAA", bytes(32)]
+    texts += [b'{"kty": "AKP", "priv": ""}', b"SHA2-256(file)= " + b"ab" * 32, b"zqtk\1\1"]
     texts += [token.to_bytes() for token in specimens.tokens()]
-    yield from (bytes([ENCRYPT | RESPELL | 4 * n]) + data for n, data in enumerate(ders + texts))
+    yield from (
+        bytes([ENCRYPT | RESPELL | 4 * n % 256]) + data for n, data in enumerate(ders + texts)
+    )

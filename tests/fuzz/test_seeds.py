@@ -22,6 +22,6 @@ def test_a_target_in_c(name, tmp_path):
 
 def test_the_file_readers():
     inputs = list(seeds.files())
-    assert len(inputs) >= 25
+    assert len(inputs) >= 44
     for data in inputs:
         files.check(data)

@@ -6,6 +6,8 @@ import datetime
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519, mldsa
+from pyasn1.codec.der import encoder
+from pyasn1.type import univ
 
 from tests.package import reference
 from tests.package.reference import SEED
@@ -44,6 +46,19 @@ def public_key_info(raw, oid=ML_DSA_44):
 def armoured(label, der):
     body = base64.encodebytes(der).decode()
     return f"-----BEGIN {label}-----\n{body}-----END {label}-----\n".encode()
+
+
+def oid(dotted):
+    """In hex, as `algorithm` takes it."""
+    return encoder.encode(univ.ObjectIdentifier(dotted))[2:].hex()
+
+
+def certificate_of(key_info, start=b"260102000000Z", end=b"20510304000000Z"):
+    """For a key of any algorithm. Its signature is empty."""
+    name = tlv(0x30, tlv(0x31, tlv(0x30, tlv(6, b"\x55\4\3"), tlv(0x0C, b"example"))))
+    dates = tlv(0x30, *(tlv(0x17 if len(each) == 13 else 0x18, each) for each in (start, end)))
+    body = tlv(0x30, integer(1), algorithm(ML_DSA_44), name, dates, name, key_info)
+    return tlv(0x30, body, algorithm(ML_DSA_44), tlv(3, b"\0"))
 
 
 def certificate(encoding=PEM, key=PYCA_KEY, subject="example", issuer=None, comment=b""):

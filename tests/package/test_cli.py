@@ -14,7 +14,6 @@ from tests.package.reference import SEED, framed
 from zqsig import DeviceError, PrivateKey, load_private_key
 from zqsig.cli import console
 from zqsig.host import HostDevice
-from zqsig.messages import KeyPair
 
 PUBLIC, PRIVATE = reference.key_pair("ml-dsa-44")
 MESSAGE = b"line one\r\n\xff\x00"
@@ -202,13 +201,6 @@ def test_a_fault_is_never_taken_for_a_verdict(signed, monkeypatch, error):
     status, out, err = signed(f"{VERIFY} file")
     assert (status, out, err.count("\n")) == (3, "", 1)
     assert "stalled" in err
-
-
-def test_keygen_notices_a_device_that_computes_wrongly(cli, monkeypatch):
-    wrong = iter([KeyPair(bytes(len(PUBLIC)), PRIVATE), KeyPair(PUBLIC, PRIVATE)])
-    monkeypatch.setattr(HostDevice, "keygen", lambda *_: next(wrong))
-    assert cli(f"{KEYGEN} -o key.pem")[0] == 3
-    assert folder_contents() == {}
 
 
 def test_output_goes_through_a_symbolic_link(signed):

@@ -12,9 +12,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.package import reference
-from tests.package.key_samples import ED25519, EXPANDED, FORMS, RAW_PUBLIC, certificate, saved
+from tests.package.key_samples import (
+    ED25519,
+    EXPANDED,
+    FORMS,
+    RAW_PUBLIC,
+    armoured,
+    certificate,
+    saved,
+    tlv,
+)
 from tests.package.reference import SEED, framed
-from zqsig import PrivateKey
+from zqsig import PrivateKey, Token
 from zqsig.formats import text
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", SEED)
@@ -151,6 +160,69 @@ def test_a_raw_private_key_needs_its_scheme(run, raw, spell):
     assert run("sign -k raw file -o out --deterministic --scheme ml-dsa-44")[0] == 0
     assert Path("out").read_bytes() == SIGNATURE
     assert run("pubkey raw --format hash --scheme ml-dsa-44")[1] == f"{KEY_HASH}\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"0123456789abcdef" * 2,
+        b"TODO: paste the real key here..\n",
+        base64.b64encode(bytes(range(24))),
+        b" " * 32,
+        "\u043a\u043b\u044e\u0447".encode() * 4,
+        "Cl\xe9 \xe0 remplacer avant de signer.".encode("latin-1"),
+        "not yet a key\r\n".encode("utf-16"),
+        b"this is my very secret passphrase for signing files",
+    ],
+    ids=range(8),
+)
+def test_text_is_never_a_seed(run, data):
+    assert len(data) == 32 or len(text.unspell(data)) == 32
+    for command in ("sign file -o out -k -", "pubkey -", "keygen -o out --seed-from file:-"):
+        assert run(f"{command} --scheme ml-dsa-44", stdin=data)[0] == 2
+    assert not Path("out").exists()
+
+
+def test_random_bytes_are_not_taken_for_text():
+    starts = (b"", b"\0", b"a\0", b"\xff\xfe", b"\xfe\xff")
+    seeds = [(start + reference.noise(32, str(i)))[:32] for start in starts for i in range(400)]
+    seeds += [SEED, bytes(32), b"\xff" * 32, (42).to_bytes(32, "big")]
+    assert [text.random_bytes(seed, [32]) for seed in seeds] == seeds
+
+
+@pytest.mark.parametrize("line", ["ML-DSA-44(a (b)= c)= {}\n", "(stdin)= {}\r\n", "{} *my file\n"])
+def test_a_signature_may_have_openssls_label(run, line):
+    assert run("verify -k crt file --sig -", stdin=line.format(SIGNATURE.hex()).encode())[0] == 0
+    assert run("verify -k crt key --sig -", stdin=line.format(SIGNATURE.hex()).encode())[0] == 1
+
+
+CMS = tlv(0x30, tlv(6, bytes.fromhex("2a864886f70d010702")), tlv(0xA0, bytes(2 << 20)))
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (CMS, "CMS"),
+        (armoured("CMS", CMS[:3000]), "CMS"),
+        (b"eyJhbGciOiJNTC1EU0EtNDQifQ.cGF5bG9hZA.c2ln\n", "JWS"),
+    ],
+    ids=range(3),
+)
+def test_a_signature_in_a_container_gets_its_name_and_no_verdict(run, data, name):
+    status, _, error = run("verify -k crt file --sig -", stdin=data)
+    assert status == 2 and name in error
+
+
+def test_a_private_key_verifies(run):
+    assert [run(f"verify -k key {name} --sig file.sig")[0] for name in ("file", "crt")] == [0, 1]
+
+
+def test_inspect_knows_each_form_of_a_token(run):
+    armour = Token.erase(KEY, bytes(16), 1, 2).to_bytes()
+    body = base64.b64decode(b"".join(armour.splitlines()[1:-1]))
+    for data in (armour, body, b"Dear all,\n" + armour, armour.decode().encode("utf-16")):
+        assert str(Token.from_bytes(data)) == "erase slot 2"
+        assert run("inspect -", stdin=data)[1].startswith("kind: token\norder: erase slot 2\n")
 
 
 def test_a_raw_round_3_key_is_named(run):

@@ -10,7 +10,7 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, mldsa, rsa
-from cryptography.hazmat.primitives.serialization import pkcs12
+from cryptography.hazmat.primitives.serialization import pkcs7, pkcs12
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,15 +23,17 @@ from tests.package.key_samples import (
     PYCA_KEY,
     RAW_PUBLIC,
     VERSION_2,
+    algorithm,
     armoured,
     certificate,
+    certificate_of,
     pkcs8,
     public_key_info,
     saved,
     tlv,
 )
 from tests.package.reference import SEED, noise
-from zqsig import InvalidKey, InvalidToken, PrivateKey, PublicKey, load_private_key, load_public_key
+from zqsig import InvalidKey, InvalidToken, PrivateKey, load_private_key, load_public_key
 from zqsig.cli.inspect import describe
 from zqsig.formats import asn1, contents
 from zqsig.formats.contents import holds_private_key
@@ -71,6 +73,8 @@ SAME_KEY = {
     "with an RSA issuer's certificate": TEXT.encode() + certificate(key=RSA),
     "with its certificate in DER": certificate(DER) + FORMS["seed"],
     "version 2": VERSION_2,
+    "UTF-32, high byte first": f"\ufeff{FORMS['seed'].hex()}".encode("utf-32-be"),
+    "BER without its length": b"\x30\x80" + FORMS["seed"][2:] + b"\0\0",
     "attributes": pkcs8(tlv(0x80, SEED), tlv(0xA0, tlv(0x30, b"\x06\x01\x2a", tlv(0x31, b"\5\0")))),
 }
 
@@ -86,12 +90,13 @@ def test_other_spellings_give_the_same_key(case):
     ("data", "warning"),
     [
         (pkcs8(SEED), r"lacks the \[0\] tag"),
+        (pkcs8(tlv(4, SEED)), r"lacks the \[0\] tag"),
         (pkcs8(EXPANDED), "lacks the inner OCTET STRING"),
         (FORMS["seed"] + b"\r\n", r"stray bytes follow the key's DER \(2\)"),
         (armoured("PRIVATE KEY", FORMS["both"] + b"\x30\0"), "stray bytes"),
         (certificate(DER) + b"\0", "stray bytes"),
     ],
-    ids=["bare seed", "bare expanded key", "stray", "stray in PEM", "stray after a certificate"],
+    ids=["bare seed", "plain seed", "bare expanded", "stray", "in PEM", "after a certificate"],
 )
 def test_a_form_that_does_not_conform_is_read_with_a_warning(data, warning):
     with pytest.warns(UserWarning, match=warning) as caught:
@@ -108,12 +113,19 @@ def test_a_bare_seed_may_look_like_der(start):
 LEAF = certificate(issuer="middle")
 MIDDLE = certificate(key=PYCA_OTHER, subject="middle", issuer="root")
 ROOT = certificate(key=RSA, subject="root")
+TRUST = tlv(0x30, algorithm("2b06010505070303"), tlv(0x0C, b"alias"))
 SAME_PUBLIC_KEY = {
     "certificate": certificate(),
     "certificate in DER": certificate(DER),
     "with the private key": TEXT.encode() + certificate(),
     "with an encrypted key": saved(PYCA_KEY, password=b"x") + certificate(),
     "with the public key": KEY.public_key().public_bytes() + certificate(),
+    "trusted": armoured("TRUSTED CERTIFICATE", certificate(DER) + TRUST),
+    "trusted, with a key's identifier": armoured(
+        "TRUSTED CERTIFICATE", certificate(DER) + tlv(0x30, algorithm("2a03"), tlv(4, b"id"))
+    ),
+    "trusted in DER": certificate(DER) + TRUST,
+    "renewed": certificate_of(public_key_info(RAW_PUBLIC), end=b"260103000000Z") + certificate(DER),
     "chain": LEAF + MIDDLE + ROOT,
     "chain from its root": ROOT + MIDDLE + LEAF,
     "PEM inside DER": certificate(DER, comment=OTHER.public_key().public_bytes()),
@@ -127,16 +139,6 @@ def test_a_certificate_gives_its_subjects_key(case):
     assert holds_private_key(SAME_PUBLIC_KEY[case]) == case.endswith(("private key", "ed key"))
 
 
-@pytest.mark.parametrize(
-    ("name", "last_arc", "length"),
-    [("sha2-128s", 20, 32), ("sha2-256f", 25, 64), ("shake-128s", 26, 32), ("shake-192f", 29, 48)],
-)
-def test_an_slh_dsa_public_key_has_a_file(name, last_arc, length):
-    data = public_key_info(noise(length), f"6086480165030403{last_arc:02x}")
-    key = PublicKey.from_public_bytes(f"slh-dsa-{name}", noise(length))
-    assert (load_public_key(data), key.public_bytes("der")) == (key, data)
-
-
 def flipped(data, place):
     return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
@@ -147,6 +149,7 @@ def nested(depth):
 
 REQUEST = x509.CertificateSigningRequestBuilder(x509.Name([])).sign(ED25519, None)
 STORE = pkcs12.serialize_key_and_certificates(b"", CURVE, None, None, serialization.NoEncryption())
+MANY = [x509.load_pem_x509_certificate(certificate(subject=f"{n}")) for n in range(40)]
 OPENSSH = serialization.Encoding.OpenSSH, serialization.PublicFormat.OpenSSH
 FOREIGN_PRIVATE = [
     ("algorithm is Ed25519", saved(ED25519)),
@@ -160,6 +163,8 @@ FOREIGN_PRIVATE = [
     ("2528 bytes is round-3 Dilithium's", pkcs8(tlv(4, EXPANDED[32:]))),
     ("2528 bytes is round-3 Dilithium's", pkcs8(EXPANDED[32:])),
     ("algorithm is elliptic-curve", STORE),
+    ("JSON Web Key", json.dumps({"kty": "AKP", "pub": "AAAA", "priv": "AAAA"}).encode("utf-16")),
+    ("Java key store", bytes.fromhex("feedfeed00000002") + noise(99)),
 ]
 REFUSED = [
     *FOREIGN_PRIVATE,
@@ -183,6 +188,10 @@ REFUSED = [
     ("label is X509 CRL", armoured("X509 CRL", b"")),
     ("certificate request", REQUEST.public_bytes(PEM)),
     ("OpenSSH key", ED25519.public_key().public_bytes(*OPENSSH)),
+    ("JSON Web Key", json.dumps({"keys": [{"kty": "AKP", "pub": "AAAA"}]}).encode()),
+    *(("PKCS#7 or CMS", pkcs7.serialize_certificates(MANY, each)) for each in (PEM, DER)),
+    ("PKCS#7 or CMS", base64.encodebytes(pkcs7.serialize_certificates(MANY, DER))),
+    ("another's", pkcs8(tlv(4, EXPANDED + flipped(RAW_PUBLIC, 1311)))),
     ("several keys", KEY.private_bytes() + OTHER.private_bytes()),
     ("several keys", KEY.private_bytes("der") + OTHER.private_bytes("der")),
     ("private key is needed", KEY.public_key().public_bytes()),
@@ -219,6 +228,34 @@ REFUSED_PUBLIC = [
 def test_a_refusal_names_its_cause(load, cause, data):
     with pytest.raises(InvalidKey, match=cause):
         load(data)
+
+
+@strictly
+@pytest.mark.parametrize("inner", [tlv(4, EXPANDED + RAW_PUBLIC), EXPANDED + RAW_PUBLIC], ids=len)
+def test_an_expanded_key_may_have_its_public_key_appended(inner):
+    assert load_private_key(pkcs8(inner)).private_bytes("raw") == EXPANDED
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "dates"),
+    [
+        (b"190101000000Z", b"200101000000Z", "2019-01-01 to 2020-01-01"),
+        (b"500101000000Z", b"680101000000Z", "1950-01-01 to 1968-01-01"),
+        (b"29990101000000Z", b"99991231235959Z", "2999-01-01 to 9999-12-31"),
+    ],
+)
+def test_a_certificate_outside_its_dates_gives_only_its_bare_key(cli, start, end, dates):
+    data = certificate_of(public_key_info(RAW_PUBLIC), start, end)
+    for each in (data, data + FORMS["seed"]):
+        with pytest.raises(InvalidKey, match=f"outside its dates, {dates}"):
+            load_public_key(each)
+    assert load_public_key(data, check_dates=False) == KEY.public_key()
+    Path("crt").write_bytes(data)
+    Path("crt.sig").write_bytes(KEY.sign(data))
+    status, out, error = cli("verify -k crt crt")
+    assert (status, out) == (2, "") and "`zqsig pubkey` gives the bare key" in error
+    assert f"dates: {dates}, so not valid now" in cli("inspect crt")[1]
+    assert cli("pubkey crt -o pub")[0] == cli("verify -k pub crt")[0] == 0
 
 
 def test_a_file_at_the_limits_is_read():

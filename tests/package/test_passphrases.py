@@ -190,6 +190,39 @@ def test_a_files_first_line_is_the_passphrase(locked, data):
     assert locked("pubkey key --format hash --passphrase-from file:words") == (0, HASH, "")
 
 
+@pytest.mark.parametrize(
+    ("data", "password"),
+    [
+        (b"words\r\n", b"words\r"),
+        (b"\xef\xbb\xbfwords\n", b"\xef\xbb\xbfwords"),
+        (b"Q\xfe\x83\0\x01\r\x11\n\x9c", b"Q\xfe\x83\0\x01"),
+        (WORDS.encode("utf-16-be"), PASSWORD),
+        (b"Q\0\x34\x12", "Q\u1234".encode()),
+    ],
+    ids=["OpenSSL's CR", "OpenSSL's mark", "binary", "UTF-16 without a mark", "binary as UTF-16"],
+)
+def test_a_key_opens_with_the_file_that_it_was_made_with(locked, data, password):
+    Path("key").write_bytes(KEY.private_bytes(password=password))
+    Path("words").write_bytes(data)
+    assert locked("pubkey key --format hash --passphrase-from file:words") == (0, HASH, "")
+
+
+@pytest.mark.parametrize(
+    "data", [b"Q\r\x11\xfe\x83", b"Q\0\x11\x12", b"\x83\x9c", b"one\ntwo\n", b"\none", b"a\rb"]
+)
+def test_no_new_key_gets_only_part_of_a_file(locked, data):
+    Path("words").write_bytes(data)
+    status, _, error = locked(f"{KEYGEN} --passphrase-from file:words")
+    assert status == 2 and "one line of text" in error and not Path("new").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_new_key_gets_a_files_one_line(locked, encoding):
+    Path("words").write_bytes(f"{WORDS}\r\n\r\n".encode(encoding))
+    assert locked(f"{KEYGEN} --passphrase-from file:words")[0] == 0
+    assert load_private_key(Path("new").read_bytes(), PASSWORD).private_bytes("raw") == SEED
+
+
 def test_a_stray_space_in_a_passphrase_is_named(locked):
     Path("words").write_bytes(PASSWORD + b" \n")
     status, _, error = locked("pubkey key --passphrase-from file:words")

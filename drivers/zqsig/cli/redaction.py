@@ -5,7 +5,8 @@ import re
 _HIDDEN = "[what looks like a key's own text: name a file that holds it, or - for standard input]"
 _ARMOURED = re.compile(r"-*BEGIN [A-Z0-9 ]*PRIVATE KEY(.*END [A-Z0-9 ]*KEY-*|.*)", re.S)
 _HEX = r"(?:(?:0x)?[0-9a-fA-F]{2}[:, ]*){32,}"
-_BASE64 = r"[\w+/=-]{43,}(?:\r?\n[\w+/=-]+| [\w+/=-]+(?=\)))*"  # with any short last line
+# With any short last line, after a line end that Typer may have escaped.
+_BASE64 = r"[\w+/=-]{43,}(?:[\\\r\n]+[\w+/=-]+| [\w+/=-]+(?=\)))*"
 _SPELLED = re.compile(f"{_BASE64}|{_HEX}", re.A)
 
 

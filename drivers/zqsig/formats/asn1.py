@@ -1,12 +1,13 @@
 """pyasn1, behind limits that keep any input quick to judge. It reads BER, as Java writes it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from typing import Any, NamedTuple
 
 from pyasn1.codec.ber import decoder
 from pyasn1.codec.der import encoder
 from pyasn1.error import PyAsn1Error
-from pyasn1.type import univ
 
 from zqsig.errors import InvalidKey
 
@@ -18,42 +19,51 @@ _CONSTRUCTED, _LONG_TAG, _INDEFINITE = 0x20, 0x1F, 0x80
 _TAGS = {2: "integer", 3: "bits", 4: "octets", 0x24: "octets", 6: "oid", 0x30: "sequence"}
 
 
-class Outline(NamedTuple):
-    length: int
-    shape: str  # a word for each PART, and after it one for each of its own parts
+class Element(NamedTuple):
+    tag: int
+    length: int  # in the file
+    definite: bytes  # with every length stated: pyasn1 loses the end of an ANY that has none
+    parts: list["Element"]
+
+    @property
+    def shape(self) -> str:
+        """A word for each PART, and after it one for each of its own parts."""
+        return " ".join(
+            _TAGS.get(each.tag, "other").upper() if each is part else _TAGS.get(each.tag, "other")
+            for part in self.parts
+            for each in (part, *part.parts)
+        )
 
 
-def outline(der: bytes) -> Outline | None:
-    """Of the element at the start, if one is there. Raises InvalidKey past a limit."""
-    ends: list[int | None] = []  # of the open elements; None where two zeros will end one
-    words, at = [], 0
-    for _ in range(MAX_ELEMENTS):
-        if len(header := der[at : at + 2]) < 2 or header[0] & _LONG_TAG == _LONG_TAG:
+def outline(der: bytes) -> Element | None:
+    """The element at the start, if one is there. Raises InvalidKey past a limit."""
+    return _element(memoryview(der), 1, count(1))
+
+
+def _element(data: memoryview, depth: int, numbers: Iterator[int]) -> Element | None:
+    if len(data) < 2 or data[0] & _LONG_TAG == _LONG_TAG:
+        return None
+    if next(numbers) > MAX_ELEMENTS:
+        raise InvalidKey(f"its DER has more than {MAX_ELEMENTS} elements")
+    tag, is_open, start = data[0], data[1] == _INDEFINITE, 2 + max(data[1] - _INDEFINITE, 0)
+    size = int.from_bytes(data[2:start], "big") if start > 2 else data[1]
+    end = len(data) if is_open else start + size
+    if end > len(data) or (_TAGS.get(tag) == "oid" and size > _MAX_OID_BYTES):
+        return None
+    if not tag & _CONSTRUCTED:
+        return None if is_open else Element(tag, end, bytes(data[:end]), [])
+    if depth > MAX_DEPTH:
+        raise InvalidKey(f"its DER is nested more than {MAX_DEPTH} deep")
+    parts, at = [], start
+    while data[at : at + 2] != b"\0\0" if is_open else at < end:
+        if (part := _element(data[at:end], depth + 1, numbers)) is None:
             return None
-        (tag, size), at = header, at + 2
-        word, is_indefinite = _TAGS.get(tag, "other"), size == _INDEFINITE
-        if size >= _INDEFINITE:
-            width = size - _INDEFINITE
-            size, at = int.from_bytes(der[at : at + width], "big"), at + width
-        if at + size > min(filter(None, ends), default=len(der)):
-            return None
-        if (word == "oid" and size > _MAX_OID_BYTES) or is_indefinite > tag & _CONSTRUCTED:
-            return None
-        if len(ends) in (1, 2) and tag:
-            words.append(word.upper() if len(ends) == 1 else word)
-        if tag & _CONSTRUCTED:
-            ends.append(None if is_indefinite else at + size)
-        elif header == b"\0\0" and ends[-1:] == [None]:
-            ends.pop()
-        else:
-            at += size
-        if len(ends) > MAX_DEPTH:
-            raise InvalidKey(f"its DER is nested more than {MAX_DEPTH} deep")
-        while ends and at == ends[-1]:
-            ends.pop()
-        if not ends:
-            return Outline(at, " ".join(words))
-    raise InvalidKey(f"its DER has more than {MAX_ELEMENTS} elements")
+        parts.append(part)
+        at += part.length
+    body = b"".join(part.definite for part in parts)
+    is_same = not is_open and len(body) == size
+    header = bytes(data[:start]) if is_same else bytes([tag, 0x84]) + len(body).to_bytes(4, "big")
+    return Element(tag, at + 2 * is_open, header + body, parts)
 
 
 def parse(der: Any, kind: Any) -> Any:
@@ -64,7 +74,7 @@ def parse(der: Any, kind: Any) -> Any:
         with suppress(
             PyAsn1Error, AttributeError, LookupError, OverflowError, TypeError, ValueError
         ):
-            value, _ = decoder.decode(der, asn1Spec=kind)
+            value, _ = decoder.decode(found.definite, asn1Spec=kind)
             if value.isValue:
                 return value
     return None
@@ -74,11 +84,6 @@ def require(der: Any, kind: Any, what: str) -> Any:
     if (value := parse(der, kind)) is None:
         raise InvalidKey(f"the {what} is damaged")
     return value
-
-
-def parts(der: bytes, what: str) -> list[bytes]:
-    """The DER of each part of a SEQUENCE."""
-    return list(map(bytes, require(der, univ.SequenceOf(componentType=univ.Any()), what)))
 
 
 def encode(kind: Any, fields: dict[str, Any] | None = None) -> bytes:

@@ -37,9 +37,9 @@ class Certificate(NamedTuple):
         return (self.start or now) <= now <= (self.end or now)
 
 
-def parse(der: bytes) -> Certificate:
+def parse(certificate: asn1.Element) -> Certificate:
     """Field by field, so that a flaw in a name or an extension does not cost the key."""
-    fields = asn1.parts(asn1.parts(der, "certificate")[0], "certificate")
+    fields = [field.definite for field in certificate.parts[0].parts]
     has_version = fields[0].startswith(b"\xa0")
     issuer, dates, subject, key = fields[2 + has_version : 6 + has_version]
     validity = asn1.parse(dates, rfc5280.Validity())

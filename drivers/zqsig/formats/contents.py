@@ -58,7 +58,7 @@ class EncryptedKey(_Part):
         """None if the passphrase is wrong."""
         plain = encryption.parse_key(self.der).decrypt(password) or b""
         found = asn1.outline(plain) if _KEY_START.match(plain) else None
-        part = found and found.length == len(plain) and _recognised(plain, found.shape)
+        part = found and found.length == len(plain) and _recognised(found)
         return part if isinstance(part, Key) and part.is_private else None
 
 
@@ -164,7 +164,7 @@ def _in_der(data: bytes) -> Iterator[Part]:
     """`cat` joins DER files too, so what follows a key is stray only if it is not another."""
     part = None
     while data.startswith(b"\x30") and not _starts_foreign(data) and (found := asn1.outline(data)):
-        if (following := _recognised(data[: found.length], found.shape)) is not None:
+        if (following := _recognised(found)) is not None:
             yield from filter(None, [part])
             part = following
         elif not (isinstance(part, Key) and part.certificate):  # or else its trust settings
@@ -174,7 +174,9 @@ def _in_der(data: bytes) -> Iterator[Part]:
         yield replace(part, stray_bytes=len(data))
 
 
-def _recognised(data: bytes, shape: str) -> Part | None:
+def _recognised(element: asn1.Element) -> Part | None:
+    data, shape = element.definite, element.shape
+
     def has(pattern: str) -> bool:
         return bool(re.fullmatch(pattern, shape))
 
@@ -188,10 +190,10 @@ def _recognised(data: bytes, shape: str) -> Part | None:
     if has(f"INTEGER {algorithm}( SEQUENCE.*)?"):
         return Store(data)
     if has("SEQUENCE (other )?integer( sequence){5}( other)* [A-Z].* BITS"):
-        certificate = certificates.parse(data)
+        certificate = certificates.parse(element)
         return Key(der.public_key(certificate.key), certificate=certificate)
     if has("OID BITS BITS BITS"):  # as strongSwan writes BLISS keys, without PKCS#8
-        oid = asn1.require(asn1.parts(data, "key")[0], univ.ObjectIdentifier(), "key")
+        oid = asn1.require(element.parts[0].definite, univ.ObjectIdentifier(), "key")
         return Key(der.KeyInfo(str(oid), data, private=data), is_private=True)
     if has("SEQUENCE integer sequence sequence other SEQUENCE.* BITS"):
         return Foreign("a certificate request")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from pyasn1_modules import rfc7914, rfc8018
@@ -15,6 +16,9 @@ MAX_OLDER_ITERATIONS = 3_000_000  # whose loop is in Python, and runs up to thre
 MAX_SCRYPT_WORK = 1 << 23  # N r p
 MAX_SCRYPT_BYTES = 256 << 20  # 128 N r
 _MAX_SCRYPT_LANES = 1024  # r p, whose cost the two limits above do not bound when N is small
+
+# PKCS#12 tells an empty passphrase from none. To an HMAC, a zero byte is the same as either.
+NO_PASSPHRASE = b"\0"
 
 _KEY, _IV, _MAC = 1, 2, 3  # what PKCS#12's derivation is asked for
 _HASHES = {  # by the identifiers of the HMAC, and of the hash itself
@@ -68,7 +72,7 @@ def pkcs12(hash: str, salt: bytes, count: int, key_bytes: int = 0) -> Derivation
     block = hashlib.new(hash).block_size
 
     def repeated(data: bytes, length: int) -> bytes:
-        return (data * block)[: length + -length % block]
+        return bytes(islice(cycle(data), length + -length % block))
 
     def stream(purpose: int, text: bytes, length: int) -> bytes:
         state, made = repeated(salt, len(salt)) + repeated(text, len(text)), b""
@@ -83,6 +87,7 @@ def pkcs12(hash: str, salt: bytes, count: int, key_bytes: int = 0) -> Derivation
 
     def derive(password: bytes, length: int) -> bytes:
         text = f"{password.decode(errors='replace')}\0".encode("utf-16-be")
+        text = b"" if password == NO_PASSPHRASE else text
         if not key_bytes:
             return stream(_MAC, text, length)
         return stream(_KEY, text, key_bytes) + stream(_IV, text, length - key_bytes)

@@ -22,11 +22,11 @@ class Store:
         if store["authSafe"]["contentType"] != rfc5652.id_data:
             raise InvalidKey("this PKCS#12 store is signed, which zqsig does not read")
         self._safes = _octets(store["authSafe"]["content"])
-        self.plain: list[bytes] = []  # a key in it may be encrypted by itself
+        self._plain: list[bytes] = []  # a key in it may be encrypted by itself
         self._encrypted: list[encryption.Encrypted] = []
         for safe in _parsed(self._safes, rfc7292.AuthenticatedSafe()):
             if safe["contentType"] == rfc5652.id_data:
-                self.plain += _bags(_parsed(_octets(safe["content"]), rfc7292.SafeContents()))
+                self._plain += _bags(_parsed(_octets(safe["content"]), rfc7292.SafeContents()))
                 continue
             sealed = _parsed(safe["content"], rfc5652.EncryptedData())["encryptedContentInfo"]
             _, algorithm, data = sealed.values()
@@ -43,7 +43,7 @@ class Store:
         """None if the passphrase is wrong."""
         if self._mac and not self._mac.holds(password, self._safes):
             return None
-        found = list(self.plain)
+        found = list(self._plain)
         for safe in self._encrypted:
             if (bags := asn1.parse(safe.decrypt(password) or b"", rfc7292.SafeContents())) is None:
                 return None
@@ -70,6 +70,8 @@ class _Mac:
 
 def _bags(bags: Any) -> Iterator[bytes]:
     for bag in bags:
+        if bag["bagId"] == rfc7292.id_pkcs8ShroudedKeyBag:
+            encryption.parse_key(bytes(bag["bagValue"]))  # so that it too is refused at once
         if bag["bagId"] in (rfc7292.id_keyBag, rfc7292.id_pkcs8ShroudedKeyBag):
             yield bytes(bag["bagValue"])
         elif bag["bagId"] == rfc7292.id_certBag:
