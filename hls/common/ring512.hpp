@@ -6,7 +6,8 @@
 
 #include "common/bytes.hpp"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 
 constexpr int kQ = 12289;  // 3 * 2^12 + 1
 constexpr int kIndexBits = 9;
@@ -36,4 +37,5 @@ class Halves {
   ap_uint<32> kept_;
 };
 
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq

@@ -1,5 +1,6 @@
 #include "gauss/bernoulli.hpp"
 
+#include "common/kernel.hpp"
 #include "gauss/bernoulli_tables.hpp"
 
 namespace zq {
@@ -95,10 +96,15 @@ class Bernoulli {
 }  // namespace zq
 
 void zq_bernoulli(hls::stream<ap_uint<8>> &in, hls::stream<ap_int<13>> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   static zq::Bernoulli sampler;
   static ap_uint<16> pool;  // the next bit lowest
   static ap_uint<5> pooled;
+  ZQ_CONTROL(sampler);
+  ZQ_CONTROL(pool);
+  ZQ_CONTROL(pooled);  // all of it steers
 
   const ap_uint<4> wanted = sampler.bits_wanted();
   if (pooled >= wanted) {

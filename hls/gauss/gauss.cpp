@@ -5,8 +5,8 @@
 // ends on has the same key as r, and one full comparison settles that.
 #include "gauss/gauss.hpp"
 
+#include "common/kernel.hpp"
 #include "common/reg.hpp"
-#include "common/zero.hpp"
 #include "gauss/gauss_tables.hpp"
 
 namespace zq {
@@ -32,31 +32,39 @@ struct Draw {
 };
 
 // One input. Five words hold four draws: each word but the first completes one.
-struct Feed {
+struct Words {
   Bytes older;
   Bytes newer;
+};
+
+struct Feed {
   ap_uint<2> set;
   ap_uint<9> draws;
+  bool last_draw;
   bool running;
   bool has_newer;
   bool has_older;
 
   bool ready() const { return has_newer && has_older; }
 
-  void step(bool chosen, hls::stream<GaussCommand> &commands, hls::stream<StringBeat> &in) {
-    const bool ends = chosen && draws == 511;
+  void step(bool chosen, Words &words, hls::stream<GaussCommand> &commands,
+            hls::stream<StringBeat> &in) {
+    const bool ends = chosen && last_draw;
     const bool moves = chosen || (has_newer && !has_older);
     const bool hungry = running && !ends && (moves || !has_newer);
     if (moves) {
-      older = newer;
+      words.older = words.newer;
       has_older = !(chosen && ap_uint<2>(draws) == 3);
       has_newer = false;
     }
-    if (chosen) ++draws;
+    if (chosen) {
+      last_draw = draws == 510;
+      ++draws;
+    }
     if (hungry) {
       auto beat = zero<StringBeat>();
       has_newer = in.read_nb(beat);
-      newer = beat.bytes;
+      words.newer = beat.bytes;
     }
     if (!running) {
       auto command = zero<GaussCommand>();
@@ -68,10 +76,11 @@ struct Feed {
   }
 };
 
-Draw cut(const Feed &feed0, const Feed &feed1, bool stream) {
+Draw cut(const Feed &feed0, const Words &words0, const Feed &feed1, const Words &words1,
+         bool stream) {
   const ap_uint<9> draws = stream ? feed1.draws : feed0.draws;
-  const ap_uint<128> both0 = (feed0.newer, feed0.older);
-  const ap_uint<128> both1 = (feed1.newer, feed1.older);
+  const ap_uint<128> both0 = (words0.newer, words0.older);
+  const ap_uint<128> both1 = (words1.newer, words1.older);
   ap_uint<80> choices[8];
   for (int phase = 0; phase < 4; ++phase) {
     choices[phase] = both0 >> (16 * phase);
@@ -88,7 +97,7 @@ Draw cut(const Feed &feed0, const Feed &feed1, bool stream) {
   draw.tag.set = stream ? feed1.set : feed0.set;
   draw.tag.second = draws[0];
   draw.tag.ends_word = ap_uint<3>(draws) == 7;
-  draw.tag.last = draws == 511;
+  draw.tag.last = stream ? feed1.last_draw : feed0.last_draw;
   return draw;
 }
 
@@ -123,24 +132,23 @@ struct Search {
   ap_uint<8> index;  // the last whose key is not below r's
 };
 
-// Decides the bits of the index, from `Bit` down.
-template <int Bit>
-Search narrow(Search search) {
+// Decides one bit of the index, after those above it.
+Search narrow(Search search, int bit) {
   ap_uint<10> place = (search.draw.tag.set, search.index);
-  place[Bit] = true;
+  place[bit] = true;
   Key probe = kGaussKeys[place.to_uint()];
-  if constexpr (Bit < 4) {  // enough keys for a block RAM, whose slow output gets a stage to itself
+  if (bit < 4) {  // enough keys for a block RAM, whose slow output gets a stage to itself
     probe = reg(reg(probe));
     search = reg(reg(search));
   }
-  search.index[Bit] = search.key <= probe;
-  if constexpr (Bit > 0) return narrow<Bit - 1>(reg(search));
+  search.index[bit] = search.key <= probe;
   return reg(search);
 }
 
 // The signed value of a draw. `tag` comes out in the same stage.
 ap_int<9> value_of(const Draw &draw, Tag &tag) {
-  Search search = narrow<7>({reg(reg(draw)), key_of(draw.r), 0});
+  Search search = {reg(reg(draw)), key_of(draw.r), 0};
+  for (int bit = 7; bit >= 0; --bit) search = narrow(search, bit);
   const ap_uint<10> place = (search.draw.tag.set, search.index);
   const ap_uint<63> high = reg(reg(ap_uint<63>(kGaussHigh[place.to_uint()])));
   const ap_uint<16> low = reg(reg(ap_uint<16>(kGaussLow[place.to_uint()])));
@@ -159,6 +167,7 @@ ap_int<9> value_of(const Draw &draw, Tag &tag) {
 template <bool Stream>
 void gather(Sample sample, const Tag &tag, hls::stream<BytesBeat> &out) {
   static Sample waiting[3];
+  ZQ_REGISTERS(waiting);
   const bool mine = tag.valid && tag.second && tag.stream == Stream;
   auto beat = zero<BytesBeat>();
   beat.bytes =
@@ -179,7 +188,7 @@ Sample convolve(ap_int<9> value, Tag &tag) {
   const ap_int<9> first = tag.stream ? previous[1] : previous[0];
   if (tag.valid && tag.stream) previous[1] = value;
   if (tag.valid && !tag.stream) previous[0] = value;
-  static_assert(kGaussMultipliers[1] == kGaussMultipliers[2]);
+  static_assert(kGaussMultipliers[1] == kGaussMultipliers[2], "two sets share k");
   const ap_int<5> multiplier = tag.set == 0 ? kGaussMultipliers[0] : kGaussMultipliers[1];
   const Sample sample = reg(reg(value) * reg(multiplier)) + reg(reg(first));
   tag = reg(reg(reg(tag)));
@@ -192,15 +201,26 @@ Sample convolve(ap_int<9> value, Tag &tag) {
 void zq_gauss(hls::stream<zq::GaussCommand> &commands0, hls::stream<zq::StringBeat> &in0,
               hls::stream<zq::BytesBeat> &out0, hls::stream<zq::GaussCommand> &commands1,
               hls::stream<zq::StringBeat> &in1, hls::stream<zq::BytesBeat> &out1) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands0);
+  ZQ_PORT(in0);
+  ZQ_PORT(out0);
+  ZQ_PORT(commands1);
+  ZQ_PORT(in1);
+  ZQ_PORT(out1);
   static zq::Feed feed0;
   static zq::Feed feed1;
+  static zq::Words words0;
+  static zq::Words words1;
   static bool served_last;
+  ZQ_CONTROL(feed0);
+  ZQ_CONTROL(feed1);
+  ZQ_CONTROL(served_last);
 
   const bool stream = feed1.ready() && !(feed0.ready() && served_last);
-  const zq::Draw draw = zq::reg(zq::cut(feed0, feed1, stream));
-  feed0.step(feed0.ready() && !stream, commands0, in0);
-  feed1.step(stream, commands1, in1);
+  const zq::Draw draw = zq::reg(zq::cut(feed0, words0, feed1, words1, stream));
+  feed0.step(feed0.ready() && !stream, words0, commands0, in0);
+  feed1.step(stream, words1, commands1, in1);
   served_last = stream;
 
   auto tag = zq::zero<zq::Tag>();

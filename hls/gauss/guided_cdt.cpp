@@ -1,5 +1,6 @@
 #include "gauss/guided_cdt.hpp"
 
+#include "common/kernel.hpp"
 #include "gauss/guided_cdt_tables.hpp"
 
 namespace zq {
@@ -98,8 +99,11 @@ class GuidedCdt {
 }  // namespace zq
 
 void zq_guided_cdt(hls::stream<ap_uint<8>> &in, hls::stream<ap_int<13>> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   static zq::GuidedCdt sampler;
+  ZQ_CONTROL(sampler);  // all of it steers
   ap_uint<8> byte = 0;
   if (!sampler.wants_byte() || in.read_nb(byte)) sampler.advance(byte, out);
 }

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "common/reg.hpp"
+
 namespace zq {
 
 constexpr int kKeccakLanes = 25;
@@ -44,44 +46,47 @@ inline uint64_t rotate_left(uint64_t lane, int by) {
 }
 
 // lanes[index], for an index below Count, as a tree of multiplexers.
-template <int Bit = 4, int First = 0, int Count>
+template <int Count>
 uint64_t select_lane(const uint64_t (&lanes)[Count], const ap_uint<5> &index) {
-  if constexpr (Bit < 0) {
-    return lanes[First];
-  } else if constexpr (First + (1 << Bit) >= Count) {
-    return select_lane<Bit - 1, First>(lanes, index);
-  } else {
-    const uint64_t lower = select_lane<Bit - 1, First>(lanes, index);
-    const uint64_t upper = select_lane<Bit - 1, First + (1 << Bit)>(lanes, index);
-    return index[Bit] ? upper : lower;
+  uint64_t tree[Count];
+  for (int i = 0; i < Count; ++i) tree[i] = lanes[i];
+  for (int bit = 0; bit < 5; ++bit) {
+    for (int i = 0; i + (1 << bit) < Count; i += 2 << bit) {
+      if (index[bit]) tree[i] = tree[i + (1 << bit)];
+      if (bit % 2 == 1) tree[i] = keep(tree[i]);  // a LUT chooses among four
+    }
   }
+  return tree[0];
 }
 
-// What theta adds to each lane of a column.
-struct Theta {
+inline uint64_t iota_of(const RoundNumber &round) {
+  static constexpr KeccakConstants kConstants = keccak_constants();
+  return kConstants.iota[round.to_uint()];
+}
+
+// A word for each of the five columns of lanes.
+struct Columns {
   uint64_t column[5];
 };
 
-inline Theta theta_of(const KeccakState &state) {
-  uint64_t parity[5] = {};
-  for (int i = 0; i < kKeccakLanes; ++i) parity[i % 5] ^= state.lane[i];
-  Theta theta{};
-  for (int x = 0; x < 5; ++x) {
-    theta.column[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
-  }
-  return theta;
+inline Columns parities(const KeccakState &state) {
+  Columns parity{};
+  for (int i = 0; i < kKeccakLanes; ++i) parity.column[i % 5] ^= state.lane[i];
+  return keep(parity);
 }
 
-inline KeccakState keccak_round(const KeccakState &in, const Theta &theta,
-                                const RoundNumber &round) {
-  static constexpr KeccakConstants kConstants = keccak_constants();
+// A word plus what theta adds to the lanes of column x.
+inline uint64_t theta(uint64_t word, const Columns &parity, int x) {
+  return (word ^ parity.column[(x + 4) % 5]) ^ rotate_left(parity.column[(x + 1) % 5], 1);
+}
 
+// The round's other steps: rho, pi, chi and iota.
+inline KeccakState after_theta(const KeccakState &in, uint64_t iota) {
+  static constexpr KeccakConstants kConstants = keccak_constants();
   uint64_t moved[5][5];
   for (int x = 0; x < 5; ++x) {
     for (int y = 0; y < 5; ++y) {
-      const int from = x + 5 * y;
-      moved[(2 * x + 3 * y) % 5][y] =
-          rotate_left(in.lane[from] ^ theta.column[x], kConstants.rho[from]);
+      moved[(2 * x + 3 * y) % 5][y] = rotate_left(in.lane[x + 5 * y], kConstants.rho[x + 5 * y]);
     }
   }
   KeccakState out{};
@@ -90,7 +95,7 @@ inline KeccakState keccak_round(const KeccakState &in, const Theta &theta,
       out.lane[x + 5 * y] = moved[y][x] ^ (~moved[y][(x + 1) % 5] & moved[y][(x + 2) % 5]);
     }
   }
-  out.lane[0] ^= kConstants.iota[round.to_uint()];
+  out.lane[0] ^= iota;
   return out;
 }
 

@@ -1,6 +1,9 @@
+// The control never looks at the data. So it runs two stages ahead, and every enable of the wide
+// registers comes from a register.
 #include "keccak/sponge.hpp"
 
-#include "common/zero.hpp"
+#include "common/kernel.hpp"
+#include "common/reg.hpp"
 #include "keccak/permutation.hpp"
 
 namespace zq {
@@ -8,59 +11,153 @@ namespace {
 
 using LaneNumber = ap_uint<5>;
 
-// The state, and the block that waits to go into it.
-struct Core {
-  KeccakState state;
+// What one cycle does to the state, and to the block that waits to go into it.
+struct Action {
+  bool clear;
+  bool permute;
+  bool merge;
   RoundNumber round;
-  bool permuting;
 
-  uint64_t block[kKeccakLanes];
-  bool in_block[kKeccakLanes];  // other lanes are stale, which saves clearing them
-  bool block_full;
-  bool block_raw;
+  bool put;
+  LaneNumber put_lane;
+  ap_uint<4> count;  // bytes of the input word, which the suffix follows
+  ap_uint<8> suffix;
+  bool final_bit;
+  bool is_nonce;
+  ap_uint<16> nonce;
 
-  [[nodiscard]] bool settled() const { return !permuting && !block_full; }
-
-  // `clear` only when settled.
-  void step(bool clear) {
-    const bool merge = block_full && !permuting;
-    const KeccakState permuted = keccak_round(state, theta_of(state), round);
-    for (int i = 0; i < kKeccakLanes; ++i) {
-      const uint64_t next = permuting ? permuted.lane[i] : state.lane[i] ^ block[i];
-      if (permuting || (merge && in_block[i])) state.lane[i] = next;
-      if (clear) state.lane[i] = 0;
-      if (merge || clear) in_block[i] = false;
-    }
-    if (permuting) {
-      permuting = round != kKeccakRounds - 1;
-      ++round;
-      if (!permuting) round = 0;
-    } else if (merge) {
-      permuting = !block_raw;
-      block_full = false;
-    }
-  }
-
-  void put(const LaneNumber &lane, uint64_t word) {
-    for (int i = 0; i < kKeccakLanes; ++i) {
-      if (lane == i) {
-        block[i] = word;
-        in_block[i] = true;
-      }
-    }
-  }
+  bool send;
+  bool write;
+  bool last;
+  LaneNumber sent_lane;
 };
 
 enum Phase : uint8_t { kIdle, kClear, kAbsorb, kSuffix, kFinalBit, kAcknowledge, kSqueeze };
 
-// The first `count` bytes of a word, then the suffix.
-uint64_t with_suffix(uint64_t word, const ap_uint<4> &count, const ap_uint<8> &suffix) {
+class Control {
+ public:
+  bool wants_word() const { return phase_ == kAbsorb && !block_full_; }
+
+  Action step(hls::stream<SpongeCommand> &commands, bool received, bool room) {
+    const bool settled = !permuting_ && !block_full_;
+    auto action = zero<Action>();
+    action.clear = phase_ == kClear && settled;
+    action.permute = permuting_;
+    action.merge = block_full_ && !permuting_;
+    action.round = round_;
+    action.put = received || (!block_full_ && (phase_ == kSuffix || phase_ == kFinalBit));
+    action.write = phase_ == kSqueeze;
+    action.last = last_word_ || !action.write;
+    action.send = room && (phase_ == kAcknowledge || (action.write && settled && !block_spent_));
+    action.sent_lane = squeeze_lane_;
+    describe_input(action);
+
+    const bool wakes = action.write && settled && block_spent_;
+    permuting_ = (permuting_ && round_ != kKeccakRounds - 1) || (action.merge && !raw_) || wakes;
+    ++round_;
+    if (!action.permute) round_ = 0;
+    if (action.merge) block_full_ = false;
+    if (wakes) block_spent_ = false;
+
+    if (phase_ == kIdle) {
+      fetch(commands);
+    } else if (action.clear) {
+      absorb_lane_ = 0;
+      phase_ = kAbsorb;
+    } else if (action.put) {
+      after_put();
+    } else if (action.send) {
+      after_send(action);
+    }
+    return action;
+  }
+
+ private:
+  bool ends_block() const { return absorb_lane_ >= last_lane_; }
+  bool pads() const { return phase_ != kAbsorb || (last_word_ && has_tail_); }
+
+  void describe_input(Action &action) const {
+    action.put_lane = absorb_lane_;
+    action.is_nonce = phase_ == kSuffix && command_.has_nonce;
+    action.nonce = command_.nonce;
+    action.count = 8;
+    if (last_word_ && has_tail_) action.count = command_.tail;
+    if (phase_ != kAbsorb) action.count = action.is_nonce ? 2 : 0;
+    if (phase_ != kFinalBit) action.suffix = command_.suffix;
+    action.final_bit = pads() && ends_block();
+  }
+
+  void count_word() {
+    last_word_ = command_.words == 2;
+    --command_.words;
+  }
+
+  void after_put() {
+    const bool padded = pads();
+    const bool ends = ends_block();
+    const Phase done = command_.seed ? kIdle : kAcknowledge;
+    ++absorb_lane_;
+    if (padded) absorb_lane_ = last_lane_;
+    if (ends) {
+      absorb_lane_ = 0;
+      block_full_ = true;
+      raw_ = command_.raw;
+    }
+    if (padded) {
+      phase_ = ends ? done : kFinalBit;
+    } else if (last_word_) {
+      phase_ = has_suffix_ ? kSuffix : done;
+    }
+    count_word();
+  }
+
+  void after_send(const Action &action) {
+    block_spent_ = action.write && squeeze_lane_ >= last_lane_;
+    ++squeeze_lane_;
+    if (block_spent_ || !action.write) squeeze_lane_ = 0;
+    if (action.last) phase_ = kIdle;
+    count_word();
+  }
+
+  void fetch(hls::stream<SpongeCommand> &commands) {
+    auto next = zero<SpongeCommand>();
+    if (!commands.read_nb(next)) return;
+    command_ = next;
+    last_word_ = next.words == 1;
+    has_suffix_ = next.suffix != 0;
+    has_tail_ = next.suffix != 0 && next.tail != 0;
+    last_lane_ = next.rate - 1;
+    if (next.permute || !next.resume) {
+      squeeze_lane_ = 0;
+      block_spent_ = next.permute;
+    }
+    phase_ = next.first ? kClear : kAbsorb;
+    if (next.squeeze) phase_ = kSqueeze;
+  }
+
+  ap_uint<3> phase_;
+  SpongeCommand command_;
+  bool last_word_;
+  bool has_suffix_;
+  bool has_tail_;
+  LaneNumber last_lane_;
+  LaneNumber absorb_lane_;
+  LaneNumber squeeze_lane_;
+  bool block_full_;
+  bool raw_;          // the full block is not to be permuted
+  bool block_spent_;  // the next word of output needs a permutation first
+  bool permuting_;
+  RoundNumber round_;
+};
+
+uint64_t padded_word(uint64_t word, const Action &action) {
+  if (action.is_nonce) word = (word & ~uint64_t{0xFFFF}) | action.nonce.to_uint64();
   uint64_t joined = 0;
   for (int byte = 0; byte < 8; ++byte) {
-    if (count > byte) joined |= word & (uint64_t{0xFF} << (8 * byte));
-    if (count == byte) joined |= suffix.to_uint64() << (8 * byte);
+    if (action.count > byte) joined |= word & (uint64_t{0xFF} << (8 * byte));
+    if (action.count == byte) joined |= action.suffix.to_uint64() << (8 * byte);
   }
-  return joined;
+  return joined ^ (action.final_bit ? uint64_t{1} << 63 : 0);
 }
 
 }  // namespace
@@ -68,81 +165,43 @@ uint64_t with_suffix(uint64_t word, const ap_uint<4> &count, const ap_uint<8> &s
 
 void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> &in,
                hls::stream<zq::BytesBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   using namespace zq;
-  static Core core;
-  static SpongeCommand command;
-  static ap_uint<3> phase;
-  static LaneNumber last_lane;
-  static LaneNumber absorb_lane;
-  static LaneNumber squeeze_lane;
-  static bool block_spent;  // the next word of output needs a permutation first
+  static Control control;
+  static KeccakState state;
+  static uint64_t block[kKeccakLanes];
+  static bool in_block[kKeccakLanes];  // other lanes are stale, which saves clearing them
+  ZQ_CONTROL(control);
+  ZQ_REGISTERS(block);
+  ZQ_REGISTERS(in_block);
 
-  const bool settled = core.settled();
-  const bool room = !core.block_full;
-  const bool last_word = command.words == 1;
+  Bytes received_word = 0;
+  const bool received = control.wants_word() && in.read_nb(received_word);
+  Action planned = control.step(commands, received, !out.full());
+  planned.clear = just_reset() || planned.clear;
+  planned = reg(planned);
+  const uint64_t word = reg(padded_word(reg(received_word).to_uint64(), planned));
+  const Action action = reg(planned);
 
-  auto beat = zero<BytesBeat>();
-  beat.bytes = select_lane(core.state.lane, squeeze_lane);
-  beat.write = phase == kSqueeze;
-  beat.last = last_word || !beat.write;
-  const bool offer = phase == kAcknowledge || (phase == kSqueeze && settled && !block_spent);
-  const bool sent = offer && out.write_nb(beat);
+  const BytesBeat beat = {select_lane(state.lane, action.sent_lane), action.write, action.last};
+  if (reg(action.send)) out.write(reg(beat));
 
-  Bytes word = 0;
-  const bool received = phase == kAbsorb && room && in.read_nb(word);
-  const bool padding = room && (phase == kSuffix || phase == kFinalBit);
+  // With theta's result on kept wires, a bit of the state takes two LUTs.
+  const Columns parity = parities(state);
+  KeccakState mixed{};
+  for (int i = 0; i < kKeccakLanes; ++i) mixed.lane[i] = keep(theta(state.lane[i], parity, i % 5));
+  const KeccakState permuted = after_theta(mixed, reg(iota_of(planned.round)));
+  for (int i = 0; i < kKeccakLanes; ++i) {
+    const bool put = planned.put && planned.put_lane == i;
+    const bool changes = planned.permute || (planned.merge && in_block[i]);
+    in_block[i] = put || (in_block[i] && !planned.merge && !planned.clear);
 
-  core.step(phase == kClear && settled);
-
-  if (received || padding) {
-    const bool pad_next = last_word && command.suffix != 0;
-    ap_uint<4> count = 8;
-    if (pad_next && command.tail != 0) count = command.tail;
-    if (padding) count = 0;
-    ap_uint<8> suffix = command.suffix;
-    if (phase == kFinalBit) suffix = 0;
-    const bool padded = count != 8;
-    const bool ends_block = absorb_lane >= last_lane;
-    const uint64_t final_bit = padded && ends_block ? uint64_t{1} << 63 : 0;
-    core.put(absorb_lane, with_suffix(word.to_uint64(), count, suffix) ^ final_bit);
-
-    ++absorb_lane;
-    if (padded) absorb_lane = last_lane;
-    if (ends_block) {
-      absorb_lane = 0;
-      core.block_full = true;
-      core.block_raw = command.raw;
-    }
-    --command.words;
-    if (padded) {
-      phase = ends_block ? kAcknowledge : kFinalBit;
-    } else if (last_word) {
-      phase = pad_next ? kSuffix : kAcknowledge;
-    }
-  } else if (sent) {
-    block_spent = beat.write && squeeze_lane >= last_lane;
-    ++squeeze_lane;
-    if (block_spent || !beat.write) squeeze_lane = 0;
-    --command.words;
-    if (beat.last) phase = kIdle;
-  } else if (phase == kSqueeze && settled && block_spent) {
-    core.permuting = true;
-    block_spent = false;
-  } else if (phase == kClear && settled) {
-    absorb_lane = 0;
-    phase = kAbsorb;
-  } else if (phase == kIdle) {
-    auto next = zero<SpongeCommand>();
-    if (commands.read_nb(next)) {
-      command = next;
-      last_lane = next.rate - 1;
-      if (next.permute || !next.resume) {
-        squeeze_lane = 0;
-        block_spent = next.permute;
-      }
-      phase = next.first ? kClear : kAbsorb;
-      if (next.squeeze) phase = kSqueeze;
-    }
+    const uint64_t next = action.permute ? permuted.lane[i] : state.lane[i] ^ block[i];
+    if (reg(changes)) state.lane[i] = next;
+    if (action.clear) state.lane[i] = 0;
+    if (reg(put)) block[i] = word;
   }
 }

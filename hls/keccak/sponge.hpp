@@ -18,6 +18,10 @@ struct SpongeCommand {
   ap_uint<3> tail;
   ap_uint<5> rate;    // 1 to 25
   ap_uint<12> words;  // at least 1
+  // For a sampler's seed, which is whole words with a suffix. Its absorb gives no beat.
+  bool seed;
+  bool has_nonce;
+  ap_uint<16> nonce;  // between the seed and the suffix
 };
 
 }  // namespace zq

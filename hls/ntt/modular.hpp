@@ -8,15 +8,13 @@ namespace zq {
 
 constexpr int kMontgomeryBits = 13;
 
-// sum / 2^13 mod q. For |sum| <= 2^37 the result is in [-3 * 2^23, 2^24].
-// As q = 1 mod 2^13, the low bits are their own Montgomery quotient.
-inline ap_int<26> montgomery_step(const ap_int<39> &sum) {
+// sum / 2^13 mod q, for |sum| <= 3 * 2^39. It is floor(sum / 2^13) less something in [0, 2^23).
+// As q = 1 mod 2^13, the low bits are their own Montgomery quotient, and 1023 times them is taken.
+inline ap_int<29> montgomery_step(const ap_int<42> &sum) {
   const ap_uint<13> low = sum;
-  const ap_int<26> high = sum >> kMontgomeryBits;
-  // -1023 * low = low - (low << 10), whose ten low bits need no adder.
-  const ap_int<14> upper = (low >> 10) - low;
-  const ap_int<24> multiple = (ap_int<24>(upper) << 10) | ap_int<24>(ap_uint<10>(low));
-  return high + multiple;
+  const ap_int<29> plus_one = ap_int<29>(sum >> kMontgomeryBits) + low;
+  const ap_int<19> upper = ap_int<19>(plus_one >> 10) - low;
+  return (ap_int<29>(upper) << 10) | ap_int<29>(ap_uint<10>(plus_one));
 }
 
 // The same residue, for any 46-bit product, in (-2^23 - 2^14, 2^23 + 2^15). Two pipeline stages.

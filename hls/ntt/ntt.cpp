@@ -10,22 +10,28 @@ struct Ring : NttSchedule {
   using Coefficient = zq::Coefficient;
   // Each layer adds at most 3 * 2^23, so values stay below 25 * 2^23.
   using Lazy = ap_int<29>;
+  static constexpr int bits_after(int layer) {
+    int bits = 24;
+    while ((1 << (bits - 24)) < 1 + 3 * (layer + 1)) ++bits;
+    return bits;
+  }
 
-  // The DSP's input, product and sum registers, and the reduction.
-  static constexpr int kProductStages = 4;
+  // The first DSP's input, product and sum registers, the second's sum, and the reduction.
+  static constexpr int kProductStages = 5;
 
-  // In [-3 * 2^23, 2^24]. The value is cut in two, with a twiddle for each half. The products then
-  // add up to 38 bits, not 52, and one Montgomery step reduces them.
+  // The addend plus something in [-3 * 2^23, 2^24]. The value is cut in two, with a twiddle for
+  // each half. The products then add up to 38 bits, not 52, and one Montgomery step reduces them.
   template <int Layer, int Lane>
-  static ap_int<26> twiddled(const Lazy &value, unsigned row) {
+  static Lazy twiddled(const Lazy &value, unsigned row, const Lazy &addend) {
     constexpr int kCut = 14;
     static constexpr Table kForLow = table(Layer, Lane, kMontgomeryBits);
     static constexpr Table kForHigh = table(Layer, Lane, kMontgomeryBits + kCut);
     const ap_int<23> for_low = reg(ap_int<23>(kForLow.row[row]));
-    const ap_int<23> for_high = reg(ap_int<23>(kForHigh.row[row]));
+    const ap_int<23> for_high = after<2>(ap_int<23>(kForHigh.row[row]));
     const ap_int<kCut + 1> low = reg(ap_uint<kCut>(value));
-    const ap_int<15> high = reg(ap_int<15>(value >> kCut));
-    const ap_int<39> sum = reg(low * for_low) + reg(high * for_high);
+    const ap_int<15> high = after<2>(ap_int<15>(value >> kCut));
+    const ap_int<42> first = reg(low * for_low) + (ap_int<42>(after<2>(addend)) << kMontgomeryBits);
+    const ap_int<42> sum = reg(first) + reg(high * for_high);
     return reg(montgomery_step(reg(sum)));
   }
 };
@@ -33,15 +39,14 @@ struct Ring : NttSchedule {
 using Pipe = Pipeline<Ring>;
 
 // The inverse's twist and 1/n. For both directions, also the way back to [0, q).
-template <int Lane = 0>
 void twist(const Pipe::Slice<Ring::Lazy> &in, Pipe::Slice<Coefficient> &out) {
-  const ap_int<26> product = Ring::twiddled<Ring::kLayers, Lane>(in.lane[Lane], in.tag.row());
-  out.lane[Lane] = reg(non_negative(reg(near_zero(product))));
-  if constexpr (Lane + 1 < kLanes) {
-    twist<Lane + 1>(in, out);
-  } else {
-    out.tag = after<Ring::kProductStages + 2>(in.tag);
-  }
+  unrolled(Index<kLanes>{}, [&](auto index) {
+    constexpr int kLane = decltype(index)::kValue;
+    const ap_int<26> product =
+        Ring::twiddled<Ring::kLayers, kLane>(in.lane[kLane], in.tag.row(), 0);
+    out.lane[kLane] = reg(non_negative(reg(near_zero(product))));
+  });
+  out.tag = after<Ring::kProductStages + 2>(in.tag);
 }
 
 }  // namespace
@@ -49,7 +54,10 @@ void twist(const Pipe::Slice<Ring::Lazy> &in, Pipe::Slice<Coefficient> &out) {
 
 void zq_ntt(hls::stream<zq::NttCommand> &commands, hls::stream<zq::Word> &in,
             hls::stream<zq::NttBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   using namespace zq;
   auto input = zero<Pipe::Slice<Coefficient>>();
   input.tag = Pipe::next_tag([&] {

@@ -3,49 +3,72 @@
 #include "ntt/modular512.hpp"
 #include "ntt/pipeline.hpp"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 namespace {
 
 struct Ring : NttSchedule {
   using Coefficient = Number;
   // A layer adds at most |x| / 42 + 6145, so from 2^15 values stay below 102,000.
   using Lazy = ap_int<18>;
+  static constexpr int bits_after(int /*layer*/) { return 18; }
 
-  static constexpr int kProductStages = 6;
+  // The first is for the tables, of which the larger are block RAMs.
+  static constexpr int kProductStages = 7;
 
-  static ap_int<15> times(const Lazy &value, const ap_int<15> &factor) {
-    return montgomery512(reg(reg(reg(value) * reg(factor))));
+  // The operands are a stage late, and the addend is not.
+  static Lazy times(const Lazy &value, const ap_int<15> &factor, const Lazy &addend) {
+    const ap_int<36> scaled = ap_int<36>(after<3>(addend)) << kMontgomery512Bits;
+    return montgomery512(reg(ap_int<36>(reg(reg(value) * reg(factor)) + scaled)));
   }
 
   template <int Layer, int Lane>
-  static ap_int<15> twiddled(const Lazy &value, unsigned row) {
+  static Lazy twiddled(const Lazy &value, unsigned row, const Lazy &addend) {
     static constexpr Table kTable = table(Layer, Lane, kMontgomery512Bits);
-    return times(value, ap_int<14>(kTable.row[row]));
+    return times(reg(value), reg(ap_int<14>(kTable.row[row])), addend);
   }
 };
 
 using Pipe = Pipeline<Ring>;
 
+constexpr int kFactorTag = 100;  // no commutator's Id
+
+// By the tag's option, and then its row.
+template <int Lane>
+struct Twists {
+  int16_t factor[4 * Ring::kSteps];
+
+  constexpr Twists() : factor() {
+    for (int i = 0; i < 4 * Ring::kSteps; ++i) {
+      const int shift = (1 + i / (2 * Ring::kSteps)) * kMontgomery512Bits;
+      factor[i] =
+          static_cast<int16_t>(Ring::twiddle(Ring::kLayers, Lane, i % (2 * Ring::kSteps), shift));
+    }
+  }
+};
+
 // The inverse's twist and 1/n, or the pointwise product. Either is below q in size.
 template <int Lane>
 Number twist(const Pipe::Slice<Ring::Lazy> &in, const Pair &factors) {
-  static constexpr Ring::Table kPlain = Ring::table(Ring::kLayers, Lane, kMontgomery512Bits);
-  static constexpr Ring::Table kScaled = Ring::table(Ring::kLayers, Lane, 2 * kMontgomery512Bits);
-  ap_int<15> factor = ap_int<14>(kPlain.row[in.tag.row()]);
-  if (in.tag.option) {
-    factor = ap_int<14>(kScaled.row[Ring::kSteps | in.tag.step.to_uint()]);
-    if (!in.tag.inverse) factor = ap_uint<14>(factors.lane[Lane]);
-  }
-  const ap_int<15> product = Ring::times(in.lane[Lane], factor);
+  static constexpr Twists<Lane> kTwists;
+  const unsigned row = (in.tag.option ? 2 * Ring::kSteps : 0) | in.tag.row();
+  ap_int<15> factor = after<2>(ap_int<14>(kTwists.factor[row]));
+  if (in.tag.option && !in.tag.inverse) factor = ap_uint<14>(factors.lane[Lane]);
+  const ap_int<15> product = Ring::times(after<2>(in.lane[Lane]), factor, 0);
   return reg(ap_uint<14>(product + ap_uint<14>(product < 0 ? kQ : 0)));
 }
 
 }  // namespace
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq
 
 void zq_ntt512(hls::stream<zq::ring512::NttCommand> &commands, hls::stream<zq::ring512::Pair> &in,
                hls::stream<zq::Bytes> &factors, hls::stream<zq::ring512::NttBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(in);
+  ZQ_PORT(factors);
+  ZQ_PORT(out);
   using namespace zq::ring512;
   using zq::reg;
   using zq::zero;
@@ -66,13 +89,14 @@ void zq_ntt512(hls::stream<zq::ring512::NttCommand> &commands, hls::stream<zq::r
     for (int i = 0; i < 2; ++i) input.lane[i] = pair.lane[i];
   }
 
-  const auto lazy = reg(Pipe::transform(input));
-  const Pair pair =
-      factor_halves.next(factors, lazy.tag.option && !lazy.tag.inverse, lazy.tag.step[0]);
+  // The commutators before the twist hold one whole polynomial.
+  const Pipe::Tag due = Pipe::earlier<kFactorTag, kPairs>(input.tag);
+  const Pair pair = factor_halves.next(factors, due.option && !due.inverse, due.step[0]);
+  const auto lazy = Pipe::transform(input);
   auto output = zero<Pipe::Slice<Number>>();
   output.lane[0] = twist<0>(lazy, pair);
   output.lane[1] = twist<1>(lazy, pair);
-  output.tag = zq::after<Ring::kProductStages + 1>(lazy.tag);
+  output.tag = zq::after<Ring::kProductStages + 2>(lazy.tag);
   Pipe::transpose<true>(output);
 
   const ap_uint<32> half = (ap_uint<16>(output.lane[1]), ap_uint<16>(output.lane[0]));

@@ -6,7 +6,8 @@
 #include "common/ring512.hpp"
 #include "ntt/schedule.hpp"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 
 struct NttSchedule : Schedule<kQ, 49, kIndexBits, 1> {
   // Two more than it takes to sort the lanes, so that two steps in a row make one word.
@@ -26,7 +27,8 @@ struct NttBeat {
   bool last;
 };
 
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq
 
 // Each command takes kPairs pairs in the order of input_layout(). A forward product also takes the
 // 128 words of `factors`, with their numbers bit-reversed. Calls without a command drain the

@@ -3,13 +3,17 @@
 // A Ring is a Schedule with these added:
 //   Coefficient      what comes in and goes out
 //   Lazy             what butterflies give, which do not reduce
-//   kProductStages   of twiddled<Layer, Lane>(value, row), which multiplies by a twiddle
+//   bits_after       the width that they need after a layer
+//   kProductStages   of twiddled<Layer, Lane>(value, row, addend), which is addend + value *
+//   twiddle
 #pragma once
 
 #include <ap_int.h>
 
-#include "common/after.hpp"
-#include "common/zero.hpp"
+#include "common/kernel.hpp"
+#include "common/ram.hpp"
+#include "common/reg.hpp"
+#include "common/unrolled.hpp"
 #include "ntt/schedule.hpp"
 
 namespace zq {
@@ -28,7 +32,12 @@ struct Pipeline {
     bool option;  // the kernel's own
     Step step;
 
-    [[nodiscard]] unsigned row() const { return (inverse ? Ring::kSteps : 0) | step.to_uint(); }
+    unsigned row() const { return (inverse ? Ring::kSteps : 0) | step.to_uint(); }
+
+    void advance() {
+      ++step;
+      if (!valid || step == 0) *this = zero<Tag>();
+    }
   };
 
   template <class Value>
@@ -37,78 +46,90 @@ struct Pipeline {
     Tag tag;
   };
 
-  // Swaps `value` for the one that went in Length calls ago.
-  template <class T, int Length>
-  static void delay(T (&line)[Length], T &value) {
-    const T oldest = line[Length - 1];
-    for (int i = Length - 1; i > 0; --i) line[i] = line[i - 1];
-    line[0] = value;
-    value = oldest;
+  // The tag of Calls calls ago, which is at most one polynomial. Id tells one user from another.
+  template <int Id, int Calls>
+  static Tag earlier(const Tag &tag) {
+    static Tag late;
+    ZQ_CONTROL(late);
+    const Tag now = late;
+    late.advance();
+    if (tag.valid && tag.step == Calls - 1) late = {true, tag.inverse, tag.option, 0};
+    return now;
   }
 
-  // A delay commutator. When not `enabled`, it only delays. Id tells one from another.
+  // A delay commutator. When not `enabled`, it only delays.
   template <int Id, int LaneBit, int StepBit, class Value>
   static void commute(Slice<Value> &slice, bool enabled) {
-    static Value lines[kLanes][1 << StepBit];
-    static Tag tags[1 << StepBit];
+    struct Half {
+      Value lane[kLanes / 2];
+    };
+    static Delay<Half, 1 << StepBit> odd_line;
+    static Delay<Half, 1 << StepBit> even_line;
     const bool cross = enabled && slice.tag.step[StepBit];
-    for (int even = 0; even < kLanes; ++even) {
-      const int odd = even | (1 << LaneBit);
-      if (odd == even) continue;
-      delay(lines[odd], slice.lane[odd]);
-      if (cross) {
-        const Value from_even = slice.lane[even];
-        slice.lane[even] = slice.lane[odd];
-        slice.lane[odd] = from_even;
-      }
-      delay(lines[even], slice.lane[even]);
+    auto odd = zero<Half>();
+    auto even = zero<Half>();
+    for (int i = 0; i < kLanes / 2; ++i) odd.lane[i] = slice.lane[lane_of(i, LaneBit, 1)];
+    odd = odd_line.pass(odd);
+    for (int i = 0; i < kLanes / 2; ++i) {
+      const Value from_even = slice.lane[lane_of(i, LaneBit, 0)];
+      even.lane[i] = cross ? odd.lane[i] : from_even;
+      slice.lane[lane_of(i, LaneBit, 1)] = cross ? from_even : odd.lane[i];
     }
-    delay(tags, slice.tag);
+    even = even_line.pass(even);
+    for (int i = 0; i < kLanes / 2; ++i) slice.lane[lane_of(i, LaneBit, 0)] = even.lane[i];
+    slice.tag = earlier<Id, 1 << StepBit>(slice.tag);
   }
 
   // The entry exchanges of a forward transform, or the exit exchanges of an inverse one.
-  template <bool Inverse, int Number = 0>
+  template <bool Inverse>
   static void transpose(Slice<Coefficient> &slice) {
-    if constexpr (Number < (Inverse ? Ring::kExitExchanges : Ring::kEntryExchanges)) {
+    unrolled(Index<(Inverse ? Ring::kExitExchanges : Ring::kEntryExchanges)>{}, [&](auto index) {
+      constexpr int kNumber = decltype(index)::kValue;
       constexpr Exchange kExchange =
-          Inverse ? Ring::exit_exchange(Number) : Ring::entry_exchange(Number);
-      constexpr int kId = Inverse ? Ring::kLayers + Number : -1 - Number;
+          Inverse ? Ring::exit_exchange(kNumber) : Ring::entry_exchange(kNumber);
+      constexpr int kId = Inverse ? Ring::kLayers + kNumber : -1 - kNumber;
       commute<kId, kExchange.lane_bit, kExchange.step_bit>(slice, slice.tag.inverse == Inverse);
-      transpose<Inverse, Number + 1>(slice);
-    }
+      if (kNumber == 1) slice = reg(slice);  // two commutators are all that fits in a stage
+    });
   }
 
-  template <int Layer, int Even = 0>
+  template <int Layer>
   static void butterflies(Slice<Lazy> &slice) {
-    constexpr int kOdd = Even | (1 << Ring::layer_exchange(Layer).lane_bit);
-    if constexpr (kOdd != Even) {
-      const auto product = Ring::template twiddled<Layer, kOdd>(slice.lane[kOdd], slice.tag.row());
-      const Lazy kept = after<Ring::kProductStages>(slice.lane[Even]);
-      slice.lane[Even] = kept + product;
-      slice.lane[kOdd] = kept - product;
-    }
-    if constexpr (Even + 1 < kLanes) butterflies<Layer, Even + 1>(slice);
+    unrolled(Index<kLanes / 2>{}, [&](auto index) {
+      constexpr int kBit = Ring::layer_exchange(Layer).lane_bit;
+      constexpr int kEven = lane_of(decltype(index)::kValue, kBit, 0);
+      constexpr int kOdd = lane_of(decltype(index)::kValue, kBit, 1);
+      using Grown = ap_int<Ring::bits_after(Layer)>;
+      // The DSP adds for free, so only the difference needs an adder.
+      const Lazy kept = slice.lane[kEven];
+      const Grown sum =
+          Ring::template twiddled<Layer, kOdd>(slice.lane[kOdd], slice.tag.row(), kept);
+      slice.lane[kEven] = sum;
+      slice.lane[kOdd] = Grown((Grown(after<Ring::kProductStages>(kept)) << 1) - sum);
+    });
+    slice.tag = after<Ring::kProductStages>(slice.tag);
   }
 
-  template <int Layer = 0>
   static void layers(Slice<Lazy> &slice) {
-    if constexpr (Layer >= Ring::kLaneBits) {
-      constexpr Exchange kExchange = Ring::layer_exchange(Layer);
-      commute<Layer, kExchange.lane_bit, kExchange.step_bit>(slice, true);
-    }
-    butterflies<Layer>(slice);
-    slice.tag = after<Ring::kProductStages>(slice.tag);
-    if constexpr (Layer + 1 < Ring::kLayers) layers<Layer + 1>(slice);
+    unrolled(Index<Ring::kLaneBits>{},
+             [&](auto index) { butterflies<decltype(index)::kValue>(slice); });
+    unrolled(Index<Ring::kStepBits>{}, [&](auto index) {
+      constexpr int kLayer = Ring::kLaneBits + decltype(index)::kValue;
+      constexpr Exchange kExchange = Ring::layer_exchange(kLayer);
+      commute<kLayer, kExchange.lane_bit, kExchange.step_bit>(slice, true);
+      butterflies<kLayer>(slice);
+    });
   }
 
   // The tag of this call. A polynomial starts when `start` gives a valid tag, and then runs on.
   template <class Start>
   static Tag next_tag(const Start &start) {
     static Tag running;
+    ZQ_CONTROL(running);
     Tag tag = running;
-    if (running.step == 0) tag = start();
+    if (!running.valid) tag = start();
     running = tag;
-    if (tag.valid) ++running.step;
+    running.advance();
     return tag;
   }
 
@@ -131,6 +152,11 @@ struct Pipeline {
   }
 
  private:
+  // The lane whose bit `bit` is `value`, and whose other bits make `pair`.
+  static constexpr int lane_of(int pair, int bit, int value) {
+    return (pair >> bit << (bit + 1)) | (value << bit) | (pair & ((1 << bit) - 1));
+  }
+
   static constexpr typename Ring::Layout output_layout(bool inverse) {
     typename Ring::Layout layout = Ring::layer_layout(inverse, Ring::kLayers);
     for (int i = 0; i < Ring::kExitExchanges && inverse; ++i) layout.apply(Ring::exit_exchange(i));

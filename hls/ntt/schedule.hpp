@@ -55,7 +55,7 @@ struct Schedule {
       step[exchange.step_bit] = from_lane;
     }
 
-    [[nodiscard]] constexpr int index(int lane_number, int step_number) const {
+    constexpr int index(int lane_number, int step_number) const {
       int sum = 0;
       for (int bit = 0; bit < LaneBits; ++bit) sum |= ((lane_number >> bit) & 1) << lane[bit];
       for (int bit = 0; bit < kStepBits; ++bit) sum |= ((step_number >> bit) & 1) << step[bit];

@@ -1,139 +1,161 @@
 #include "poly/ball.hpp"
 
+#include "common/kernel.hpp"
+#include "common/ram.hpp"
 #include "common/reg.hpp"
-#include "common/zero.hpp"
+#include "common/unrolled.hpp"
 
 namespace zq {
 namespace {
 
-enum Phase : uint8_t { kIdle, kSigns, kShuffle, kEmit, kDiscard };
+// kBlank follows a reset, and zeroes what an unfinished command left in the RAMs.
+enum Phase : uint8_t { kBlank, kIdle, kSigns, kShuffle, kEmit, kDiscard };
 
 constexpr int kMaxWeight = 64;
 constexpr int kOne = 1;
 constexpr int kMinusOne = 3;
 
-// c[word * kLanes + lane], as a tree of multiplexers on the low Bits of `word`.
-template <int Bits>
-ap_uint<2> pick(const ap_uint<2> (&c)[kN], const Step &word, int lane) {
-  if constexpr (Bits == 0) {
-    return c[lane];
-  } else {
-    const ap_uint<2> lower = pick<Bits - 1>(c, word, lane);
-    const ap_uint<2> upper = pick<Bits - 1>(c, word, lane + (kLanes << (Bits - 1)));
-    return word[Bits - 1] ? upper : lower;
-  }
-}
+using Trit = ap_uint<2>;
 
 // What one cycle does to the polynomial.
 struct Action {
-  bool clear;
+  bool erase;  // the word that is read
   bool place;  // c[top] = c[position], then c[position] = 1 or -1
   bool negative;
   ap_uint<8> position;
-  ap_uint<6> top;  // less 192
+  ap_uint<8> top;
   bool emit;
-  Step step;
+  bool last;
   bool starved;
 };
 
+struct Control {
+  ap_uint<3> phase;
+  ap_uint<3> next_byte;
+  bool has_bytes;
+  bool has_position;
+  bool exhausted;
+  bool starved;
+  ap_uint<6> top;  // less 192
+  ap_uint<6> placed;
+  Step step;
+};
+
+// One stage later.
 Action plan(hls::stream<BallCommand> &commands, hls::stream<StringBeat> &in) {
-  static ap_uint<3> phase;
+  static Control control;
   static Bytes signs;
   static Bytes bytes;
-  static ap_uint<3> next_byte;
-  static bool have_bytes;
-  static bool exhausted;
-  static bool starved;
-  static ap_uint<6> top;
-  static ap_uint<6> placed;
-  static Step step;
+  static ap_uint<8> position;
+  ZQ_CONTROL(control);
+  const Control now = control;
+  const ap_uint<6> top = now.top;
 
   auto action = zero<Action>();
-  action.clear = phase == kSigns;
-  action.position = bytes >> (next_byte.to_uint() * 8);
-  action.top = top;
-  action.negative = ap_uint<1>(signs >> placed.to_uint()) == 1;
-  const bool trying = phase == kShuffle && have_bytes;
-  action.place = trying && action.position <= (top | (kN - kMaxWeight));
-  action.emit = phase == kEmit;
-  action.step = step;
-  action.starved = starved;
+  const bool shuffling = now.phase == kShuffle;
+  action.emit = now.phase == kEmit;
+  action.erase = action.emit || now.phase == kBlank;
+  action.place = shuffling && now.has_position && position <= (top | (kN - kMaxWeight));
+  action.position = position;
+  action.top = top | (kN - kMaxWeight);
+  if (action.erase) action.position = action.top = ap_uint<8>(now.step) << kLaneBits;
+  action.last = now.step == kSteps - 1;
+  action.starved = now.starved && action.last;
+  action.negative = ap_uint<1>(signs >> now.placed.to_uint()) == 1;
 
-  const bool finished = action.place && top == kMaxWeight - 1;
-  const bool hungry = phase == kShuffle && (!have_bytes || next_byte == 7);
-  const bool fetch = !exhausted && (phase == kSigns || phase == kDiscard || hungry);
-  const bool dry = exhausted;
-  auto beat = zero<StringBeat>();
+  const bool hungry = shuffling && (!now.has_bytes || now.next_byte == 7);
+  const bool fetch = !now.exhausted && (now.phase == kSigns || now.phase == kDiscard || hungry);
+  position = bytes >> (now.next_byte.to_uint() * 8);
+  control.has_position = shuffling && now.has_bytes;
+  if (control.has_position) ++control.next_byte;
+  if (hungry) control.has_bytes = fetch;
   if (fetch) {
-    beat = in.read();
+    const StringBeat beat = in.read();
     bytes = beat.bytes;
-    exhausted = beat.last;
+    control.exhausted = beat.last;
+    if (now.phase == kSigns) signs = beat.bytes;
   }
-  if (trying) ++next_byte;
   if (action.place) {
-    ++top;
-    ++placed;
+    ++control.top;
+    ++control.placed;
+  }
+  if (action.erase) ++control.step;
+
+  if (now.phase == kIdle) {
+    auto command = zero<BallCommand>();
+    control = zero<Control>();
+    control.phase = commands.read_nb(command) ? kSigns : kIdle;
+    control.top = kMaxWeight - command.weight;
+  } else if (now.phase == kSigns) {
+    control.phase = kShuffle;
+  } else if (shuffling) {
+    const bool finished = action.place && top == kMaxWeight - 1;
+    control.starved = !finished;
+    if (finished || (now.exhausted && !now.has_bytes && !now.has_position)) control.phase = kEmit;
+  } else if (action.erase) {
+    if (action.last) control.phase = action.emit ? kDiscard : kIdle;
+  } else if (now.exhausted) {
+    control.phase = kIdle;
+  }
+  return reg(action);
+}
+
+// One lane of c. Each step writes two coefficients, so each of the two has its own RAM. A sign is
+// placed at no index above the top one, so it is always the newer.
+template <int Lane>
+struct Column {
+  static Ram<Trit, kSteps> &signs() {
+    static Ram<Trit, kSteps> placed;
+    return placed;
+  }
+  static Ram<Trit, kSteps> &moved() {
+    static Ram<Trit, kSteps> displaced;
+    return displaced;
   }
 
-  if (phase == kIdle) {
-    auto command = zero<BallCommand>();
-    if (commands.read_nb(command)) phase = kSigns;
-    top = kMaxWeight - command.weight;
-    placed = 0;
-    next_byte = 0;
-    have_bytes = false;
-    exhausted = false;
-  } else if (phase == kSigns) {
-    signs = beat.bytes;
-    phase = kShuffle;
-  } else if (phase == kShuffle) {
-    have_bytes = true;
-    starved = !finished;
-    if (finished || (hungry && dry)) phase = kEmit;
-  } else if (phase == kEmit) {
-    if (step == kSteps - 1) phase = kDiscard;
-    ++step;
-  } else if (dry) {
-    phase = kIdle;
+  static Trit read(const Action &action) {
+    const unsigned word = action.position.to_uint() / kLanes;
+    const Trit sign = signs().read(word);
+    const Trit other = moved().read(word);
+    return sign[0] ? sign : other;
   }
-  return action;
-}
+
+  static void write(Ram<Trit, kSteps> &ram, const Action &action, unsigned index, Trit value) {
+    if (action.erase) value = 0;
+    if (action.erase || (action.place && index % kLanes == Lane)) ram.write(index / kLanes, value);
+  }
+};
 
 }  // namespace
 }  // namespace zq
 
 void zq_ball(hls::stream<zq::BallCommand> &commands, hls::stream<zq::StringBeat> &in,
              hls::stream<zq::SampleBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   using namespace zq;
-  // Two bits each, and no mask over all of them: a write is then just an enable.
-  static ap_uint<2> c[kN];
+  const Action action = plan(commands, in);
 
-  const Action action = reg(plan(commands, in));
-
-  // One multiplexer reads a word, for the shuffle and for the output.
-  Step word_number = action.position >> kLaneBits;
-  if (action.emit) word_number = action.step;
-  ap_uint<2> word[kLanes];
-  for (int i = 0; i < kLanes; ++i) word[i] = pick<kStepBits>(c, word_number, i);
-
-  const ap_uint<2> displaced = word[action.position.to_uint() % kLanes];
-  const ap_uint<2> placed = action.negative ? kMinusOne : kOne;
-  for (int i = 0; i < kN; ++i) {
-    const bool at_position = action.position == i;
-    const bool at_top = i >= kN - kMaxWeight && action.top == i % kMaxWeight;
-    ap_uint<2> next = placed;
-    if (i >= kN - kMaxWeight && !at_position) next = displaced;
-    if (action.place && (at_position || at_top)) c[i] = next;
-    if (action.clear) c[i] = 0;
-  }
+  Trit word[kLanes];
+  unrolled(Index<kLanes>{}, [&](auto index) {
+    word[decltype(index)::kValue] = Column<decltype(index)::kValue>::read(action);
+  });
+  const Trit displaced = word[action.position.to_uint() % kLanes];
+  unrolled(Index<kLanes>{}, [&](auto index) {
+    using Lane = Column<decltype(index)::kValue>;
+    Lane::write(Lane::moved(), action, action.top.to_uint(), displaced);
+    Lane::write(Lane::signs(), action, action.position.to_uint(),
+                action.negative ? kMinusOne : kOne);
+  });
 
   auto beat = zero<SampleBeat>();
   for (int i = 0; i < kLanes; ++i) {
-    const ap_uint<2> value = reg(word[i]);
+    const Trit value = reg(word[i]);
     if (value[0]) beat.word.lane[i] = value[1] ? kQ - 1 : 1;
   }
-  beat.last = reg(action.step == kSteps - 1);
-  beat.starved = reg(action.starved && action.step == kSteps - 1);
-  if (reg(action.emit)) out.write(beat);
+  beat.last = action.last;
+  beat.starved = action.starved;
+  if (action.emit) out.write(beat);
 }

@@ -1,16 +1,22 @@
 #include "poly/combine.hpp"
 
-#include "common/after.hpp"
-#include "common/zero.hpp"
+#include "common/kernel.hpp"
+#include "common/reg.hpp"
 #include "zqsig_regs.h"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 namespace {
 
 using Byte = ap_int<8>;
 
 ap_uint<7> modulus(const ap_uint<2> &dropped) {
   return dropped == 0 ? 2 * kQ >> 8 : dropped == 1 ? 2 * kQ >> 9 : 2 * kQ >> 10;
+}
+
+int last_step(const CombineCommand &command) {
+  if (command.pass) return 0;
+  return command.formula == ZQ_FORMULA_SUMS ? 1 : kPairs - 1;
 }
 
 constexpr int kRoundStages = 4;
@@ -93,17 +99,21 @@ Sums sums_of(const Number (&z)[2], const SmallPair &v, const ap_uint<14> &bound)
 }
 
 }  // namespace
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq
 
 void zq_combine(hls::stream<zq::ring512::CombineCommand> &commands, hls::stream<zq::Bytes> &a,
                 hls::stream<zq::Bytes> &b, hls::stream<zq::ring512::SmallPair> &v,
                 hls::stream<zq::BytesBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(a);
+  ZQ_PORT(b);
+  ZQ_PORT(v);
+  ZQ_PORT(out);
   using namespace zq::ring512;
   using zq::after;
   using zq::reg;
-  static ap_uint<8> step;
-  static CombineCommand held;
   static Halves a_halves;
   static Halves b_halves;
   static ap_uint<16> b_bytes;
@@ -111,15 +121,15 @@ void zq_combine(hls::stream<zq::ring512::CombineCommand> &commands, hls::stream<
   static zq::Bytes bytes;
   static Sums sums;
 
-  CombineCommand command = held;
-  if (step == 0) command = commands.read();
-  held = command;
-  const auto is = [&](int formula) { return !command.pass && command.formula == formula; };
+  const auto now = zq::next_step<8>(commands, last_step);
+  const CombineCommand &command = now.command;
+  const ap_uint<8> &step = now.step;
+  const bool on_formula = now.active && !command.pass;
+  const auto is = [&](int formula) { return on_formula && command.formula == formula; };
   const bool summing = is(ZQ_FORMULA_SUMS);
-  const bool working = !command.pass && !summing;
+  const bool working = on_formula && !summing;
   const bool gives_bytes = is(ZQ_FORMULA_COMMIT) || is(ZQ_FORMULA_RECOVER);
   const bool odd = step[0];
-  const bool last = command.pass || step == (summing ? 1 : kPairs - 1);
 
   const Pair left = reg(a_halves.next(a, working, odd));
   auto small = zq::zero<SmallPair>();
@@ -137,9 +147,7 @@ void zq_combine(hls::stream<zq::ring512::CombineCommand> &commands, hls::stream<
 
   auto beat = zq::zero<zq::BytesBeat>();
   beat.write = summing || (working && odd && (!gives_bytes || step[1]));
-  beat.last = last;
-  ++step;
-  if (last) step = 0;
+  beat.last = now.last;
 
   constexpr int kResultStage = 1 + kLaneStages;
   constexpr int kFinalStage = kResultStage + kSumStages;
@@ -169,5 +177,6 @@ void zq_combine(hls::stream<zq::ring512::CombineCommand> &commands, hls::stream<
     sums.zz += terms.zz;
     sums.reached = sums.reached || terms.reached;
   }
+  if (after<kFinalStage>(zq::just_reset())) sums = zq::zero<Sums>();
   if (beat.write || beat.last) out.write(beat);
 }

@@ -5,7 +5,8 @@
 
 #include "poly/sparse.hpp"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 
 // The fields of the combine command; or, with `pass`, the end of a term of the sparse product.
 struct CombineCommand {
@@ -16,7 +17,8 @@ struct CombineCommand {
   ap_uint<14> bound;
 };
 
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq
 
 // One call is one cycle. A pass takes one pair of v, and gives a beat that writes nothing.
 void zq_combine(hls::stream<zq::ring512::CombineCommand> &commands, hls::stream<zq::Bytes> &a,

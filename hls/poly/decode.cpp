@@ -1,7 +1,7 @@
 #include "poly/decode.hpp"
 
+#include "common/kernel.hpp"
 #include "common/reg.hpp"
-#include "common/zero.hpp"
 
 namespace zq {
 namespace {
@@ -21,44 +21,62 @@ struct Cut {
   bool ends;  // nothing of this string follows
 };
 
-// Cuts the string into groups. Lengths here count kGroup bits, so a group's is the field width.
+// Lengths here count kGroup bits, so a group's is the field width.
+constexpr int kWordLength = 64 / kGroup;
+
+constexpr int less_one_group(int format) {
+  return -field_width(format);
+}
+constexpr int less_two_groups(int format) {
+  return -2 * field_width(format);
+}
+
+struct Reading {
+  Format format;
+  ap_uint<5> width;
+  // What would be unread after one more group, and after two. Their signs are all that decides.
+  ap_int<7> after_one;
+  ap_int<7> after_two;
+  bool running;
+  bool exhausted;
+};
+
+// Cuts the string into groups.
 Cut cut(hls::stream<DecodeCommand> &commands, hls::stream<StringBeat> &in) {
   static ap_uint<kWindow> window;  // the newest word at the top
-  static ap_uint<6> unread;
-  static ap_uint<5> width;
-  static Format format;
-  static bool running;
-  static bool exhausted;
+  static Reading reading;
+  ZQ_CONTROL(reading);
+  const Reading now = reading;
 
   auto group = zero<Cut>();
-  group.format = format;
-  group.valid = running && unread >= width;
-  ap_uint<6> rest = unread;
-  if (group.valid) rest = unread - width;
-  const bool hungry = running && rest < width;
-  group.ends = hungry && exhausted;
+  const bool hungry = now.running && now.after_two < 0;
+  group.format = now.format;
+  group.valid = now.running && now.after_one >= 0;
+  group.ends = hungry && now.exhausted;
+  const ap_uint<6> spare_bits = ap_uint<6>(now.after_one) << kGroupBits;
+  group = reg(group);
+  group.bits = ap_uint<kWindow>(window << reg(spare_bits)) >> 64;
 
-  const ap_uint<6> spare_bits = ap_uint<6>(rest) << kGroupBits;
-  group.bits = ap_uint<kWindow>(reg(window) << reg(spare_bits)) >> 64;
-  group.format = reg(group.format);
-  group.valid = reg(group.valid);
-  group.ends = reg(group.ends);
+  const bool fetch = hungry && !now.exhausted;
+  auto beat = zero<StringBeat>();
+  if (fetch) beat = in.read();
+  if (reg(fetch)) window = (window >> 64) | (ap_uint<kWindow>(reg(beat.bytes)) << kSpan);
 
-  unread = rest;
-  if (!running) {
+  if (!now.running) {
     auto command = zero<DecodeCommand>();
-    running = commands.read_nb(command);
-    format = command.format;
-    width = look_up<5>(command.format, field_width);
-    unread = 0;
-    exhausted = false;
-  } else if (hungry && exhausted) {
-    running = false;
-  } else if (hungry) {
-    const StringBeat beat = in.read();
-    window = (window >> 64) | (ap_uint<kWindow>(beat.bytes) << kSpan);
-    unread = rest + (64 >> kGroupBits);
-    exhausted = beat.last;
+    reading.running = commands.read_nb(command);
+    reading.format = command.format;
+    reading.width = look_up<5>(command.format, field_width);
+    reading.after_one = look_up<7>(command.format, less_one_group);
+    reading.after_two = look_up<7>(command.format, less_two_groups);
+    reading.exhausted = false;
+  } else {
+    const bool taken = now.after_one >= 0;
+    const ap_int<7> added = now.after_two < 0 ? kWordLength : 0;
+    reading.after_one = (taken ? now.after_two : now.after_one) + added;
+    reading.after_two = now.after_two + added - (taken ? now.width : ap_uint<5>(0));
+    reading.running = !(hungry && now.exhausted);
+    if (fetch) reading.exhausted = beat.last;
   }
   return reg(group);
 }
@@ -114,8 +132,12 @@ Candidates judge(const Cut &group) {
 void gather(const Candidates &fresh, hls::stream<SampleBeat> &out) {
   static ap_uint<kGroupBits> fill;  // coefficients waiting for their group to be whole
   static Coefficient waiting[kGroup];
-  static Word word;
+  static Coefficient earlier[kGroup];  // the word's first group, if it has two
   static ap_uint<kIndexBits - kGroupBits + 1> groups;
+  ZQ_CONTROL(fill);
+  ZQ_CONTROL(groups);
+  ZQ_REGISTERS(waiting);
+  ZQ_REGISTERS(earlier);
 
   // First which candidate goes to which place, and a stage later the move itself.
   ap_uint<kGroupBits> source[kGroup] = {};
@@ -141,31 +163,25 @@ void gather(const Candidates &fresh, hls::stream<SampleBeat> &out) {
 
   constexpr int kAllGroups = kN / kGroup;
   const bool append = whole && groups != kAllGroups;
-  Word next = word;
-  if (append) {
-    for (int i = 0; i + kGroup < kLanes; ++i) next.lane[i] = word.lane[i + kGroup];
-  }
+  auto beat = zero<SampleBeat>();
   for (int place = 0; place < kGroup; ++place) {
     const Coefficient moved = values[reg(source[place]).to_uint()];
     Coefficient joined = moved;
     if (reg(old_fill > place)) joined = waiting[place];
-    if (append) next.lane[kLanes - kGroup + place] = joined;
+    beat.word.lane[place] = earlier[place];
+    beat.word.lane[kLanes - kGroup + place] = joined;
+    if (whole) earlier[place] = joined;
     if (reg(arrives[place])) waiting[place] = moved;
   }
-  word = next;
 
   const bool completes = append && groups == kAllGroups - 1;
   const bool word_done = append && (groups & (kGroupsInWord - 1)) == kGroupsInWord - 1;
-  auto beat = zero<SampleBeat>();
-  beat.word = next;
   beat.starved = ends && groups != kAllGroups && !completes;
   beat.last = completes || beat.starved;
   if (append) ++groups;
   if (ends) groups = 0;
 
-  const bool send = reg(word_done || beat.starved);
-  beat = reg(beat);
-  if (send) out.write(beat);
+  if (word_done || beat.starved) out.write(beat);
 }
 
 }  // namespace
@@ -173,6 +189,9 @@ void gather(const Candidates &fresh, hls::stream<SampleBeat> &out) {
 
 void zq_decode(hls::stream<zq::DecodeCommand> &commands, hls::stream<zq::StringBeat> &in,
                hls::stream<zq::SampleBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   zq::gather(zq::judge(zq::cut(commands, in)), out);
 }

@@ -13,8 +13,8 @@ struct DecodeCommand {
   Format format;  // u1 to eta4
 };
 
-// Words come in their natural order. If the string was too short, the last one is `starved` and
-// may come early.
+// Words come in their natural order. If the string was too short, the last one is `starved`,
+// holds nothing of use, and may come early.
 struct SampleBeat {
   Word word;
   bool last;

@@ -11,26 +11,8 @@ using Format = ap_uint<4>;
 
 // Bits in one field.
 constexpr int field_width(int format) {
-  switch (format) {
-    case ZQ_FORMAT_U1:
-      return 1;
-    case ZQ_FORMAT_S3:
-      return 3;
-    case ZQ_FORMAT_U6:
-      return 6;
-    case ZQ_FORMAT_U10:
-      return 10;
-    case ZQ_FORMAT_S13:
-      return 13;
-    case ZQ_FORMAT_S18:
-      return 18;
-    case ZQ_FORMAT_S20:
-      return 20;
-    case ZQ_FORMAT_MOD_Q:
-      return 24;
-    default:
-      return 4;
-  }
+  constexpr int kWidths[] = ZQ_FORMAT_BITS;
+  return kWidths[format];
 }
 
 // A field holds this minus the value; or, if this is 0, the value itself.

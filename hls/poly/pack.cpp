@@ -1,7 +1,7 @@
 #include "poly/pack.hpp"
 
+#include "common/kernel.hpp"
 #include "common/reg.hpp"
-#include "common/zero.hpp"
 
 namespace zq {
 namespace {
@@ -21,6 +21,14 @@ constexpr int lanes_at_once(int format) {
 constexpr int length_at_once(int format) {
   return lanes_at_once(format) * field_width(format) / kGroup;
 }
+
+struct Packing {
+  ap_uint<6> length;  // of what has been taken and not written
+  Format format;
+  bool half_left;
+  bool last;
+  bool flushing;
+};
 
 // One stage later: the fields side by side, the first lowest.
 ap_uint<kSpan> join(const ap_int<24> (&values)[kLanes], const Format &format) {
@@ -50,44 +58,59 @@ ap_uint<kSpan> join(const ap_int<24> (&values)[kLanes], const Format &format) {
 }  // namespace zq
 
 void zq_pack(hls::stream<zq::PackBeat> &in, hls::stream<zq::BytesBeat> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   using namespace zq;
   static ap_uint<64 + kSpan> bits;
-  static ap_uint<6> length;
-  static PackBeat held;
-  static bool half_left;
-  static bool flushing;
+  static ap_int<24> second_half[kGroup];
+  static Packing packing;
+  ZQ_CONTROL(packing);
+  ZQ_REGISTERS(second_half);
+  const Packing now = packing;
+  const bool restart = just_reset();
 
   auto beat = zero<BytesBeat>();
-  beat.write = length >= kWordLength;
-  ap_uint<6> rest = length;
-  if (beat.write) rest = length - kWordLength;
-  beat.last = flushing && rest == 0;
-  const bool take = !flushing && rest < kWordLength;
+  beat.write = now.length >= kWordLength;
+  ap_uint<6> rest = now.length;
+  if (beat.write) rest = now.length - kWordLength;
+  beat.last = now.flushing && rest == 0;
+  const bool take = !restart && !now.flushing && now.length < 2 * kWordLength;
 
-  PackBeat fresh = held;
-  if (take && !half_left) fresh = in.read();
-  held = fresh;
-  if (half_left) {
-    for (int i = 0; i + kGroup < kLanes; ++i) fresh.value[i] = fresh.value[i + kGroup];
+  const bool reads = take && !now.half_left;
+  PackBeat fresh;  // its values are left unset, which saves a multiplexer
+  fresh.format = ZQ_FORMAT_NONE;
+  fresh.last = false;
+  if (reads) fresh = in.read();
+  Format format = fresh.format;
+  if (reads) {
+    packing.format = fresh.format;
+    packing.last = fresh.last;
+    packing.half_left = look_up<1>(fresh.format, in_halves) == 1;
+    packing.flushing = fresh.last && !packing.half_left;
+  } else if (take) {
+    format = now.format;
+    packing.half_left = false;
+    packing.flushing = now.last;
   }
-  Format format = ZQ_FORMAT_NONE;
-  if (take) {
-    format = fresh.format;
-    half_left = !half_left && look_up<1>(format, in_halves) == 1;
-    flushing = fresh.last && !half_left;
-  }
-  if (beat.last) flushing = false;
-  length = rest + look_up<5>(format, length_at_once);
+  if (beat.last) packing.flushing = false;
+  packing.length = rest + look_up<5>(format, length_at_once);
 
-  fresh = reg(fresh);
-  const ap_uint<kSpan> joined = reg(join(fresh.value, reg(format)));
-  const ap_uint<6> shift = reg(reg(reg(ap_uint<6>(rest << kGroupBits))));
-  beat = reg(reg(reg(beat)));
+  ap_int<24> values[kLanes];
+  for (int i = 0; i < kLanes; ++i) {
+    values[i] = fresh.value[i];
+    if (i + kGroup < kLanes && now.half_left) values[i] = second_half[i];
+    if (i >= kGroup && reads) second_half[i - kGroup] = fresh.value[i];
+    values[i] = reg(values[i]);
+  }
+  const ap_uint<kSpan> joined = reg(join(values, reg(format)));
+  const ap_uint<6> shift = after<3>(ap_uint<6>(rest << kGroupBits));
+  beat = after<3>(beat);
 
   beat.bytes = bits;
   ap_uint<64 + kSpan> kept = bits;
   if (beat.write) kept = bits >> 64;
   bits = kept | (ap_uint<64 + kSpan>(joined) << shift);
+  if (after<3>(restart)) bits = 0;
   if (beat.write || beat.last) out.write(beat);
 }

@@ -1,19 +1,10 @@
 #include "poly/round.hpp"
 
-#include "common/after.hpp"
-#include "common/zero.hpp"
+#include "common/kernel.hpp"
+#include "common/reg.hpp"
 
 namespace zq {
 namespace {
-
-// Every split divides by some alpha = 512 * divisor, and rounds to nearest with ties down.
-// The division is a product: floor(x / divisor) = ((x + 1) * reciprocal) >> 26 for x < 2^15.
-struct Split {
-  ap_uint<14> divisor;
-  ap_uint<22> reciprocal;
-  ap_uint<22> offset;  // alpha / 2 - 1, and 512 for the "+ 1"
-  ap_uint<6> wrap;     // the high part that stands for q - 1 and becomes 0; 0 if there is none
-};
 
 constexpr int split_alpha(int split) {
   switch (split) {
@@ -28,18 +19,29 @@ constexpr int split_alpha(int split) {
   }
 }
 
-Split split_constants(const ap_uint<3> &split) {
-  auto constants = zero<Split>();
-  for (int known = ZQ_SPLIT_CENTRE; known <= ZQ_SPLIT_BY16; ++known) {
-    const int alpha = split_alpha(known);
-    if (split == known) {
-      constants.divisor = alpha / 512;
-      constants.reciprocal = ((1 << 26) - 1) / (alpha / 512);
-      constants.offset = alpha / 2 - 1 + 512;
-      constants.wrap = known == ZQ_SPLIT_POWER2 ? 0 : (kQ - 1) / alpha;
+// Every split divides by its alpha, and rounds to nearest with ties down. The two of Decompose are
+// 93 * 2^11 and 1023 * 2^9, and 93 * 11 = 1023. So both end in a division by 1023, for which
+// floor(x / 1023) = ((x + 1) * 1025) >> 20. The offset holds that "+ 1".
+ap_uint<23> split_offset(const ap_uint<3> &split) {
+  ap_uint<23> offset = 0;
+  if (split == ZQ_SPLIT_CENTRE) offset = (1 << 23) - (kQ + 1) / 2;  // the carry decides
+  if (split == ZQ_SPLIT_POWER2) offset = split_alpha(ZQ_SPLIT_POWER2) / 2 - 1;
+  if (split == ZQ_SPLIT_BY44) offset = split_alpha(ZQ_SPLIT_BY44) / 2 - 1 + (1 << 11);
+  if (split == ZQ_SPLIT_BY16) offset = split_alpha(ZQ_SPLIT_BY16) / 2 - 1 + (1 << 9);
+  return offset;
+}
+
+// As a table, which for six bits is one LUT deep.
+template <int Factor>
+ap_uint<14> times_constant(const ap_uint<6> &x) {
+  struct Table {
+    int16_t product[64];
+    constexpr Table() : product() {
+      for (int i = 0; i < 64; ++i) product[i] = static_cast<int16_t>(i * Factor % (1 << 14));
     }
-  }
-  return constants;
+  };
+  static constexpr Table kTable;
+  return kTable.product[x.to_uint()];
 }
 
 struct Parts {
@@ -47,40 +49,61 @@ struct Parts {
   ap_int<24> low;
 };
 
-constexpr int kSplitStages = 4;
+constexpr int kSplitStages = 5;
 
 // The result is kSplitStages later.
 Parts decompose(const Coefficient &a, const ap_uint<3> &split) {
-  const Split early = split_constants(split);
-  const ap_uint<15> scaled = reg(ap_uint<15>((a + early.offset) >> 9));
-  const ap_uint<10> quotient = reg(scaled * reg(early.reciprocal)) >> 26;
+  const auto is = [&](int known) { return split == known; };
+  const ap_uint<15> scaled = reg(ap_uint<15>((a + split_offset(split)) >> 9));
+  const ap_uint<13> coarse = scaled >> 2;
+  const ap_uint<15> threefold = coarse + (ap_uint<14>(coarse) << 1);
+  const ap_uint<13> upper = ap_uint<12>(threefold >> 3) + coarse;
+  const ap_uint<16> elevenfold = (upper, ap_uint<3>(threefold));
+  const ap_uint<16> dividend = reg(reg(is(ZQ_SPLIT_BY44)) ? elevenfold : ap_uint<16>(scaled));
+  const ap_uint<6> quotient = reg(ap_uint<6>((dividend + (dividend >> 10)) >> 10));
+  const ap_uint<10> power = reg(ap_uint<10>(dividend >> 4));
+  const bool upper_half = reg(ap_uint<1>(dividend >> 14)) == 1;
 
-  const Split late = split_constants(after<2>(split));
-  const ap_uint<15> multiple = reg(ap_uint<15>(quotient * late.divisor));
-  const bool wraps = reg(late.wrap != 0 && ap_uint<6>(quotient) == late.wrap);
-
-  auto parts = zero<Parts>();
-  if (!wraps) parts.high = reg(quotient);
-  parts.low = after<3>(a) - ((ap_uint<24>(multiple) << 9) | ap_uint<1>(wraps));
-  return reg(parts);
+  // The high part that stands for q - 1 becomes 0, and the low part one less.
+  constexpr int kUnit = 512;
+  const bool by44 = after<3>(is(ZQ_SPLIT_BY44));
+  const bool by16 = after<3>(is(ZQ_SPLIT_BY16));
+  const bool power2 = after<3>(is(ZQ_SPLIT_POWER2));
+  const bool wraps = (by44 && quotient == 44) || (by16 && quotient == 16) ||
+                     (after<3>(is(ZQ_SPLIT_CENTRE)) && upper_half);
+  ap_uint<14> multiple = 0;
+  ap_uint<10> high = 0;
+  if (by44) multiple = times_constant<split_alpha(ZQ_SPLIT_BY44) / kUnit>(quotient);
+  if (by16) multiple = times_constant<split_alpha(ZQ_SPLIT_BY16) / kUnit>(ap_uint<4>(quotient));
+  if (by44 || by16) high = quotient;
+  if (power2) {
+    multiple = ap_uint<14>(power) << 4;
+    high = power;
+  }
+  if (wraps) {
+    multiple = (kQ - 1) / kUnit;
+    high = 0;
+  }
+  const ap_uint<23> taken = (ap_uint<23>(reg(multiple)) << 9) | ap_uint<1>(reg(wraps));
+  return reg(Parts{reg(high), after<4>(a) - taken});
 }
 
 // kSplitStages later than `b`, and one short if it is to be subtracted: -x = ~x + 1.
 ap_int<24> addend_of(const Coefficient &b, const RoundCommand &command) {
-  const ap_uint<2> kind = reg(command.addend);
+  const ap_uint<2> kind = after<2>(command.addend);
   const bool halves = kind == ZQ_ADDEND_LOWER || kind == ZQ_ADDEND_UPPER;
   // With 512 added, both halves can be cut out without a carry.
   ap_int<24> shift = halves ? 512 : 0;
-  if (reg(b > kQ / 2)) shift = halves ? 512 - kQ : -kQ;
-  const ap_int<24> centred = reg(ap_int<24>(reg(b) + shift));
+  if (reg(reg(b) > kQ / 2)) shift = halves ? 512 - kQ : -kQ;
+  const ap_int<24> centred = reg(ap_int<24>(after<2>(b) + shift));
 
   const ap_uint<2> late_kind = reg(kind);
   ap_int<24> addend = 0;
   if (late_kind == ZQ_ADDEND_WHOLE) addend = centred;
   if (late_kind == ZQ_ADDEND_LOWER) addend = ap_int<10>(centred ^ 512);
   if (late_kind == ZQ_ADDEND_UPPER) addend = centred >> 10;
-  if (after<2>(command.subtract)) addend = ~addend;
-  return after<2>(addend);
+  if (after<3>(command.subtract)) addend = ~addend;
+  return after<kSplitStages - 3>(addend);
 }
 
 struct Outcome {
@@ -141,27 +164,23 @@ Outcome round_one(const Coefficient &a, const Coefficient &b, const RoundCommand
 void zq_round(hls::stream<zq::RoundCommand> &commands, hls::stream<zq::Word> &a,
               hls::stream<zq::Word> &b, hls::stream<zq::PackBeat> &out,
               hls::stream<zq::Report> &reports) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(a);
+  ZQ_PORT(b);
+  ZQ_PORT(out);
+  ZQ_PORT(reports);
   using namespace zq;
-  static Step step;
-  static RoundCommand held;
   static bool rejected;
   static ap_uint<12> ones;
+  ZQ_CONTROL(rejected);
+  ZQ_CONTROL(ones);
 
-  RoundCommand command = held;
-  if (step == 0) command = commands.read();
-  held = command;
-  const bool last = command.report || step == kSteps - 1;
-  auto left = zero<Word>();
-  auto right = zero<Word>();
-  if (!command.report) {
-    left = a.read();
-    if (command.addend != ZQ_ADDEND_NONE) right = b.read();
-    ++step;
-  }
-  left = reg(left);
-  right = reg(right);
-  command = reg(command);
+  const auto now = next_step<kStepBits>(
+      commands, [](const RoundCommand &next) { return next.report ? 0 : kSteps - 1; });
+  const RoundCommand &command = now.command;
+  const Word left = read_if(now.active && !command.report, a);
+  const Word right = read_if(!command.report && command.addend != ZQ_ADDEND_NONE, b);
 
   auto beat = zero<PackBeat>();
   bool too_large = false;
@@ -174,7 +193,7 @@ void zq_round(hls::stream<zq::RoundCommand> &commands, hls::stream<zq::Word> &a,
   }
 
   const RoundCommand done = after<kStages>(command);
-  beat.last = after<kStages + 1>(last);
+  beat.last = after<kStages>(now.last);
   if (done.report) {
     auto report = zero<Report>();
     report.tag = done.tag;

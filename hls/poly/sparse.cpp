@@ -1,10 +1,12 @@
 #include "poly/sparse.hpp"
 
-#include "common/after.hpp"
-#include "common/zero.hpp"
+#include "common/kernel.hpp"
+#include "common/ram.hpp"
+#include "common/reg.hpp"
 #include "zqsig_regs.h"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 namespace {
 
 constexpr int kRows = kN / 8;  // of v; a row has eight coefficients of each polynomial
@@ -17,19 +19,27 @@ using Row = ap_uint<9 * kWidth>;
 // What one cycle does to v.
 struct Action {
   bool clear;
-  bool turn;  // the oldest row becomes the newest, with r added
+  bool empty;  // v is zero, whatever the RAM holds
+  bool add;    // r to the row
   bool greedy;
   bool start_measure;
   bool measure;
   bool emit;
+  ap_uint<6> row;
   ap_uint<3> pick;  // which pair of the row, then which polynomial
 };
+
+int last_step(const SparseCommand &command) {
+  if (command.vector != 0) return kPairs - 1;
+  if (command.term == ZQ_TERM_CLEAR) return 0;
+  return command.term == ZQ_TERM_MEASURE ? kRows + kSumStages : kRows;
+}
 
 // The inner product of v and r. Its sign steers a later command, which is feedback, so the
 // registers on the way are explicit.
 class InnerProduct {
  public:
-  [[nodiscard]] bool positive() const { return positive_; }
+  bool positive() const { return positive_; }
 
   void step(const Small (&v)[kWidth], const ap_int<4> (&r)[kWidth], const Action &action) {
     positive_ = total_ > 0;
@@ -40,7 +50,7 @@ class InnerProduct {
     }
     for (int i = 0; i < kWidth / 2; ++i) pairs_[i] = products_[2 * i] + products_[2 * i + 1];
     for (int i = 0; i < kWidth; ++i) products_[i] = v[i] * r[i];
-    for (int i = kSumStages - 1; i > 0; --i) counts_[i] = counts_[i - 1];
+    for (int i = kSumStages - 1; i > 0; --i) counts_[i] = counts_[i - 1] && !action.start_measure;
     counts_[0] = action.measure;
   }
 
@@ -54,70 +64,70 @@ class InnerProduct {
 };
 
 }  // namespace
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq
 
 void zq_sparse(hls::stream<zq::ring512::SparseCommand> &commands, hls::stream<zq::Bytes> &in,
                hls::stream<zq::ring512::SmallPair> &out) {
-#pragma HLS PIPELINE II = 1
+  ZQ_KERNEL;
+  ZQ_PORT(commands);
+  ZQ_PORT(in);
+  ZQ_PORT(out);
   using namespace zq::ring512;
   using zq::after;
   using zq::reg;
-  static ap_uint<8> step;
-  static SparseCommand held;
+  static zq::Ram<Row, kRows> v;
   static zq::Bytes older;
-  static Row v[kRows];
   static InnerProduct inner;
   static bool negated;
+  static bool filled;
+  ZQ_CONTROL(filled);
 
-  SparseCommand command = held;
-  if (step == 0) command = commands.read();
-  held = command;
+  const auto now = zq::next_step<8>(commands, last_step);
+  const SparseCommand &command = now.command;
   const bool giving = command.vector != 0;
-  const bool measuring = !giving && command.term == ZQ_TERM_MEASURE;
+  const bool on_term = now.active && !giving;
+  const bool measuring = on_term && command.term == ZQ_TERM_MEASURE;
+  const bool reading = on_term && (!now.step[6] || ap_uint<2>(now.step) == 0);
+  const bool on_row = reading && now.step != 0;
+  const bool restart = zq::just_reset();
 
   auto action = zq::zero<Action>();
-  action.clear = !giving && command.term == ZQ_TERM_CLEAR;
-  const bool reading = !giving && step <= kRows;
-  const bool on_row = reading && step != 0;
-  action.turn = on_row || (giving && ap_uint<2>(step) == 3);
+  action.clear = on_term && command.term == ZQ_TERM_CLEAR;
+  action.empty = !filled;
+  action.add = on_row && !measuring;
   action.greedy = command.term == ZQ_TERM_GREEDY;
-  action.start_measure = measuring && step == 0;
+  action.start_measure = restart || (measuring && now.step == 0);
   action.measure = measuring && on_row;
-  action.pick = (ap_uint<2>(step), ap_uint<1>(command.vector == 2));
-  const bool last = giving ? step == kPairs - 1
-                           : action.clear || step == (measuring ? kRows + kSumStages : kRows);
-  action.emit = giving || last;
-  ++step;
-  if (last) step = 0;
+  action.row = giving ? ap_uint<6>(now.step >> 2) : ap_uint<6>(now.step - 1);
+  action.pick = (ap_uint<2>(now.step), ap_uint<1>(command.vector == 2));
+  action.emit = giving || now.last;
+  if (on_term && now.last && !measuring) filled = !action.clear;
+  action = reg(action);
 
-  zq::Bytes word = 0;
-  if (reading) word = in.read();
-  const ap_uint<120> window = (reg(word), ap_uint<56>(reg(older) >> 8));
+  const zq::Bytes word = reg(reading ? in.read() : zq::Bytes(0));
+  const ap_uint<120> window = (word, ap_uint<56>(older >> 8));
   older = word;
-  zq::Bytes aligned = window >> (reg(command.skip).to_uint() * 8);
-  aligned = reg(aligned);
-  const bool adding = after<2>(on_row && !measuring);
-  action = after<2>(action);
+  const zq::Bytes aligned = reg(zq::Bytes(window >> (reg(command.skip).to_uint() * 8)));
+  const Row stored = v.read(action.row.to_uint());
+  const Row row = reg(action.empty ? Row(0) : stored);
+  action = reg(action);
 
   Small oldest[kWidth];
   ap_int<4> r[kWidth];
-  Row newest = 0;
-  const bool subtract = adding && action.greedy && inner.positive();
+  Row sum = 0;
+  const bool subtract = action.greedy && inner.positive();
   for (int i = 0; i < kWidth; ++i) {
-    oldest[i] = v[kRows - 1] >> (9 * i);
+    oldest[i] = row >> (9 * i);
     r[i] = aligned >> (4 * i);
-    ap_int<4> term = 0;
-    if (adding) term = subtract ? ap_int<4>(~r[i]) : r[i];
-    newest.range(9 * i + 8, 9 * i) = ap_uint<9>(oldest[i] + term + ap_uint<1>(subtract));
+    const ap_int<4> term = subtract ? ap_int<4>(~r[i]) : r[i];
+    sum.range(9 * i + 8, 9 * i) = ap_uint<9>(oldest[i] + term + ap_uint<1>(subtract));
   }
+  if (action.add) v.write(action.row.to_uint(), sum);
   inner.step(oldest, r, action);
-  for (int age = kRows - 1; age >= 0; --age) {
-    if (action.turn) v[age] = age > 0 ? v[age - 1] : newest;
-    if (action.clear) v[age] = 0;
-  }
   const bool negate = reg(negated);
-  const bool sign = after<2>(word[0] == 1);
-  if (action.clear) negated = sign;
+  if (action.clear) negated = reg(word[0] == 1);
+  if (after<2>(restart)) negated = false;
 
   auto pair = zq::zero<SmallPair>();
   for (int lane = 0; lane < 2; ++lane) {

@@ -5,7 +5,8 @@
 
 #include "common/ring512.hpp"
 
-namespace zq::ring512 {
+namespace zq {
+namespace ring512 {
 
 struct SparseCommand {
   ap_uint<2> vector;  // 1 or 2: give out that polynomial of v. 0: do `term`
@@ -17,7 +18,8 @@ struct SmallPair {
   ap_int<9> lane[2];
 };
 
-}  // namespace zq::ring512
+}  // namespace ring512
+}  // namespace zq
 
 // One call is one cycle. A clear takes one word, and other terms 65. A term ends by giving one pair
 // that means nothing. No count of cycles depends on the data.

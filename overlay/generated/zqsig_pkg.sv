@@ -170,6 +170,8 @@ package zqsig_pkg;
     logic [31:0] count;
   } stall_reg_t;
 
+  localparam logic [4:0] FORMAT_BITS[16] = '{0, 1, 4, 6, 10, 24, 3, 4, 13, 18, 20, 4, 4, 0, 0, 0};
+
   typedef struct packed {
     logic [7:0] reserved_56;
     logic [11:0] words;
@@ -178,6 +180,7 @@ package zqsig_pkg;
     logic [10:0] reserved_5;
     logic [4:0] op;
   } load_cmd_t;
+  localparam logic [63:0] LOAD_CMD_OPERANDS = 64'hffffffffff0000;
 
   typedef struct packed {
     logic [7:0] reserved_56;
@@ -189,6 +192,7 @@ package zqsig_pkg;
     logic notify;
     logic [4:0] op;
   } store_cmd_t;
+  localparam logic [63:0] STORE_CMD_OPERANDS = 64'hffffffffffff20;
 
   typedef struct packed {
     logic [7:0] reserved_56;
@@ -204,6 +208,7 @@ package zqsig_pkg;
     logic first;
     logic [4:0] op;
   } absorb_cmd_t;
+  localparam logic [63:0] ABSORB_CMD_OPERANDS = 64'hffffff1f07ff60;
 
   typedef struct packed {
     logic [7:0] reserved_56;
@@ -216,6 +221,7 @@ package zqsig_pkg;
     logic resume;
     logic [4:0] op;
   } squeeze_cmd_t;
+  localparam logic [63:0] SQUEEZE_CMD_OPERANDS = 64'hffffff1f000060;
 
   typedef struct packed {
     logic [3:0] reserved_60;
@@ -230,6 +236,7 @@ package zqsig_pkg;
     logic sampler;
     logic [4:0] op;
   } sample_cmd_t;
+  localparam logic [63:0] SAMPLE_CMD_OPERANDS = 64'hfffffffffffff60;
 
   typedef struct packed {
     logic [3:0] reserved_60;
@@ -241,6 +248,7 @@ package zqsig_pkg;
     logic [2:0] reserved_5;
     logic [4:0] op;
   } unpack_cmd_t;
+  localparam logic [63:0] UNPACK_CMD_OPERANDS = 64'hfffffff0000ff00;
 
   typedef struct packed {
     logic [39:0] reserved_24;
@@ -250,6 +258,7 @@ package zqsig_pkg;
     logic inverse;
     logic [4:0] op;
   } ntt_cmd_t;
+  localparam logic [63:0] NTT_CMD_OPERANDS = 64'hffff20;
 
   typedef struct packed {
     logic [8:0] reserved_55;
@@ -262,6 +271,7 @@ package zqsig_pkg;
     logic first;
     logic [4:0] op;
   } mac_cmd_t;
+  localparam logic [63:0] MAC_CMD_OPERANDS = 64'h7fffffffffffe0;
 
   typedef struct packed {
     logic subtract;
@@ -275,6 +285,7 @@ package zqsig_pkg;
     logic [2:0] split;
     logic [4:0] op;
   } round_cmd_t;
+  localparam logic [63:0] ROUND_CMD_OPERANDS = 64'hffffffffffffffe0;
 
   typedef struct packed {
     logic [31:0] reserved_32;
@@ -286,6 +297,7 @@ package zqsig_pkg;
     logic inverse;
     logic [4:0] op;
   } ntt512_cmd_t;
+  localparam logic [63:0] NTT512_CMD_OPERANDS = 64'hffffff60;
 
   typedef struct packed {
     logic [10:0] reserved_53;
@@ -297,6 +309,7 @@ package zqsig_pkg;
     logic [1:0] term;
     logic [4:0] op;
   } sparse_cmd_t;
+  localparam logic [63:0] SPARSE_CMD_OPERANDS = 64'h1fffff00ff0060;
 
   typedef struct packed {
     logic [13:0] bound;
@@ -309,6 +322,7 @@ package zqsig_pkg;
     logic [2:0] formula;
     logic [4:0] op;
   } combine_cmd_t;
+  localparam logic [63:0] COMBINE_CMD_OPERANDS = 64'hffffffffffffffe0;
 
   typedef struct packed {
     logic [47:0] reserved_16;
@@ -316,6 +330,7 @@ package zqsig_pkg;
     logic [2:0] reserved_5;
     logic [4:0] op;
   } report_cmd_t;
+  localparam logic [63:0] REPORT_CMD_OPERANDS = 64'hff00;
 
   typedef struct packed {
     logic [40:0] reserved_23;
@@ -325,6 +340,7 @@ package zqsig_pkg;
     logic [2:0] reserved_5;
     logic [4:0] op;
   } wipe_cmd_t;
+  localparam logic [63:0] WIPE_CMD_OPERANDS = 64'h7f1f00;
 
   typedef struct packed {
     logic [47:0] reserved_16;
@@ -332,5 +348,6 @@ package zqsig_pkg;
     logic [2:0] reserved_5;
     logic [4:0] op;
   } finish_cmd_t;
+  localparam logic [63:0] FINISH_CMD_OPERANDS = 64'hff00;
   /* verilator lint_on UNUSEDPARAM */
 endpackage

@@ -96,6 +96,9 @@
 #define ZQ_ERROR_ADDRESS 3
 #define ZQ_ERROR_BUS 4
 
+/* Bits in a field, by format */
+#define ZQ_FORMAT_BITS {0, 1, 4, 6, 10, 24, 3, 4, 13, 18, 20, 4, 4, 0, 0, 0}
+
 /* Register id */
 #define ZQ_REG_ID 0x00u
 #define ZQ_ID_MAGIC_SHIFT 0

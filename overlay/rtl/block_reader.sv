@@ -7,7 +7,7 @@ module block_reader
 ) (
     input logic clk,
     input logic rst,
-    input logic scrub,
+    input logic wipe,
 
     input  logic       push,
     output logic       room,
@@ -23,17 +23,21 @@ module block_reader
 );
   localparam int STEP_WIDTH = PAIRS ? 8 : 7;
 
-  logic ordered, buffer_room, in_inverse_order, second_half;
+  logic ordered, reading, asking, allowed, last, in_inverse_order;
+  logic [BYTE_READ_CYCLES-1:0] second_half;
+  logic [5:0] order;
   logic [4:0] current;
   logic [STEP_WIDTH-1:0] step, place;
 
-  order_fifo #(
+  wire vacant = !reading || (reply.granted && last);
+
+  order_slot #(
       .WIDTH(6)
   ) orders (
       .in_data  ({block, for_inverse}),
       .out_valid(ordered),
-      .out_ready(reply.granted && &step),
-      .out_data ({current, in_inverse_order}),
+      .out_ready(vacant),
+      .out_data (order),
       .*
   );
 
@@ -42,20 +46,23 @@ module block_reader
     if (PAIRS && in_inverse_order) place = {step[0], step[STEP_WIDTH-1:1]};
   end
 
-  assign read = '{valid: ordered && buffer_room, address: {current, place[STEP_WIDTH-1-:7]}};
+  assign read = '{valid: asking, address: {current, place[STEP_WIDTH-1-:7]}};
 
   always_ff @(posedge clk) begin
-    second_half <= PAIRS && place[0];
-    if (reply.granted) step <= step + 1'b1;
-    if (rst) step <= '0;
+    second_half <= {second_half[BYTE_READ_CYCLES-2:0], PAIRS && place[0]};
+    asking <= allowed && (ordered || !vacant);
+    if (vacant) {reading, current, in_inverse_order} <= {ordered, order};
+    if (reply.granted) {step, last} <= {step + 1'b1, step == ~STEP_WIDTH'(1)};
+    if (rst) {reading, asking, step, last} <= '0;
   end
 
   read_buffer #(
-      .WIDTH(WIDTH)
+      .WIDTH (WIDTH),
+      .CYCLES(BYTE_READ_CYCLES)
   ) buffer (
-      .room   (buffer_room),
+      .room   (allowed),
       .granted(reply.granted),
-      .data   (second_half ? reply.data[63-:WIDTH] : reply.data[WIDTH-1:0]),
+      .data   (second_half[BYTE_READ_CYCLES-1] ? reply.data[63-:WIDTH] : reply.data[WIDTH-1:0]),
       .*
   );
 endmodule

@@ -13,48 +13,79 @@ module byte_ram
     input  byte_write_t               writes[WRITERS],
     output logic        [WRITERS-1:0] write_grants,
 
+    // Zeroes one row of every bank, while no port writes. With no reader every bank reads row 0,
+    // so that clears the output registers too.
     input logic                     wipe,
     input logic [BYTE_ROW_BITS-1:0] wipe_row
 );
-  logic read_valid, read_granted, write_valid, write_granted;
-  logic [READERS-1:0] read_grants;
-  byte_address_t read_address[1], write_address[1];
-  logic [63:0] read_data[1], write_data[1];
-  byte_read_t  read;
-  byte_write_t write;
+  localparam int BANK_BITS = BYTE_ADDRESS_BITS - BYTE_ROW_BITS, BANKS = 2 ** BANK_BITS;
+  localparam int WRITER_BITS = $clog2(WRITERS + 1);
 
-  port_arbiter #(
-      .PORTS(READERS),
-      .WIDTH($bits(byte_read_t))
-  ) readers (
-      .requests(reads),
-      .grants  (read_grants),
-      .winner  (read),
-      .granted (read_granted)
-  );
-
-  port_arbiter #(
-      .PORTS(WRITERS),
-      .WIDTH($bits(byte_write_t))
-  ) writers (
-      .requests(writes),
-      .grants  (write_grants),
-      .winner  (write),
-      .granted (write_granted)
-  );
-
-  assign {read_valid, read_address[0]} = read;
-  assign {write_valid, write_address[0], write_data[0]} = write;
+  logic [READERS-1:0] asking;
+  byte_address_t read_address;
+  logic [BYTE_READ_CYCLES-2:0][BANK_BITS-1:0] read_banks;
+  logic [63:0] bank_data[BANKS], read_data;
 
   for (genvar port = 0; port < READERS; port++) begin : g_reader
-    assign replies[port] = {read_grants[port], read_data[0]};
+    assign asking[port] = reads[port].valid;
+    assign replies[port] = {asking[port] && (asking & READERS'((1 << port) - 1)) == 0, read_data};
   end
 
-  banked_ram #(
-      .WIDTH(64),
-      .ADDRESS_BITS(BYTE_ADDRESS_BITS),
-      .BANKS(BYTE_BANKS)
-  ) ram (
-      .*
-  );
+  always_comb begin
+    read_address = '0;
+    for (int port = READERS - 1; port >= 0; port--) begin
+      if (asking[port]) read_address = reads[port].address;
+    end
+  end
+
+  always_ff @(posedge clk) begin
+    read_banks <= {read_banks[BYTE_READ_CYCLES-3:0], read_address[BANK_BITS-1:0]};
+    read_data  <= bank_data[read_banks[BYTE_READ_CYCLES-2]];
+  end
+
+  // In the cycle after its grant, a write is steered to the banks. Writer WRITERS is the wipe.
+  logic [WRITERS-1:0] offering;
+  logic [WRITER_BITS-1:0] writer;
+  logic [WRITERS:0] blanks;
+  byte_address_t addresses[WRITERS+1];
+  logic [63:0] words[WRITERS+1], write_data;
+  logic [BYTE_ROW_BITS-1:0] write_row;
+
+  for (genvar port = 0; port < WRITERS; port++) begin : g_writer
+    assign offering[port] = writes[port].valid;
+    assign write_grants[port] = offering[port] && (offering & WRITERS'((1 << port) - 1)) == 0;
+    assign words[port] = writes[port].data;
+  end
+  assign words[WRITERS] = '0;
+
+  wire byte_address_t write_address = addresses[writer];
+
+  always_ff @(posedge clk) begin
+    writer <= WRITER_BITS'(WRITERS);
+    {blanks[WRITERS], addresses[WRITERS]} <= {!wipe, wipe_row, BANK_BITS'(0)};
+    for (int port = WRITERS - 1; port >= 0; port--) begin
+      if (offering[port]) writer <= WRITER_BITS'(port);
+      {blanks[port], addresses[port]} <= {writes[port].blank, writes[port].address};
+    end
+    write_row  <= write_address[BYTE_ADDRESS_BITS-1:BANK_BITS];
+    write_data <= words[writer];
+  end
+
+  for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
+    logic write;
+
+    always_ff @(posedge clk) begin
+      write <= !blanks[writer] &&
+          (writer == WRITER_BITS'(WRITERS) || write_address[BANK_BITS-1:0] == BANK_BITS'(bank));
+    end
+
+    block_ram #(
+        .WIDTH(64),
+        .ROW_BITS(BYTE_ROW_BITS)
+    ) ram (
+        .read_row (read_address[BYTE_ADDRESS_BITS-1:BANK_BITS]),
+        .read_data(bank_data[bank]),
+        .*
+    );
+  end
 endmodule

@@ -1,15 +1,17 @@
 // Streams ranges of the byte RAM.
 module byte_reader
   import memory_pkg::*;
-(
+#(
+    parameter int COUNT_BITS = 12
+) (
     input logic clk,
     input logic rst,
-    input logic scrub,
+    input logic wipe,
 
-    input  logic                 push,
-    output logic                 room,
-    input  byte_address_t        address,
-    input  logic          [11:0] words,
+    input  logic                           push,
+    output logic                           room,
+    input  byte_address_t                  address,
+    input  logic          [COUNT_BITS-1:0] words,
 
     output byte_read_t  read,
     input  byte_reply_t reply,
@@ -18,15 +20,15 @@ module byte_reader
     input  logic         out_ready,
     output string_beat_t out_data
 );
-  logic ordered, reading, buffer_room, was_last;
+  logic ordered, reading, asking, allowed, last;
+  logic [BYTE_READ_CYCLES-1:0] lasts;
   byte_address_t first, next;
-  logic [11:0] count, left;
+  logic [COUNT_BITS-1:0] count, left;
 
-  wire last = left == 1;
   wire vacant = !reading || (reply.granted && last);
 
-  order_fifo #(
-      .WIDTH($bits(byte_address_t) + 12)
+  order_slot #(
+      .WIDTH($bits(byte_address_t) + COUNT_BITS)
   ) orders (
       .in_data  ({address, words}),
       .out_valid(ordered),
@@ -35,25 +37,30 @@ module byte_reader
       .*
   );
 
-  assign read = '{valid: reading && buffer_room, address: next};
+  assign read = '{valid: asking, address: next};
+
+  // What is loaded does not wait for the grant, which only enables.
+  wire starts = !reading || last;
 
   always_ff @(posedge clk) begin
-    was_last <= last;
-    if (vacant) begin
-      {reading, next, left} <= {ordered, first, count};
-    end else if (reply.granted) begin
-      next <= next + 1'b1;
-      left <= left - 1'b1;
+    lasts  <= {lasts[BYTE_READ_CYCLES-2:0], last};
+    asking <= allowed && (ordered || !vacant);
+    if (vacant) reading <= ordered;
+    if (!reading || reply.granted) begin
+      next <= starts ? first : next + 1'b1;
+      left <= starts ? count : left - 1'b1;
+      last <= starts ? count == 1 : left == 2;
     end
-    if (rst) reading <= 1'b0;
+    if (rst) {reading, asking} <= '0;
   end
 
   read_buffer #(
-      .WIDTH($bits(string_beat_t))
+      .WIDTH ($bits(string_beat_t)),
+      .CYCLES(BYTE_READ_CYCLES)
   ) buffer (
-      .room   (buffer_room),
+      .room   (allowed),
       .granted(reply.granted),
-      .data   ({was_last, reply.data}),
+      .data   ({lasts[BYTE_READ_CYCLES-1], reply.data}),
       .*
   );
 endmodule

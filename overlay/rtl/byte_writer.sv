@@ -2,57 +2,64 @@
 module byte_writer
   import memory_pkg::*;
 #(
-    parameter bit BUFFERED = 1'b0
+    parameter int DEPTH  = 16,
+    parameter int ORDERS = 4
 ) (
     input logic clk,
     input logic rst,
-    input logic scrub,
+    input logic wipe,
 
     input  logic          push,
     output logic          room,
     input  byte_address_t address,
     output logic          done,
 
+    output logic        in_room,
+    input  delay_t      delay,
     input  logic        in_valid,
-    output logic        in_ready,
     input  bytes_beat_t in_data,
 
     output byte_write_t write,
     input  logic        granted
 );
-  logic ordered, writing, waiting;
+  logic unused_ordered, waiting, starts;
   byte_address_t first, next;
   bytes_beat_t beat;
 
-  wire taken = writing && waiting && (granted || !beat.write);
-  wire vacant = !writing || (taken && beat.last);
-
   order_fifo #(
-      .WIDTH($bits(byte_address_t))
+      .WIDTH($bits(byte_address_t)),
+      .DEPTH(ORDERS)
   ) orders (
       .in_data  (address),
-      .out_valid(ordered),
-      .out_ready(vacant),
+      .out_valid(unused_ordered),
+      .out_ready(granted && starts),
       .out_data (first),
       .*
   );
 
-  optional_fifo #(
-      .WIDTH  ($bits(bytes_beat_t)),
-      .PRESENT(BUFFERED)
+  fifo #(
+      .WIDTH($bits(bytes_beat_t)),
+      .DEPTH(DEPTH),
+      .LATE (64)
   ) beats (
+      .room     (in_room),
+      .push     (in_valid),
       .out_valid(waiting),
-      .out_ready(taken),
+      .out_ready(granted),
       .out_data (beat),
       .*
   );
 
-  assign write = '{valid: writing && waiting && beat.write, address: next, data: beat.bytes};
+  assign write = '{
+          valid: waiting,
+          blank: !beat.write,
+          address: starts ? first : next,
+          data: beat.bytes
+      };
 
   always_ff @(posedge clk) begin
-    done <= taken && beat.last && !rst;
-    if (vacant) {writing, next} <= {ordered, first};
-    else if (taken) next <= next + 1'b1;
-    if (rst) writing <= 1'b0;
+    done <= granted && beat.last && !rst;
+    if (granted) {starts, next} <= {beat.last, write.address + 1'b1};
+    if (rst) starts <= 1'b1;
   end
 endmodule

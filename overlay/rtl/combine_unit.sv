@@ -4,39 +4,42 @@ module combine_unit
   import zqsig_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
-    output byte_read_t  [2:0] reads,    // a, b, then the sparse product's
-    input  byte_reply_t [2:0] replies,
-    output byte_write_t       write,
-    input  logic              granted
+    output byte_read_t  reads  [3],  // a, b, then the sparse product's
+    input  byte_reply_t replies[3],
+    output byte_write_t write,
+    input  logic        granted
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   localparam int TERM_BITS = 7, ORDER_BITS = 21;  // SparseCommand, CombineCommand
-  localparam logic [11:0] BLOCK_WORDS = 128, TERM_WORDS = 65;
+  localparam logic [7:0] BLOCK_WORDS = 128, TERM_WORDS = 65;
 
   sparse_cmd_t sparse;
   combine_cmd_t combine;
   logic term_room, order_room, writer_room, term_valid, term_ready, order_valid, order_ready;
-  logic pair_valid, pair_ready, beat_valid, beat_ready;
+  logic product_valid, product_room, pair_valid, pair_ready, beat_valid, beat_room;
+  delay_t product_delay, delay;
   logic [TERM_BITS-1:0] term;
   logic [ORDER_BITS-1:0] order;
-  logic [17:0] pair;
+  logic [17:0] product, pair;
   logic [2:0] wanted, rooms, word_valid, word_ready;
   byte_address_t addresses[3];
-  logic [11:0] lengths[3];
+  logic [7:0] lengths[3];
   string_beat_t words[3];
   bytes_beat_t beat;
 
   assign {sparse, combine} = {2{command}};
   wire unused_fields = ^{sparse, combine, words[0].last, words[1].last, words[2].last};
-  assign command_ready = term_room && order_room && writer_room && &rooms;
-  wire push = command_valid && command_ready;
+  assign room = term_room && order_room && writer_room && &rooms;
   wire is_term = sparse.op == OP_SPARSE;
   wire summing = combine.formula == FORMULA_SUMS;
   wire [1:0] part = is_term ? 2'd0 : combine.part;
@@ -53,10 +56,12 @@ module combine_unit
   assign lengths[1] = combine.formula == FORMULA_HINT ? BLOCK_WORDS / 2 : BLOCK_WORDS;
   assign wanted[2] = is_term;
   assign addresses[2] = clearing ? sparse.address : {sparse.a[6:2], 1'b0, before_first[8:3]};
-  assign lengths[2] = clearing ? 12'd1 : TERM_WORDS;
+  assign lengths[2] = clearing ? 8'd1 : TERM_WORDS;
 
   for (genvar i = 0; i < 3; i++) begin : g_operand
-    byte_reader reader (
+    byte_reader #(
+        .COUNT_BITS(8)
+    ) reader (
         .push     (push && wanted[i]),
         .room     (rooms[i]),
         .address  (addresses[i]),
@@ -70,7 +75,7 @@ module combine_unit
     );
   end
 
-  order_fifo #(
+  order_slot #(
       .WIDTH(TERM_BITS)
   ) sparse_orders (
       .push     (push && (is_term || part != 0)),
@@ -83,20 +88,33 @@ module combine_unit
   );
 
   zq_sparse sparse_kernel (
-      .clk,
-      .rst,
       .commands    (term),
       .commands_vld(term_valid),
       .commands_rdy(term_ready),
       .in          (words[2].bytes),
       .in_vld      (word_valid[2]),
       .in_rdy      (word_ready[2]),
-      .out         (pair),
-      .out_vld     (pair_valid),
-      .out_rdy     (pair_ready)
+      .out         (product),
+      .out_vld     (product_valid),
+      .out_rdy     (product_room),
+      .out_delay   (product_delay),
+      .*
   );
 
-  order_fifo #(
+  fifo #(
+      .WIDTH($bits(pair))
+  ) between (
+      .room     (product_room),
+      .delay    (product_delay),
+      .push     (product_valid),
+      .in_data  (product),
+      .out_valid(pair_valid),
+      .out_ready(pair_ready),
+      .out_data (pair),
+      .*
+  );
+
+  order_slot #(
       .WIDTH(ORDER_BITS)
   ) combine_orders (
       .room     (order_room),
@@ -108,8 +126,6 @@ module combine_unit
   );
 
   zq_combine combine_kernel (
-      .clk,
-      .rst,
       .commands    (order),
       .commands_vld(order_valid),
       .commands_rdy(order_ready),
@@ -124,14 +140,18 @@ module combine_unit
       .v_rdy       (pair_ready),
       .out         (beat),
       .out_vld     (beat_valid),
-      .out_rdy     (beat_ready)
+      .out_rdy     (beat_room),
+      .out_delay   (delay),
+      .*
   );
 
-  byte_writer writer (
+  byte_writer #(
+      .DEPTH(32)
+  ) writer (
       .room    (writer_room),
       .address (summing ? combine.address : page_address(combine.target[6:0])),
       .in_valid(beat_valid),
-      .in_ready(beat_ready),
+      .in_room (beat_room),
       .in_data (beat),
       .*
   );

@@ -24,7 +24,6 @@ module command_decoder
   logic [63:0] held;
   decoded_t next;
   logic [11:0] words;
-  logic [12:0] last_word;
 
   // Commands share the positions of op, address, and the slots.
   load_cmd_t transfer;
@@ -37,21 +36,6 @@ module command_decoder
   combine_cmd_t combine;
   assign {transfer, absorb, sample, mac, round, ntt512, sparse, combine} = {8{held}};
   wire unused_fields = ^{transfer, absorb, sample, mac, round, ntt512, sparse, combine};
-  wire unused_word = ^last_word[4:0];
-
-  function automatic logic [4:0] field_width(logic [3:0] format);
-    case (format)
-      FORMAT_U1: return 1;
-      FORMAT_S3: return 3;
-      FORMAT_U6: return 6;
-      FORMAT_U10: return 10;
-      FORMAT_S13: return 13;
-      FORMAT_S18: return 18;
-      FORMAT_S20: return 20;
-      FORMAT_MOD_Q: return 24;
-      default: return 4;
-    endcase
-  endfunction
 
   wire decodable = sample.format != FORMAT_NONE && sample.format <= FORMAT_ETA4;
   wire ball = sample.format == FORMAT_BALL && !sample.sampler && sample.nonce != 0 &&
@@ -84,7 +68,7 @@ module command_decoder
         legal = absorb.rate != 0 && absorb.rate <= 25;
       end
       OP_SAMPLE: begin
-        next.unit = sample.sampler ? UNIT_SAMPLE1 : UNIT_SAMPLE0;
+        next.unit = sample.sampler ? UNIT_SAMPLE1 : is_present(UNIT_SAMPLE0) ? UNIT_SAMPLE0 : UNIT_HASH;
         next.operands = '{pages: 1'b1, target: 1'b1, default: 1'b0};
         words = 12'(sample.seed_words);
         next.in_blocks = gauss;
@@ -111,7 +95,7 @@ module command_decoder
         next.operands.b = round.addend != ADDEND_NONE;
         next.operands.pages = round.format != FORMAT_NONE;
         next.writes_pages = 1'b1;
-        words = 12'({field_width(round.format), 2'b00});
+        words = 12'({FORMAT_BITS[round.format], 2'b00});
         legal = round.split <= SPLIT_BY16 && round.format <= FORMAT_S20 &&
             (round.result != RESULT_MAKE_HINT || decomposes) &&
             (round.result != RESULT_USE_HINT || (decomposes && round.addend == ADDEND_WHOLE));
@@ -144,50 +128,62 @@ module command_decoder
       OP_WIPE, OP_FINISH: next.barrier = 1'b1;
       default: legal = 1'b0;
     endcase
-    if (!is_present(next.unit)) legal = 1'b0;
-    if (next.in_blocks) begin
-      if (next.operands.a && !is_block(mac.a, 1'b0)) legal = 1'b0;
-      if (next.operands.b && !is_block(mac.b, 1'b0)) legal = 1'b0;
-      if (next.operands.target && !is_block(mac.target, next.short_target)) legal = 1'b0;
-    end
-    last_word = 13'(transfer.address) + 13'(words) - 1'b1;
-    next.last_page = last_word[11:5];
   end
 
-  // The window is compared a stage later, with the sum in a register.
-  logic was_illegal, beyond_byte_ram;
+  // The command then stays for three cycles: its ends are added up, and compared, and it goes on.
+  decoded_t checked;
+  load_cmd_t range;
+  mac_cmd_t names;
+  logic well_formed, added, judged, malformed, misplaced, outside_ram;
+  logic [11:0] extent;
+  logic [12:0] last_word;
   logic [16:0] transfer_end;
-  load_cmd_t checked;
-  assign checked = decoded.command;
-  wire unused_checked = ^checked;
 
-  logic outside, judged;
-  wire is_load = checked.op == OP_LOAD, is_store = checked.op == OP_STORE;
-  wire outside_now = is_load ? transfer_end > 17'(window.input_end) :
-      checked.offset < window.input_end || transfer_end > 17'(window.output_end);
-  wire ready = checked_valid && (judged || !(is_load || is_store));
+  assign {range, names} = {2{checked.command}};
+  wire unused_checked = ^{range, names, last_word, checked.last_page};
 
-  assign bad_command = checked_valid && was_illegal;
-  assign bad_address = ready && !was_illegal && (beyond_byte_ram || outside);
-  assign decoded_valid = ready && !was_illegal && !beyond_byte_ram && !outside;
+  function automatic logic is_slot(logic [7:0] slot);
+    return 32'(slot) < zqsig_config_pkg::SLOTS;
+  endfunction
+
+  wire [2:0] named = {checked.operands.a, checked.operands.b, checked.operands.target};
+  wire [2:0] blocks = {
+    is_block(names.a, 1'b0), is_block(names.b, 1'b0), is_block(names.target, checked.short_target)
+  };
+  wire no_block = (named & ~blocks) != 0;
+  wire no_slot = (named & ~{is_slot(names.a), is_slot(names.b), is_slot(names.target)}) != 0;
+  wire outside_window = range.op == OP_LOAD ? transfer_end > 17'(window.input_end) :
+      range.op == OP_STORE &&
+      (range.offset < window.input_end || transfer_end > 17'(window.output_end));
+
+  always_comb begin
+    decoded = checked;
+    decoded.last_page = last_word[11:memory_pkg::PAGE_BITS];
+  end
+
+  assign bad_command = judged && malformed;
+  assign bad_address = judged && !malformed && misplaced;
+  assign decoded_valid = judged && !malformed && !misplaced;
   wire advance = !checked_valid || (decoded_valid && decoded_ready);
-  assign command_ready = !held_valid || advance;
+  assign command_ready = !held_valid;
   assign idle = !held_valid && !checked_valid;
 
   always_ff @(posedge clk) begin
-    if (command_ready) {held_valid, held} <= {command_valid, command};
-    judged  <= !advance;
-    outside <= !advance && (is_load || is_store) && outside_now;
-    if (advance) begin
-      checked_valid <= held_valid;
-      decoded <= next;
-      was_illegal <= !legal || (next.operands.pages && words == 0);
-      beyond_byte_ram <= next.operands.pages && last_word[12];
-      transfer_end <= 17'(transfer.offset) + 17'(transfer.words);
-    end
-    if (rst) begin
-      held_valid <= 1'b0;
-      checked_valid <= 1'b0;
-    end
+    if (!held_valid) {held_valid, held} <= {command_valid, command};
+    else if (advance) held_valid <= 1'b0;
+    if (advance) {checked_valid, checked, well_formed, extent} <= {held_valid, next, legal, words};
+
+    added <= !advance;
+    last_word <= 13'(range.address) + 13'(extent) - 1'b1;
+    transfer_end <= 17'(range.offset) + 17'(range.words);
+    malformed <= !well_formed || !is_present(checked.unit) || (checked.in_blocks && no_block) ||
+        (checked.operands.pages && extent == 0);
+    outside_ram <= !checked.in_blocks && no_slot;
+
+    judged <= added && !advance;
+    misplaced <= outside_window || outside_ram ||
+        (checked.operands.pages && last_word >> memory_pkg::BYTE_ADDRESS_BITS != 0);
+
+    if (rst) {held_valid, checked_valid, added, judged} <= '0;
   end
 endmodule

@@ -4,7 +4,7 @@ module dma
 (
     input logic                 clk,
     input logic                 rst,
-    input logic                 cancel,
+    input logic                 halt,
     input zqsig_pkg::base_reg_t base,
 
     input  logic        fetch_request_valid,
@@ -78,7 +78,7 @@ module dma
 
   dma_requests reads (
       .clk,
-      .rst            (cancel),
+      .rst            (halt),
       .base           ({base.line, 5'd0}),
       .valid          ({load_request_valid, fetch_request_valid}),
       .ready          ({load_request_ready, fetch_request_ready}),
@@ -93,7 +93,7 @@ module dma
 
   dma_requests writes (
       .clk,
-      .rst            (cancel),
+      .rst            (halt),
       .base           ({base.line, 5'd0}),
       .valid          ({1'b0, store_request_valid}),
       .ready          ({unused_ready, store_request_ready}),
@@ -118,7 +118,7 @@ module dma
       .data_tag       (for_load),
       .data_last      (load_beat.last),
       .error          (errors[0]),
-      .abort          (cancel),
+      .abort          (halt),
       .idle           (idle[0]),
       .*
   );
@@ -133,7 +133,7 @@ module dma
       .data           (store_bytes),
       .done           (store_done),
       .error          (errors[1]),
-      .abort          (cancel),
+      .abort          (halt),
       .idle           (idle[1]),
       .*
   );

@@ -17,7 +17,7 @@ module dma_requests (
     output logic        request_tag       // the source
 );
   wire source = &valid ? !request_tag : valid[1];
-  assign ready = request_valid ? '0 : 2'b01 << source;
+  assign ready = request_valid || rst ? '0 : 2'b01 << source;
 
   always_ff @(posedge clk) begin
     if (request_valid) begin

@@ -1,17 +1,19 @@
-// A first-word-fall-through FIFO in LUT RAM. Its flags are registers, so it cuts the
-// combinational ready path of a kernel.
+// A first-word-fall-through FIFO in LUT RAM, whose flags are registers. `room` is a credit: it
+// falls early enough for a producer that cannot stop.
 module fifo #(
     parameter int WIDTH = 1,
-    parameter int DEPTH = 4   // a power of two
+    parameter int DEPTH = 16,  // a power of two
+    parameter int LATE = 0  // this many low bits of a word come out in the cycle after it is taken
 ) (
     input logic clk,
     input logic rst,
     // Held with rst for DEPTH cycles, it overwrites every entry with in_data.
-    input logic scrub,
+    input logic wipe,
 
-    input  logic             in_valid,
-    output logic             in_ready,
-    input  logic [WIDTH-1:0] in_data,
+    output logic                           room,
+    input  memory_pkg::delay_t             delay,    // a constant
+    input  logic                           push,
+    input  logic               [WIDTH-1:0] in_data,
 
     output logic             out_valid,
     input  logic             out_ready,
@@ -19,31 +21,40 @@ module fifo #(
 );
   localparam int INDEX_BITS = $clog2(DEPTH);
 
-  (* ram_style = "distributed" *) logic [WIDTH-1:0] entries[DEPTH];
   logic [INDEX_BITS-1:0] head, tail;
-
-  wire push = in_valid && in_ready;
+  logic [INDEX_BITS:0] count;
   wire pop = out_valid && out_ready;
-  wire [INDEX_BITS-1:0] next_head = head + 1'b1;
-  wire [INDEX_BITS-1:0] next_tail = tail + 1'b1;
 
-  assign out_data = entries[head];
+  tally #(
+      .BITS(INDEX_BITS + 1)
+  ) held (
+      .up  (push),
+      .down(pop),
+      .any (out_valid),
+      .*
+  );
+
+  (* ram_style = "distributed" *) logic [WIDTH-1:LATE] entries[DEPTH];
+  assign out_data[WIDTH-1:LATE] = entries[head];
 
   always_ff @(posedge clk) begin
-    if (push || scrub) entries[tail] <= in_data;
+    if (push || wipe) entries[tail] <= in_data[WIDTH-1:LATE];
+    if (push || wipe) tail <= tail + 1'b1;
+    if (pop) head <= head + 1'b1;
+    // The count lacks this cycle's word, and the next cycle's will not have seen this.
+    room <= 8'(count) <= 8'(DEPTH - 2) - delay;
+    if (rst) head <= '0;
+    if (rst && !wipe) tail <= '0;
+  end
 
-    if (push) tail <= next_tail;
-    if (pop) head <= next_head;
-    if (push != pop) begin
-      out_valid <= push || next_head != tail;
-      in_ready  <= pop || next_tail != head;
-    end
+  if (LATE > 0) begin : g_late
+    (* ram_style = "distributed" *) logic [LATE-1:0] late_entries[DEPTH];
+    logic [INDEX_BITS-1:0] late_head;
+    assign out_data[LATE-1:0] = late_entries[late_head];
 
-    if (rst) begin
-      head <= scrub ? next_tail : '0;
-      tail <= scrub ? next_tail : '0;
-      out_valid <= 1'b0;
-      in_ready <= 1'b1;
+    always_ff @(posedge clk) begin
+      if (push || wipe) late_entries[tail] <= in_data[LATE-1:0];
+      late_head <= head;
     end
   end
 endmodule

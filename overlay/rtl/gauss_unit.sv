@@ -3,7 +3,7 @@ module gauss_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
     input  logic [1:0][63:0] commands,
@@ -15,10 +15,14 @@ module gauss_unit
     output logic         [1:0] in_ready,
     input  string_beat_t       in_beats[2],
 
-    output byte_write_t [1:0] writes,
+    output byte_write_t       writes[2],
     input  logic        [1:0] grants
 );
-  logic [1:0] set_valid, set_ready, beat_valid, beat_ready;
+  logic rst, wipe;
+  unit_reset reset (.*);
+
+  logic [1:0] set_valid, set_ready, beat_valid, beat_room;
+  delay_t delays[2];
   logic [1:0] sets[2];
   bytes_beat_t beats[2];
 
@@ -42,15 +46,14 @@ module gauss_unit
         .*
     );
 
-    byte_writer #(
-        .BUFFERED(1'b1)
-    ) writer (
+    byte_writer writer (
         .push    (push[i]),
         .room    (writer_room),
         .address (page_address(fields.target[6:0])),
         .done    (done[i]),
         .in_valid(beat_valid[i]),
-        .in_ready(beat_ready[i]),
+        .in_room (beat_room[i]),
+        .delay   (delays[i] / 8 + 1'b1),  // a word takes eight draws
         .in_data (beats[i]),
         .write   (writes[i]),
         .granted (grants[i]),
@@ -59,8 +62,6 @@ module gauss_unit
   end
 
   zq_gauss kernel (
-      .clk,
-      .rst,
       .commands0    (sets[0]),
       .commands0_vld(set_valid[0]),
       .commands0_rdy(set_ready[0]),
@@ -69,7 +70,8 @@ module gauss_unit
       .in0_rdy      (in_ready[0]),
       .out0         (beats[0]),
       .out0_vld     (beat_valid[0]),
-      .out0_rdy     (beat_ready[0]),
+      .out0_rdy     (beat_room[0]),
+      .out0_delay   (delays[0]),
       .commands1    (sets[1]),
       .commands1_vld(set_valid[1]),
       .commands1_rdy(set_ready[1]),
@@ -78,6 +80,8 @@ module gauss_unit
       .in1_rdy      (in_ready[1]),
       .out1         (beats[1]),
       .out1_vld     (beat_valid[1]),
-      .out1_rdy     (beat_ready[1])
+      .out1_rdy     (beat_room[1]),
+      .out1_delay   (delays[1]),
+      .*
   );
 endmodule

@@ -14,7 +14,8 @@ module job_control
     output event_reg_t  next_event,
 
     output logic submit,  // two cycles after the write, so that a cancel comes first
-    output logic cancel,  // of everything: a pulse, or held after an error and in control.wipe
+    output logic cancel,  // of the lists: a pulse, or held after an error and in control.wipe
+    output logic halt,    // of all else: the same, held until it has reached every register
     input  logic bad_command,
     input  logic bad_address,
     input  logic bus_error,
@@ -29,14 +30,18 @@ module job_control
     input  logic    report_valid,
     output logic    report_ready,
     input  report_t report,
+    input  logic    verdict_valid,
 
     output logic      wipe_wanted,
     output logic      wipe_restart,
-    output wipe_cmd_t wipe_extent,
+    output logic      wiping_all,
     input  logic      wipe_done
 );
+  localparam int HALT_CYCLES = 6;
+
   logic [2:0] error;
-  logic wiping_all, submitting, starved, others_idle, all_idle, event_room, event_waiting;
+  logic [HALT_CYCLES-2:0] halting;
+  logic submitting, starved, finishing, wiped_all, event_room, event_waiting;
   finish_cmd_t finish;
   event_reg_t new_event, oldest_event;
 
@@ -44,12 +49,12 @@ module job_control
   wire unused_fields = ^finish;
   wire is_wipe = finish.op == OP_WIPE;
   wire stopped = error != ERROR_NONE || wiping_all;
+  wire cancelled = wipe_written || (submit_written && cancel_written);
+  wire at_barrier = barrier_valid && !barrier_ready && !halt;
+  wire others_idle = &(unit_idle | (UNITS'(1) << UNIT_STORE)) && !verdict_valid;
+  wire finishes = at_barrier && !is_wipe && others_idle && unit_idle[UNIT_STORE] && !report_valid &&
+      event_room;
 
-  wire wiped_all = wiping_all && wipe_done && bus_idle && !wipe_restart;
-  wire finishing = barrier_valid && !is_wipe && all_idle && !cancel;
-  assign wipe_wanted = wiping_all || (barrier_valid && is_wipe && others_idle);
-  assign wipe_extent = wiping_all ? '1 : barrier;
-  assign barrier_ready = is_wipe ? wipe_done && others_idle : finishing && event_room;
   assign report_ready = event_room;
 
   always_comb begin
@@ -70,10 +75,11 @@ module job_control
       .WIDTH($bits(event_reg_t))
   ) events (
       .clk,
-      .rst      (rst || wipe_written || (submit_written && cancel_written)),
-      .scrub    (1'b0),
-      .in_valid (wiped_all || finishing || (report_valid && !cancel)),
-      .in_ready (event_room),
+      .rst      (rst || cancelled),
+      .wipe     (1'b0),
+      .room     (event_room),
+      .delay    (8'd1),
+      .push     (wiped_all || (!halt && (finishing || (report_valid && event_room)))),
       .in_data  (new_event),
       .out_valid(event_waiting),
       .out_ready(event_read),
@@ -83,14 +89,18 @@ module job_control
   always_ff @(posedge clk) begin
     submitting <= submit_written && !stopped;
     submit <= submitting;
-    cancel <= stopped || wipe_written || (submit_written && cancel_written);
+    cancel <= stopped || cancelled;
+    halting <= stopped || cancelled ? '1 : halting >> 1;
+    halt <= stopped || cancelled || halting[0];
     wipe_restart <= wipe_written;
 
-    // Both are of the barrier at hand, behind which nothing is issued.
-    others_idle <= barrier_valid && !barrier_ready && &(unit_idle | (UNITS'(1) << UNIT_STORE));
-    all_idle <= barrier_valid && !barrier_ready && &unit_idle;
+    // Nothing is issued behind the barrier at hand.
+    finishing <= finishes;
+    wipe_wanted <= wiping_all || (at_barrier && is_wipe && others_idle);
+    barrier_ready <= finishes || (at_barrier && wipe_wanted && wipe_done);
+    wiped_all <= wiping_all && !wiped_all && wipe_done && bus_idle && !wipe_restart && !wipe_written;
 
-    if (finishing && event_room) starved <= 1'b0;
+    if (finishing && !halt) starved <= 1'b0;
     if (starving) starved <= 1'b1;
 
     if (!stopped && !cancel) begin
@@ -106,9 +116,9 @@ module job_control
     end
 
     if (rst) begin
-      error  <= ERROR_RESET;
-      cancel <= 1'b1;
-      {wiping_all, submitting, submit, starved} <= '0;
+      error <= ERROR_RESET;
+      {cancel, halt} <= '1;
+      {wiping_all, wiped_all, submitting, submit, starved} <= '0;
     end
   end
 endmodule

@@ -23,27 +23,29 @@ module list_fetcher (
     input  logic        command_ready,
     output logic [63:0] command
 );
-  localparam int PIECE = 16, DEPTH = 64;
+  localparam int PIECE = 16, DEPTH = 64, LISTS = 8;
 
-  logic room, listed, unused_ready;
+  logic room, listed, unused_room, fetching, requested, taken, outside;
+  logic [16:0] submit_end;
   logic [15:0] next_offset;
   logic [11:0] next_count, left;
   logic [$clog2(DEPTH):0] claimed;  // commands asked for and not yet passed on
 
-  wire fetching = left != 0;
-  wire outside = 17'(submit_offset) + 17'(submit_count) > 17'(input_end);
+  // A submission is in its register two cycles before `submit`.
+  always_ff @(posedge clk) begin
+    submit_end <= 17'(submit_offset) + 17'(submit_count);
+    outside <= submit_end > 17'(input_end);
+    bad_submission <= submit && (submit_count == 0 || !room);
+    bad_address <= submit && outside;
+  end
 
-  assign bad_submission = submit && (submit_count == 0 || !room);
-  assign bad_address = submit && outside;
   assign idle = !listed && !fetching && claimed == 0;
 
-  assign request_valid = fetching && claimed <= $bits(claimed)'(DEPTH - PIECE);
-  assign request_words = left < 12'(PIECE) ? left[4:0] : 5'(PIECE);
-  wire requested = request_valid && request_ready;
-
-  order_fifo #(
+  fifo #(
       .WIDTH(28)
   ) lists (
+      .wipe     (1'b0),
+      .delay    (8'(16 - 1 - LISTS)),
       .push     (submit && !outside),
       .in_data  ({submit_offset, submit_count}),
       .out_valid(listed),
@@ -56,8 +58,10 @@ module list_fetcher (
       .WIDTH(64),
       .DEPTH(DEPTH)
   ) commands (
-      .scrub    (1'b0),
-      .in_ready (unused_ready),
+      .wipe     (1'b0),
+      .room     (unused_room),
+      .delay    (8'd0),
+      .push     (in_valid),
       .in_data  (in_command),
       .out_valid(command_valid),
       .out_ready(command_ready),
@@ -65,18 +69,23 @@ module list_fetcher (
       .*
   );
 
+  wire whole_piece = left > 12'(PIECE);
+
+  // A piece is offered, taken, and then accounted for.
   always_ff @(posedge clk) begin
-    if (!fetching && listed) begin
-      {request_offset, left} <= {next_offset, next_count};
+    request_valid <= request_valid ? !request_ready :
+        fetching && !requested && claimed <= $bits(claimed)'(DEPTH - PIECE);
+    request_words <= whole_piece ? 5'(PIECE) : left[4:0];
+    requested <= request_valid && request_ready;
+    taken <= command_valid && command_ready;
+
+    if (!fetching) begin
+      {fetching, request_offset, left} <= {listed && next_count != 0, next_offset, next_count};
     end else if (requested) begin
       request_offset <= request_offset + 16'(PIECE);
-      left <= left < 12'(PIECE) ? '0 : left - 12'(PIECE);
+      {fetching, left} <= {whole_piece, left - 12'(PIECE)};
     end
-    claimed <= claimed + (requested ? $bits(claimed)'(request_words) : '0)
-        - $bits(claimed)'(command_valid && command_ready);
-    if (rst) begin
-      left <= '0;
-      claimed <= '0;
-    end
+    claimed <= claimed + (requested ? $bits(claimed)'(request_words) : '0) - $bits(claimed)'(taken);
+    if (rst) {fetching, request_valid, requested, taken, claimed} <= '0;
   end
 endmodule

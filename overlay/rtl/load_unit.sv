@@ -3,11 +3,11 @@ module load_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
@@ -23,23 +23,36 @@ module load_unit
     output byte_write_t write,
     input  logic        granted
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   zqsig_pkg::load_cmd_t fields;
-  logic room;
+  logic request_room, writer_room;
 
   assign fields = command;
   wire unused_fields = ^fields;
-  assign request_valid  = command_valid && room;
-  assign request_offset = fields.offset;
-  assign request_words  = fields.words;
-  assign command_ready  = request_ready && room;
+  assign room = request_room && writer_room;
+
+  order_slot #(
+      .WIDTH(28)
+  ) requests (
+      .room     (request_room),
+      .in_data  ({fields.offset, fields.words}),
+      .out_valid(request_valid),
+      .out_ready(request_ready),
+      .out_data ({request_offset, request_words}),
+      .*
+  );
 
   byte_writer #(
-      .BUFFERED(1'b1)
+      .ORDERS(8)
   ) writer (
-      .push   (command_valid && command_ready),
-      .address(fields.address),
-      // The bus is not ours to clear, so a scrub must not copy it.
-      .in_data({in_beat.last, 1'b1, scrub ? 64'd0 : in_beat.bytes}),
+      .room    (writer_room),
+      .address (byte_address_t'(fields.address)),
+      .in_room (in_ready),
+      .delay   (8'd0),
+      .in_valid(in_valid && in_ready),
+      .in_data ({in_beat.last, 1'b1, in_beat.bytes}),
       .*
   );
 endmodule

@@ -3,11 +3,11 @@ module mac_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
@@ -16,29 +16,32 @@ module mac_unit
     output poly_write_t write,
     input  logic        granted
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   localparam int ORDER_BITS = 26;  // MacCommand
 
   zqsig_pkg::mac_cmd_t fields;
-  logic reader_room, kernel_room, writer_room, order_valid, order_ready, beat_valid, beat_ready;
+  logic reader_room, kernel_room, writer_room, order_valid, order_ready, beat_valid, beat_room;
   logic [ORDER_BITS-1:0] order;
   logic [1:0] word_valid, word_ready;
   word_t words[2];
   word_beat_t beat;
+  delay_t delay;
 
   assign fields = command;
   wire unused_fields = ^fields;
-  assign command_ready = reader_room && kernel_room && writer_room;
-  wire push = command_valid && command_ready;
+  assign room = reader_room && kernel_room && writer_room;
 
   operand_readers readers (
       .push   ({push && !fields.scalar, push}),
       .room   (reader_room),
-      .slots  ({fields.b, fields.a}),
+      .slots  ({slot_t'(fields.b), slot_t'(fields.a)}),
       .natural(1'b0),
       .*
   );
 
-  order_fifo #(
+  order_slot #(
       .WIDTH(ORDER_BITS)
   ) kernel_orders (
       .room     (kernel_room),
@@ -50,8 +53,6 @@ module mac_unit
   );
 
   zq_mac kernel (
-      .clk,
-      .rst,
       .commands    (order),
       .commands_vld(order_valid),
       .commands_rdy(order_ready),
@@ -63,14 +64,18 @@ module mac_unit
       .b_rdy       (word_ready[1]),
       .out         (beat),
       .out_vld     (beat_valid),
-      .out_rdy     (beat_ready)
+      .out_rdy     (beat_room),
+      .out_delay   (delay),
+      .*
   );
 
-  poly_writer writer (
+  poly_writer #(
+      .DEPTH(32)
+  ) writer (
       .room    (writer_room),
-      .slot    (fields.target),
+      .slot    (slot_t'(fields.target)),
       .in_valid(beat_valid),
-      .in_ready(beat_ready),
+      .in_room (beat_room),
       .in_data (beat),
       .*
   );

@@ -1,15 +1,16 @@
 // The shapes of the two RAMs, and of the ports that units have on them.
 package memory_pkg;
-  // Polynomial RAM: 256 slots of STEPS words. A word's place in its slot is its number with the
+  // Polynomial RAM: SLOTS slots of STEPS words. A word's place in its slot is its number with the
   // bits reversed, which is the order that the NTT reads in. Streams in that order walk through
   // the banks in step, so they collide at most once.
   localparam int WORD_BITS = 23 * zqsig_config_pkg::LANES;
   localparam int LANE_BITS = $clog2(zqsig_config_pkg::LANES);
   localparam int STEP_BITS = 8 - LANE_BITS;
-  localparam int POLY_ADDRESS_BITS = 8 + STEP_BITS;
+  localparam int SLOT_BITS = $clog2(zqsig_config_pkg::SLOTS);
+  localparam int POLY_ADDRESS_BITS = SLOT_BITS + STEP_BITS;
   localparam int POLY_ROW_BITS = POLY_ADDRESS_BITS - $clog2(zqsig_config_pkg::BANKS);
 
-  typedef logic [7:0] slot_t;
+  typedef logic [SLOT_BITS-1:0] slot_t;
   typedef logic [STEP_BITS-1:0] step_t;
   typedef logic [WORD_BITS-1:0] word_t;
 
@@ -17,19 +18,22 @@ package memory_pkg;
     for (int i = 0; i < STEP_BITS; i++) place_of[i] = word_number[STEP_BITS-1-i];
   endfunction
 
-  // Byte RAM: 4096 words of 64 bits. Its banks serve only to make wiping quick.
-  localparam int BYTE_ADDRESS_BITS = 12;
-  localparam int BYTE_BANKS = 8;
-  localparam int BYTE_ROW_BITS = BYTE_ADDRESS_BITS - $clog2(BYTE_BANKS);
-  localparam int PAGE_BITS = 5;  // the scoreboard tracks pages of 32 words
+  // Byte RAM: PAGES pages of 32 words of 64 bits. It has one port each way, and its banks serve
+  // only to make wiping quick.
+  localparam int PAGE_BITS = 5;
+  localparam int BYTE_ADDRESS_BITS = $clog2(zqsig_config_pkg::PAGES) + PAGE_BITS;
+  localparam int BYTE_ROW_BITS = 9;
 
   typedef logic [BYTE_ADDRESS_BITS-1:0] byte_address_t;
 
   function automatic byte_address_t page_address(logic [6:0] page);
-    return {page, PAGE_BITS'(0)};
+    return byte_address_t'({page, PAGE_BITS'(0)});
   endfunction
 
-  // A request is granted in the same cycle, or not at all. Read data follow a cycle later.
+  // A request comes from registers, and is granted in the same cycle or not at all. A grant moves
+  // only the port's own counters: a FIFO stands between every port and its kernel.
+  localparam int POLY_READ_CYCLES = 3, BYTE_READ_CYCLES = 4;  // from the grant to the data
+
   typedef struct packed {
     logic valid;
     logic [POLY_ADDRESS_BITS-1:0] address;
@@ -42,12 +46,6 @@ package memory_pkg;
 
   typedef struct packed {
     logic valid;
-    logic [POLY_ADDRESS_BITS-1:0] address;
-    word_t data;
-  } poly_write_t;
-
-  typedef struct packed {
-    logic valid;
     byte_address_t address;
   } byte_read_t;
 
@@ -56,11 +54,24 @@ package memory_pkg;
     logic [63:0] data;
   } byte_reply_t;
 
+  // `data` is that of the request granted in the cycle before. A request with `blank` takes its
+  // turn and writes nothing.
   typedef struct packed {
     logic valid;
+    logic blank;
+    logic [POLY_ADDRESS_BITS-1:0] address;
+    word_t data;
+  } poly_write_t;
+
+  typedef struct packed {
+    logic valid;
+    logic blank;
     byte_address_t address;
     logic [63:0] data;
   } byte_write_t;
+
+  // How many cycles after it saw room a producer may still give a word.
+  typedef logic [7:0] delay_t;
 
   // The beats of the kernels' streams. A C++ struct's first field is its lowest.
   typedef struct packed {
@@ -91,7 +102,4 @@ package memory_pkg;
     logic rejected;
     logic [7:0] tag;
   } report_t;
-
-  // No FIFO that holds data is deeper, so a scrub of this length overwrites them all.
-  localparam int DATA_FIFO_DEPTH = 8;
 endpackage

@@ -3,24 +3,27 @@ module ntt512_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
-    output byte_read_t  [1:0] reads,    // the factors, then the polynomial
-    input  byte_reply_t [1:0] replies,
-    output byte_write_t       write,
-    input  logic              granted
+    output byte_read_t  reads  [2],  // the factors, then the polynomial
+    input  byte_reply_t replies[2],
+    output byte_write_t write,
+    input  logic        granted
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   localparam int BEAT_BITS = 72;  // NttBeat
 
   zqsig_pkg::ntt512_cmd_t fields;
   logic reader_room, factor_room, kernel_room, target_room, order_valid, order_ready;
-  logic pair_valid, pair_ready, factors_valid, factors_ready, beat_valid, beat_ready;
+  logic pair_valid, pair_ready, factors_valid, factors_ready, beat_valid, beat_room;
   logic waiting, last, unused_ordered;
   logic [1:0] order;
   logic [31:0] pair;
@@ -28,11 +31,11 @@ module ntt512_unit
   logic [BEAT_BITS-1:0] beat;
   logic [6:0] position;
   logic [4:0] target;
+  delay_t delay;
 
   assign fields = command;
   wire unused_fields = ^fields;
-  assign command_ready = reader_room && factor_room && kernel_room && target_room;
-  wire push = command_valid && command_ready;
+  assign room = reader_room && factor_room && kernel_room && target_room;
 
   block_reader #(
       .PAIRS(1'b1)
@@ -62,7 +65,7 @@ module ntt512_unit
   );
 
   // The kernel sees a command only once its first pair is there, or it would stop draining.
-  order_fifo #(
+  order_slot #(
       .WIDTH(2)
   ) kernel_orders (
       .room     (kernel_room),
@@ -74,8 +77,6 @@ module ntt512_unit
   );
 
   zq_ntt512 kernel (
-      .clk,
-      .rst,
       .commands    (order),
       .commands_vld(order_valid && pair_valid),
       .commands_rdy(order_ready),
@@ -87,15 +88,19 @@ module ntt512_unit
       .factors_rdy (factors_ready),
       .out         (beat),
       .out_vld     (beat_valid),
-      .out_rdy     (beat_ready)
+      .out_rdy     (beat_room),
+      .out_delay   (delay),
+      .*
   );
 
   fifo #(
       .WIDTH(BEAT_BITS),
-      .DEPTH(DATA_FIFO_DEPTH)
+      .DEPTH(64),
+      .LATE (64)
   ) beats (
-      .in_valid (beat_valid),
-      .in_ready (beat_ready),
+      .room     (beat_room),
+      .delay    (delay / 2 + 1'b1),  // a word takes two calls
+      .push     (beat_valid),
       .in_data  (beat),
       .out_valid(waiting),
       .out_ready(granted),
@@ -114,6 +119,6 @@ module ntt512_unit
       .*
   );
 
-  assign write = '{valid: waiting, address: {target, position}, data: bytes};
+  assign write = '{valid: waiting, blank: 1'b0, address: {target, position}, data: bytes};
   always_ff @(posedge clk) done <= granted && last && !rst;
 endmodule

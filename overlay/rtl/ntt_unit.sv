@@ -1,78 +1,93 @@
-// Runs ntt commands.
+// Runs ntt commands. Both of its ports are always granted, so nothing in it ever waits.
 module ntt_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
     output poly_read_t  read,
     input  poly_reply_t reply,
-    output poly_write_t write   // always granted, so the pipeline's end never stalls
+    output poly_write_t write
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   zqsig_pkg::ntt_cmd_t fields;
-  logic reader_room, kernel_room, target_room, order_valid, order_ready, inverse;
-  logic in_valid, in_ready, out_valid, last, unused_ordered;
-  word_t in_word, out_word;
+  logic walker_room, kernel_room, target_room, order_ready, inverse, out_valid, last;
+  logic unused_order, unused_ready, unused_target;
+  delay_t unused_delay;
+  logic [POLY_READ_CYCLES-1:0] coming;
+  word_t out_word, written_word;
   step_t position;
   slot_t target;
 
   assign fields = command;
   wire unused_fields = ^fields;
-  assign command_ready = reader_room && kernel_room && target_room;
-  wire push = command_valid && command_ready;
+  assign room = walker_room && kernel_room && target_room;
+  wire in_valid = coming[POLY_READ_CYCLES-1];
 
-  poly_reader reader (
-      .room       (reader_room),
-      .slot       (fields.a),
+  slot_walker walker (
+      .room       (walker_room),
+      .slot       (slot_t'(fields.a)),
       .natural    (1'b0),
       .for_inverse(fields.inverse),
-      .out_valid  (in_valid),
-      .out_ready  (in_ready),
-      .out_data   (in_word),
+      .allowed    (1'b1),
+      .granted    (reply.granted),
       .*
   );
 
   // The kernel sees a command only once its first word is there, or it would stop draining.
-  order_fifo kernel_orders (
+  order_slot kernel_orders (
       .room     (kernel_room),
       .in_data  (fields.inverse),
-      .out_valid(order_valid),
+      .out_valid(unused_order),
       .out_ready(order_ready && in_valid),
       .out_data (inverse),
       .*
   );
 
   zq_ntt kernel (
-      .clk,
-      .rst,
       .commands    (inverse),
-      .commands_vld(order_valid && in_valid),
+      .commands_vld(in_valid),
       .commands_rdy(order_ready),
-      .in          (in_word),
+      .in          (reply.data),
       .in_vld      (in_valid),
-      .in_rdy      (in_ready),
+      .in_rdy      (unused_ready),
       .out         ({last, position, out_word}),
       .out_vld     (out_valid),
-      .out_rdy     (1'b1)
+      .out_rdy     (1'b1),
+      .out_delay   (unused_delay),
+      .*
   );
 
   order_fifo #(
-      .WIDTH($bits(slot_t))
+      .WIDTH($bits(slot_t)),
+      .DEPTH(8)
   ) targets (
       .room     (target_room),
-      .in_data  (fields.target),
-      .out_valid(unused_ordered),
-      .out_ready(done),
+      .in_data  (slot_t'(fields.target)),
+      .out_valid(unused_target),
+      .out_ready(out_valid && last),
       .out_data (target),
       .*
   );
 
-  assign write = '{valid: out_valid, address: {target, place_of(position)}, data: out_word};
-  assign done  = out_valid && last;
+  assign write = '{
+          valid: out_valid,
+          blank: 1'b0,
+          address: {target, place_of(position)},
+          data: written_word
+      };
+
+  always_ff @(posedge clk) begin
+    coming <= rst ? '0 : {coming[POLY_READ_CYCLES-2:0], reply.granted};
+    written_word <= out_word;
+    done <= out_valid && last;
+  end
 endmodule

@@ -1,10 +1,10 @@
-// The two polynomial operands of a mac or round command.
+// Streams the two polynomial operands of a mac or round command.
 module operand_readers
   import memory_pkg::*;
 (
     input logic clk,
     input logic rst,
-    input logic scrub,
+    input logic wipe,
 
     input  logic  [1:0] push,  // a, then b
     output logic        room,
@@ -22,16 +22,27 @@ module operand_readers
   assign room = &rooms;
 
   for (genvar i = 0; i < 2; i++) begin : g_operand
-    poly_reader reader (
+    logic allowed;
+    wire granted = replies[i].granted;
+
+    slot_walker walker (
         .push       (push[i]),
         .room       (rooms[i]),
         .slot       (slots[i]),
         .for_inverse(1'b0),
         .read       (reads[i]),
-        .reply      (replies[i]),
-        .out_valid  (word_valid[i]),
-        .out_ready  (word_ready[i]),
-        .out_data   (words[i]),
+        .*
+    );
+
+    read_buffer #(
+        .WIDTH (WORD_BITS),
+        .CYCLES(POLY_READ_CYCLES)
+    ) buffer (
+        .room     (allowed),
+        .data     (replies[i].data),
+        .out_valid(word_valid[i]),
+        .out_ready(word_ready[i]),
+        .out_data (words[i]),
         .*
     );
   end

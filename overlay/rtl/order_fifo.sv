@@ -1,6 +1,7 @@
-// Holds what a unit's parts still have to do. It never sees data, so it needs no scrub.
+// Holds what the far end of a unit still has to do. It never sees data, so it needs no wipe.
 module order_fifo #(
-    parameter int WIDTH = 1
+    parameter int WIDTH = 1,
+    parameter int DEPTH = 4   // it holds one less
 ) (
     input logic clk,
     input logic rst,
@@ -13,14 +14,12 @@ module order_fifo #(
     input  logic             out_ready,
     output logic [WIDTH-1:0] out_data
 );
-  // The NTT has five polynomials under way.
   fifo #(
       .WIDTH(WIDTH),
-      .DEPTH(8)
+      .DEPTH(DEPTH)
   ) orders (
-      .scrub   (1'b0),
-      .in_valid(push),
-      .in_ready(room),
+      .wipe (1'b0),
+      .delay(8'd0),
       .*
   );
 endmodule

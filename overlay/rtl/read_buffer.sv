@@ -1,42 +1,30 @@
-// Turns granted RAM reads into a stream, and allows a read only when its word will find room.
+// Turns granted RAM reads into a stream. `room` says that a read may be asked for in the next cycle.
 module read_buffer #(
-    parameter int WIDTH = 1
+    parameter int WIDTH  = 1,
+    parameter int CYCLES = 2   // from the grant to the data
 ) (
     input logic clk,
     input logic rst,
-    input logic scrub,
+    input logic wipe,
 
     output logic             room,
     input  logic             granted,
-    input  logic [WIDTH-1:0] data,     // the cycle after
+    input  logic [WIDTH-1:0] data,
 
     output logic             out_valid,
     input  logic             out_ready,
     output logic [WIDTH-1:0] out_data
 );
-  localparam int DEPTH = memory_pkg::DATA_FIFO_DEPTH;
+  logic [CYCLES-1:0] coming;
 
-  logic arriving, unused_ready;
-  logic [$clog2(DEPTH):0] claimed;
-
-  assign room = !claimed[$clog2(DEPTH)];
-
-  always_ff @(posedge clk) begin
-    arriving <= granted;
-    if (granted != (out_valid && out_ready)) claimed <= granted ? claimed + 1'b1 : claimed - 1'b1;
-    if (rst) begin
-      arriving <= 1'b0;
-      claimed  <= '0;
-    end
-  end
+  always_ff @(posedge clk) coming <= rst ? '0 : {coming[CYCLES-2:0], granted};
 
   fifo #(
-      .WIDTH(WIDTH),
-      .DEPTH(DEPTH)
+      .WIDTH(WIDTH)
   ) words (
-      .in_valid(arriving),
-      .in_ready(unused_ready),
-      .in_data (data),
+      .delay  (8'(CYCLES + 1)),
+      .push   (coming[CYCLES-1]),
+      .in_data(data),
       .*
   );
 endmodule

@@ -49,6 +49,8 @@ module registers
           samplers: 8'(zqsig_config_pkg::SAMPLERS),
           banks: 8'(zqsig_config_pkg::BANKS),
           ring512: zqsig_config_pkg::RING512 != 0,
+          slot_halvings: 2'(8 - $clog2(zqsig_config_pkg::SLOTS)),
+          page_halvings: 2'(7 - $clog2(zqsig_config_pkg::PAGES)),
           default: '0
       };
       REG_EVENT: value = next_event;

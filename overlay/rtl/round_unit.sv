@@ -4,11 +4,11 @@ module round_unit
   import zqsig_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
@@ -21,15 +21,20 @@ module round_unit
     input  logic    report_ready,
     output report_t report
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   localparam int ORDER_BITS = 40;  // RoundCommand
   localparam int VALUES_BITS = 24 * zqsig_config_pkg::LANES + 5;  // PackBeat
 
   round_cmd_t fields;
   report_cmd_t report_fields;
-  logic reader_room, kernel_room, writer_room, order_valid, order_ready, beat_valid, beat_ready;
-  logic values_valid, values_ready;
+  logic reader_room, kernel_room, writer_room, order_valid, order_ready, beat_valid, beat_room;
+  logic rounded_valid, rounded_room, values_valid, values_ready, verdict_valid, verdict_room;
+  delay_t rounded_delay, verdict_delay, delay;
+  report_t verdict;
   logic [ORDER_BITS-1:0] order;
-  logic [VALUES_BITS-1:0] values;
+  logic [VALUES_BITS-1:0] rounded, values;
   logic [1:0] word_valid, word_ready;
   word_t words[2];
   bytes_beat_t beat;
@@ -37,19 +42,18 @@ module round_unit
   assign fields = command;
   assign report_fields = command;
   wire unused_fields = ^{fields, report_fields};
-  assign command_ready = reader_room && kernel_room && writer_room;
-  wire push = command_valid && command_ready;
+  assign room = reader_room && kernel_room && writer_room;
   wire reporting = fields.op == OP_REPORT;
 
   operand_readers readers (
       .push   ({fields.addend != ADDEND_NONE, 1'b1} & {2{push && !reporting}}),
       .room   (reader_room),
-      .slots  ({fields.b, fields.a}),
+      .slots  ({slot_t'(fields.b), slot_t'(fields.a)}),
       .natural(fields.format != FORMAT_NONE),
       .*
   );
 
-  order_fifo #(
+  order_slot #(
       .WIDTH(ORDER_BITS)
   ) kernel_orders (
       .room(kernel_room),
@@ -70,8 +74,6 @@ module round_unit
   );
 
   zq_round round (
-      .clk,
-      .rst,
       .commands    (order),
       .commands_vld(order_valid),
       .commands_rdy(order_ready),
@@ -81,30 +83,62 @@ module round_unit
       .b           (words[1]),
       .b_vld       (word_valid[1]),
       .b_rdy       (word_ready[1]),
-      .out         (values),
-      .out_vld     (values_valid),
-      .out_rdy     (values_ready),
-      .reports     (report),
-      .reports_vld (report_valid),
-      .reports_rdy (report_ready)
+      .out         (rounded),
+      .out_vld     (rounded_valid),
+      .out_rdy     (rounded_room),
+      .out_delay   (rounded_delay),
+      .reports      (verdict),
+      .reports_vld  (verdict_valid),
+      .reports_rdy  (verdict_room),
+      .reports_delay(verdict_delay),
+      .*
+  );
+
+  fifo #(
+      .WIDTH($bits(report_t))
+  ) verdicts (
+      .room     (verdict_room),
+      .delay    (verdict_delay),
+      .push     (verdict_valid),
+      .in_data  (verdict),
+      .out_valid(report_valid),
+      .out_ready(report_ready),
+      .out_data (report),
+      .*
+  );
+
+  fifo #(
+      .WIDTH(VALUES_BITS),
+      .DEPTH(32)
+  ) between (
+      .room     (rounded_room),
+      .delay    (rounded_delay),
+      .push     (rounded_valid),
+      .in_data  (rounded),
+      .out_valid(values_valid),
+      .out_ready(values_ready),
+      .out_data (values),
+      .*
   );
 
   zq_pack pack (
-      .clk,
-      .rst,
       .in     (values),
       .in_vld (values_valid),
       .in_rdy (values_ready),
       .out    (beat),
       .out_vld(beat_valid),
-      .out_rdy(beat_ready)
+      .out_rdy(beat_room),
+      .out_delay(delay),
+      .*
   );
 
-  byte_writer writer (
+  byte_writer #(
+      .ORDERS(8)
+  ) writer (
       .room    (writer_room),
-      .address (fields.address),
+      .address (byte_address_t'(fields.address)),
       .in_valid(beat_valid),
-      .in_ready(beat_ready),
+      .in_room (beat_room),
       .in_data (beat),
       .*
   );

@@ -5,11 +5,11 @@ module sample_unit
     parameter bit HAS_BALL = 1'b0
 ) (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
     output logic        starved,
@@ -27,60 +27,41 @@ module sample_unit
     input  logic         gauss_ready,
     output string_beat_t string_beat
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   localparam int ORDER_BITS = 32;  // XofCommand
   localparam logic [9:0] GAUSS_WORDS = 640;
 
   zqsig_pkg::sample_cmd_t fields;
   logic reader_room, xof_room, decoder_room, order_valid, order_ready, seed_valid, seed_ready;
-  logic stream_valid, stream_ready, string_valid, string_ready;
+  logic stream_valid, stream_room, string_valid, string_ready;
+  delay_t delay;
   logic [ORDER_BITS-1:0] order;
   string_beat_t seed, stream;
-  logic route_room, to_gauss, unused_routed, gauss_mode, decode_ready, decode_done;
-  logic [3:0] unfinished;
 
   assign fields = command;
   wire unused_fields = ^{fields, seed.last};
   wire gauss = zqsig_config_pkg::RING512 != 0 && fields.format == zqsig_pkg::FORMAT_GAUSS;
   wire [9:0] words = gauss ? GAUSS_WORDS : 10'(fields.words);
-
-  // Commands must finish in order, so the two kinds are never under way together.
-  wire in_turn = zqsig_config_pkg::RING512 == 0 || gauss == gauss_mode || unfinished == 0;
-  assign command_ready = reader_room && xof_room && decoder_room && gauss_room && route_room &&
-      in_turn;
-  wire push = command_valid && command_ready;
   wire has_nonce = fields.format != zqsig_pkg::FORMAT_BALL;
 
+  assign room = reader_room && xof_room && decoder_room && gauss_room;
   assign gauss_push = push && gauss;
-  assign done = decode_done || gauss_done;
-  assign gauss_valid = string_valid && to_gauss;
-  assign string_ready = zqsig_config_pkg::RING512 != 0 && to_gauss ? gauss_ready : decode_ready;
 
-  always_ff @(posedge clk) begin
-    if (push) gauss_mode <= gauss;
-    if (push != done) unfinished <= push ? unfinished + 1'b1 : unfinished - 1'b1;
-    if (rst) unfinished <= '0;
-  end
-
-  order_fifo route (
-      .room     (route_room),
-      .in_data  (gauss),
-      .out_valid(unused_routed),
-      .out_ready(string_valid && string_ready && string_beat.last),
-      .out_data (to_gauss),
-      .*
-  );
-
-  byte_reader reader (
+  byte_reader #(
+      .COUNT_BITS(4)
+  ) reader (
       .room     (reader_room),
-      .address  (fields.address),
-      .words    (12'(fields.seed_words)),
+      .address  (byte_address_t'(fields.address)),
+      .words    (fields.seed_words),
       .out_valid(seed_valid),
       .out_ready(seed_ready),
       .out_data (seed),
       .*
   );
 
-  order_fifo #(
+  order_slot #(
       .WIDTH(ORDER_BITS)
   ) xof_orders (
       .room     (xof_room),
@@ -92,8 +73,6 @@ module sample_unit
   );
 
   zq_xof xof (
-      .clk,
-      .rst,
       .commands    (order),
       .commands_vld(order_valid),
       .commands_rdy(order_ready),
@@ -102,15 +81,16 @@ module sample_unit
       .seeds_rdy   (seed_ready),
       .out         (stream),
       .out_vld     (stream_valid),
-      .out_rdy     (stream_ready)
+      .out_rdy     (stream_room),
+      .out_delay   (delay),
+      .*
   );
 
   fifo #(
-      .WIDTH($bits(string_beat_t)),
-      .DEPTH(DATA_FIFO_DEPTH)
+      .WIDTH($bits(string_beat_t))
   ) between (
-      .in_valid (stream_valid),
-      .in_ready (stream_ready),
+      .room     (stream_room),
+      .push     (stream_valid),
       .in_data  (stream),
       .out_valid(string_valid),
       .out_ready(string_ready),
@@ -119,16 +99,17 @@ module sample_unit
   );
 
   string_decoder #(
-      .HAS_BALL(HAS_BALL)
+      .HAS_BALL  (HAS_BALL),
+      .HAS_BYPASS(zqsig_config_pkg::RING512 != 0)
   ) decoder (
-      .push        (push && !gauss),
       .room        (decoder_room),
-      .target      (fields.target),
+      .bypass      (gauss),
+      .target      (slot_t'(fields.target)),
       .format      (fields.format),
       .weight      (fields.nonce[6:0]),
-      .done        (decode_done),
-      .string_valid(string_valid && !(zqsig_config_pkg::RING512 != 0 && to_gauss)),
-      .string_ready(decode_ready),
+      .bypass_valid(gauss_valid),
+      .bypass_ready(gauss_ready),
+      .bypass_done (gauss_done),
       .*
   );
 endmodule

@@ -6,6 +6,7 @@ module sequencer
     input logic clk,
     input logic rst,
     input logic cancel,
+    input logic halt,
 
     input  logic               submit,
     input  logic        [15:0] submit_offset,
@@ -22,8 +23,8 @@ module sequencer
     input  logic        in_valid,
     input  logic [63:0] in_command,
 
-    output logic [UNITS-1:0] unit_valid,
-    input  logic [UNITS-1:0] unit_ready,
+    output logic [UNITS-1:0] unit_push,
+    input  logic [UNITS-1:0] unit_room,
     output logic [     63:0] unit_command[UNITS],
     input  logic [UNITS-1:0] unit_done,
     output logic [UNITS-1:0] unit_idle,
@@ -35,7 +36,7 @@ module sequencer
     output logic [63:0] barrier
 );
   logic bad_submission, bad_list_address, malformed, bad_transfer_address;
-  logic fetcher_idle, decoder_idle, scoreboard_idle;
+  logic fetcher_idle, decoder_idle, scoreboard_idle, room;
   logic command_valid, command_ready, decoded_valid, decoded_ready;
   logic [63:0] command;
   decoded_t decoded;
@@ -43,12 +44,15 @@ module sequencer
   logic [UNITS-1:0] push, rooms;
   ticket_t issued[UNITS], all_finished[UNITS];
 
-  assign bad_command = bad_submission || malformed;
-  assign bad_address = bad_list_address || bad_transfer_address;
-  assign idle = fetcher_idle && decoder_idle && scoreboard_idle && &unit_idle;
+  always_ff @(posedge clk) begin
+    bad_command <= bad_submission || (malformed && !halt);
+    bad_address <= bad_list_address || (bad_transfer_address && !halt);
+    idle <= fetcher_idle && decoder_idle && scoreboard_idle && &unit_idle;
+    room <= &rooms;
+  end
 
   list_fetcher fetcher (
-      .rst        (rst || cancel),
+      .rst        (cancel),
       .input_end  (window.input_end),
       .bad_address(bad_list_address),
       .idle       (fetcher_idle),
@@ -56,7 +60,7 @@ module sequencer
   );
 
   command_decoder decoder (
-      .rst        (rst || cancel),
+      .rst        (halt),
       .bad_command(malformed),
       .bad_address(bad_transfer_address),
       .idle       (decoder_idle),
@@ -64,24 +68,25 @@ module sequencer
   );
 
   scoreboard scoreboard (
-      .room(&rooms),
       .idle(scoreboard_idle),
       .*
   );
 
   for (genvar unit = 0; unit < UNITS; unit++) begin : g_unit
     if (!is_present(unit_t'(unit))) begin : g_absent
-      wire unused_port = ^{push[unit], unit_ready[unit], unit_done[unit], issued[unit]};
-      assign {unit_valid[unit], unit_command[unit], all_finished[unit]} = '0;
+      wire unused_port = ^{push[unit], unit_room[unit], unit_done[unit], issued[unit]};
+      assign {unit_push[unit], unit_command[unit], all_finished[unit]} = '0;
       assign {rooms[unit], unit_idle[unit], unit_busy[unit], unit_stalled[unit]} = 4'b1100;
     end else begin : g_present
-      command_queue queue (
+      command_queue #(
+          .OPERANDS(operands_of(unit_t'(unit)))
+      ) queue (
           .push         (push[unit]),
           .room         (rooms[unit]),
           .issued       (issued[unit]),
           .finished     (all_finished[unit]),
-          .command_valid(unit_valid[unit]),
-          .command_ready(unit_ready[unit]),
+          .unit_push    (unit_push[unit]),
+          .unit_room    (unit_room[unit]),
           .command      (unit_command[unit]),
           .done         (unit_done[unit]),
           .idle         (unit_idle[unit]),

@@ -1,15 +1,36 @@
 // What passes between the decoder, the scoreboard and the units' queues.
 package sequencer_pkg;
-  localparam int UNITS = 11;  // those with a queue; the wipe is counted as one more
+  localparam int UNITS = int'(zqsig_pkg::UNIT_WIPE);  // those with a queue; the wipe is counted as one more
 
   typedef logic [3:0] unit_t;
 
   function automatic logic is_present(unit_t unit);
+    if (unit == zqsig_pkg::UNIT_SAMPLE0) return zqsig_config_pkg::SAMPLERS > 0;
     if (unit == zqsig_pkg::UNIT_SAMPLE1) return zqsig_config_pkg::SAMPLERS > 1;
     if (unit == zqsig_pkg::UNIT_NTT512 || unit == zqsig_pkg::UNIT_COMBINE) begin
       return zqsig_config_pkg::RING512 != 0;
     end
     return 1'b1;
+  endfunction
+
+  // The bits of a command that its unit looks at. Its queue stores no others.
+  function automatic logic [63:0] operands_of(unit_t unit);
+    import zqsig_pkg::*;
+    localparam logic [63:0] OP = (1 << $bits(OP_LOAD)) - 1;
+    case (unit)
+      UNIT_LOAD: return LOAD_CMD_OPERANDS;
+      UNIT_STORE: return STORE_CMD_OPERANDS;
+      UNIT_HASH:
+      return OP | ABSORB_CMD_OPERANDS | SQUEEZE_CMD_OPERANDS |
+          (is_present(UNIT_SAMPLE0) ? '0 : SAMPLE_CMD_OPERANDS);
+      UNIT_UNPACK: return UNPACK_CMD_OPERANDS;
+      UNIT_NTT: return NTT_CMD_OPERANDS;
+      UNIT_MAC: return MAC_CMD_OPERANDS;
+      UNIT_ROUND: return OP | ROUND_CMD_OPERANDS | REPORT_CMD_OPERANDS;
+      UNIT_NTT512: return NTT512_CMD_OPERANDS;
+      UNIT_COMBINE: return OP | SPARSE_CMD_OPERANDS | COMBINE_CMD_OPERANDS;
+      default: return SAMPLE_CMD_OPERANDS;
+    endcase
   endfunction
 
   // Each unit numbers its commands, and finishes them in order.

@@ -3,11 +3,11 @@ module store_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
 
@@ -28,43 +28,58 @@ module store_unit
     output byte_read_t  read,
     input  byte_reply_t reply
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   zqsig_pkg::store_cmd_t fields;
-  logic reader_room, notice_room, notify, unused_last, unused_ordered;
-  logic [3:0] in_memory;  // and not yet done
+  logic request_room, reader_room, notice_room, notify, in_memory, unused_last, unused_ordered;
+  logic [3:0] unused_count;
 
   assign fields = command;
   wire unused_fields = ^fields;
-  wire room = reader_room && notice_room;
-  wire push = command_valid && command_ready;
-  assign request_valid  = command_valid && room;
-  assign request_offset = fields.offset;
-  assign request_words  = fields.words;
-  assign command_ready  = request_ready && room;
+  assign room = request_room && reader_room && notice_room;
+
+  order_slot #(
+      .WIDTH(28)
+  ) requests (
+      .room     (request_room),
+      .in_data  ({fields.offset, fields.words}),
+      .out_valid(request_valid),
+      .out_ready(request_ready),
+      .out_data ({request_offset, request_words}),
+      .*
+  );
 
   byte_reader reader (
       .room    (reader_room),
-      .address (fields.address),
+      .address (byte_address_t'(fields.address)),
       .words   (fields.words),
       .out_data({unused_last, out_bytes}),
       .*
   );
 
+  assign notice_valid = in_memory && notify;
+  wire finishes = in_memory && (!notify || notice_ready);
+
   order_fifo #(
-      .WIDTH(9)
+      .WIDTH(9),
+      .DEPTH(8)
   ) notices (
       .room     (notice_room),
       .in_data  ({fields.notify, fields.tag}),
       .out_valid(unused_ordered),
-      .out_ready(done),
+      .out_ready(finishes),
       .out_data ({notify, notice_tag}),
       .*
   );
 
-  assign notice_valid = in_memory != 0 && notify;
-  assign done = in_memory != 0 && (!notify || notice_ready);
+  tally unfinished (
+      .up   (written),
+      .down (finishes),
+      .count(unused_count),
+      .any  (in_memory),
+      .*
+  );
 
-  always_ff @(posedge clk) begin
-    if (written != done) in_memory <= written ? in_memory + 1'b1 : in_memory - 1'b1;
-    if (rst) in_memory <= '0;
-  end
+  always_ff @(posedge clk) done <= finishes && !rst;
 endmodule

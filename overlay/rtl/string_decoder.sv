@@ -1,16 +1,19 @@
-// Turns byte strings into polynomials in slots, one string for each command.
+// Turns byte strings into polynomials in slots, one string for each command. A string may instead
+// go to the ball sampler, or bypass both. Commands must finish in order, so no two of these three
+// ways are ever in use together.
 module string_decoder
   import memory_pkg::*;
 #(
-    parameter bit HAS_BALL = 1'b0,
-    parameter bit BUFFERED = 1'b0
+    parameter bit HAS_BALL   = 1'b0,
+    parameter bit HAS_BYPASS = 1'b0
 ) (
     input logic clk,
     input logic rst,
-    input logic scrub,
+    input logic wipe,
 
     input  logic        push,
     output logic        room,
+    input  logic        bypass,
     input  slot_t       target,
     input  logic  [3:0] format,
     input  logic  [6:0] weight,  // for the ball
@@ -21,123 +24,143 @@ module string_decoder
     output logic         string_ready,
     input  string_beat_t string_beat,
 
+    output logic bypass_valid,  // of string_beat
+    input  logic bypass_ready,
+    input  logic bypass_done,
+
     output poly_write_t write,
     input  logic        granted
 );
-  logic decode_room, ball_room, writer_room, order_valid, order_ready;
-  logic decode_in_valid, decode_in_ready, decode_out_valid, decode_out_ready;
-  logic beat_valid, beat_ready;
-  logic [3:0] order;
-  sample_beat_t decoded, beat;
+  typedef struct packed {
+    logic bypass;
+    logic ball;
+  } way_t;
 
-  wire for_ball = HAS_BALL && format == zqsig_pkg::FORMAT_BALL;
-  assign room = decode_room && ball_room && writer_room;
+  typedef struct packed {
+    way_t way;
+    slot_t target;
+    logic [6:0] operand;  // the weight, or the format
+  } order_t;
+
+  logic ordered, starting, kernel_room, writer_room, order_valid, decode_takes, ball_takes;
+  logic strings_due, unfinished, written, decode_ready, ball_ready, decoded_valid, shuffled_valid;
+  logic beat_room;
+  logic [2:0] unused_counts[2];
+  logic [6:0] operand;
+  delay_t delay;  // the decoder's, which is the longer
+  order_t next;
+  way_t way;
+  sample_beat_t decoded, shuffled;
+
+  wire for_ball = HAS_BALL && !bypass && format == zqsig_pkg::FORMAT_BALL;
+  wire to_ball = HAS_BALL && way.ball;
+  wire to_bypass = HAS_BYPASS && way.bypass;
 
   order_fifo #(
-      .WIDTH(4)
-  ) decode_orders (
-      .push     (push && !for_ball),
-      .room     (decode_room),
-      .in_data  (format),
-      .out_valid(order_valid),
-      .out_ready(order_ready),
-      .out_data (order),
+      .WIDTH($bits(order_t))
+  ) orders (
+      .in_data  ({HAS_BYPASS && bypass, for_ball, target, for_ball ? weight : 7'(format)}),
+      .out_valid(ordered),
+      .out_ready(starting),
+      .out_data (next),
       .*
   );
 
+  wire in_turn = !(HAS_BALL || HAS_BYPASS) || next.way == way || !(strings_due || unfinished);
+  wire writes = starting && !(HAS_BYPASS && next.way.bypass);
+
+  always_ff @(posedge clk) begin
+    starting <= !rst && ordered && !starting && kernel_room && writer_room && in_turn;
+    if (starting) way <= next.way;
+    if (rst) way <= '0;
+  end
+
+  tally #(
+      .BITS(3)
+  ) strings (
+      .up   (starting),
+      .down (string_valid && string_ready && string_beat.last),
+      .count(unused_counts[0]),
+      .any  (strings_due),
+      .*
+  );
+
+  tally #(
+      .BITS(3)
+  ) commands (
+      .up   (starting),
+      .down (done),
+      .count(unused_counts[1]),
+      .any  (unfinished),
+      .*
+  );
+
+  order_slot #(
+      .WIDTH(7)
+  ) kernel_orders (
+      .push     (writes),
+      .room     (kernel_room),
+      .in_data  (next.operand),
+      .out_valid(order_valid),
+      .out_ready(to_ball ? ball_takes : decode_takes),
+      .out_data (operand),
+      .*
+  );
+
+  // A kernel asks for words only while it has a command.
+  assign bypass_valid = string_valid && to_bypass && strings_due;
+  assign string_ready = decode_ready || ball_ready || (to_bypass && strings_due && bypass_ready);
+  assign done = written || bypass_done;
+
   zq_decode decode (
-      .clk,
-      .rst,
-      .commands    (order),
-      .commands_vld(order_valid),
-      .commands_rdy(order_ready),
+      .commands    (operand[3:0]),
+      .commands_vld(order_valid && !to_ball),
+      .commands_rdy(decode_takes),
       .in          (string_beat),
-      .in_vld      (decode_in_valid),
-      .in_rdy      (decode_in_ready),
+      .in_vld      (string_valid),
+      .in_rdy      (decode_ready),
       .out         (decoded),
-      .out_vld     (decode_out_valid),
-      .out_rdy     (decode_out_ready)
+      .out_vld     (decoded_valid),
+      .out_rdy     (beat_room),
+      .out_delay   (delay),
+      .*
   );
 
   if (HAS_BALL) begin : g_ball
-    logic weight_room, in_room, out_room, weight_valid, weight_ready, ball_in_ready, ball_out_valid;
-    logic string_to_ball, beat_from_ball, in_routed, out_routed;
-    logic [6:0] next_weight;
-    sample_beat_t shuffled;
-
-    assign ball_room = weight_room && in_room && out_room;
-
-    order_fifo #(
-        .WIDTH(7)
-    ) ball_orders (
-        .push     (push && for_ball),
-        .room     (weight_room),
-        .in_data  (weight),
-        .out_valid(weight_valid),
-        .out_ready(weight_ready),
-        .out_data (next_weight),
-        .*
-    );
-
-    // Two kernels share the input and the output, which both keep the order of the commands.
-    order_fifo in_route (
-        .room     (in_room),
-        .in_data  (for_ball),
-        .out_valid(in_routed),
-        .out_ready(string_valid && string_ready && string_beat.last),
-        .out_data (string_to_ball),
-        .*
-    );
-
-    order_fifo out_route (
-        .room     (out_room),
-        .in_data  (for_ball),
-        .out_valid(out_routed),
-        .out_ready(beat_valid && beat_ready && beat.last),
-        .out_data (beat_from_ball),
-        .*
-    );
+    delay_t unused_delay;
 
     zq_ball ball (
-        .clk,
-        .rst,
-        .commands    (next_weight),
-        .commands_vld(weight_valid),
-        .commands_rdy(weight_ready),
+        .commands    (operand),
+        .commands_vld(order_valid && to_ball),
+        .commands_rdy(ball_takes),
         .in          (string_beat),
-        .in_vld      (string_valid && string_to_ball),
-        .in_rdy      (ball_in_ready),
+        .in_vld      (string_valid),
+        .in_rdy      (ball_ready),
         .out         (shuffled),
-        .out_vld     (ball_out_valid),
-        .out_rdy     (beat_ready && beat_from_ball)
+        .out_vld     (shuffled_valid),
+        .out_rdy     (beat_room),
+        .out_delay   (unused_delay),
+        .*
     );
-
-    wire unused_routed = in_routed ^ out_routed;
-    assign decode_in_valid = string_valid && !string_to_ball;
-    assign string_ready = string_to_ball ? ball_in_ready : decode_in_ready;
-    assign decode_out_ready = beat_ready && !beat_from_ball;
-    assign beat_valid = beat_from_ball ? ball_out_valid : decode_out_valid;
-    assign beat = beat_from_ball ? shuffled : decoded;
   end else begin : g_no_ball
-    wire unused_weight = ^weight;
-    assign ball_room = 1'b1;
-    assign decode_in_valid = string_valid;
-    assign string_ready = decode_in_ready;
-    assign decode_out_ready = beat_ready;
-    assign beat_valid = decode_out_valid;
-    assign beat = decoded;
+    wire unused_weight = ^operand;
+    assign {ball_takes, ball_ready, shuffled, shuffled_valid} = '0;
   end
 
-  assign starved = beat_valid && beat.starved;
+  wire beat_valid = decoded_valid || shuffled_valid;
+  wire sample_beat_t beat = to_ball ? shuffled : decoded;
+
+  always_ff @(posedge clk) starved <= beat_valid && beat.starved && !rst;
 
   poly_writer #(
-      .BUFFERED(BUFFERED),
-      .NATURAL (1'b1)
+      .NATURAL(1'b1)
   ) writer (
+      .push    (writes),
       .room    (writer_room),
-      .slot    (target),
+      .slot    (next.target),
+      .done    (written),
+      .in_room (beat_room),
       .in_valid(beat_valid),
-      .in_ready(beat_ready),
       .in_data ({beat.last, 1'b1, beat.word}),
       .*
   );

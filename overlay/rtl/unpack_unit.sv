@@ -3,11 +3,11 @@ module unpack_unit
   import memory_pkg::*;
 (
     input logic clk,
-    input logic rst,
+    input logic halt,
     input logic scrub,
 
-    input  logic        command_valid,
-    output logic        command_ready,
+    input  logic        push,
+    output logic        room,
     input  logic [63:0] command,
     output logic        done,
     output logic        starved,
@@ -17,18 +17,20 @@ module unpack_unit
     output poly_write_t write,
     input  logic        granted
 );
+  logic rst, wipe;
+  unit_reset reset (.*);
+
   zqsig_pkg::unpack_cmd_t fields;
-  logic reader_room, decoder_room, string_valid, string_ready;
+  logic reader_room, decoder_room, string_valid, string_ready, unused_valid;
   string_beat_t string_beat;
 
   assign fields = command;
   wire unused_fields = ^fields;
-  assign command_ready = reader_room && decoder_room;
-  wire push = command_valid && command_ready;
+  assign room = reader_room && decoder_room;
 
   byte_reader reader (
       .room     (reader_room),
-      .address  (fields.address),
+      .address  (byte_address_t'(fields.address)),
       .words    (fields.words),
       .out_valid(string_valid),
       .out_ready(string_ready),
@@ -36,14 +38,15 @@ module unpack_unit
       .*
   );
 
-  // Of the decoders it is refused most often, and has no cycles to spare.
-  string_decoder #(
-      .BUFFERED(1'b1)
-  ) decoder (
-      .room  (decoder_room),
-      .target(fields.target),
-      .format(fields.format),
-      .weight('0),
+  string_decoder decoder (
+      .room        (decoder_room),
+      .bypass      (1'b0),
+      .target      (slot_t'(fields.target)),
+      .format      (fields.format),
+      .weight      ('0),
+      .bypass_valid(unused_valid),
+      .bypass_ready(1'b0),
+      .bypass_done (1'b0),
       .*
   );
 endmodule

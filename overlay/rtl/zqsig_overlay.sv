@@ -57,8 +57,8 @@ module zqsig_overlay
 
     output logic irq,
 
-    // For a simulator or a logic analyser. While `active` is low, nothing changes until the next
-    // register access. The others are indexed by enum unit.
+    // For a simulator or a logic analyser. While `active` is low, nothing that matters changes until
+    // the next register access. The others are indexed by enum unit.
     output logic        active,
     output logic [15:0] unit_busy,
     output logic [15:0] unit_stall
@@ -74,14 +74,14 @@ module zqsig_overlay
   window_reg_t window;
   event_reg_t next_event;
 
-  logic submit, cancel, bad_command, bad_address, starving, sequencer_idle;
-  logic barrier_valid, barrier_ready, report_valid, report_ready;
+  logic submit, cancel, halt, bad_command, bad_address, starving, sequencer_idle;
+  logic barrier_valid, barrier_ready, report_valid, report_ready, verdict_valid;
   logic [63:0] barrier, unit_command[UNITS];
-  logic [UNITS-1:0] unit_valid, unit_ready, unit_done, unit_idle, busy, stalled;
+  logic [UNITS-1:0] unit_push, unit_room, unit_done, unit_idle, busy, stalled;
   report_t report;
 
-  logic wipe_wanted, wipe_restart, wipe_done, wipe_polys, wipe_bytes, scrub;
-  wipe_cmd_t wipe_extent;
+  logic wipe_wanted, wipe_restart, wipe_done, wipe_polys, wipe_bytes, wiping_all;
+  logic scrub, scrub_store, was_reset;
   logic [POLY_ROW_BITS-1:0] poly_row;
   logic [BYTE_ROW_BITS-1:0] byte_row;
 
@@ -104,6 +104,7 @@ module zqsig_overlay
   assign active = !quiet_cycles[6];
 
   always_ff @(posedge clk) begin
+    was_reset <= rst;
     irq <= next_event.kind != EVENT_KIND_NONE;
     if (active) quiet_cycles <= quiet_cycles + 1'b1;
     if (rst || working || write || event_read) quiet_cycles <= '0;
@@ -125,15 +126,18 @@ module zqsig_overlay
   );
 
   wiper wiper (
-      .rst        (rst || wipe_restart),
+      .restart    (wipe_restart),
       .wanted     (wipe_wanted),
+      .everything (wiping_all),
+      .ntt512_busy(busy[UNIT_NTT512]),
       .stores_idle(unit_idle[UNIT_STORE]),
-      .extent     (wipe_extent),
+      .extent     (barrier),
       .done       (wipe_done),
       .*
   );
 
   sequencer sequencer (
+      .rst           (was_reset),
       .submit_offset (submission.offset),
       .submit_count  (submission.count),
       .idle          (sequencer_idle),
@@ -150,8 +154,5 @@ module zqsig_overlay
 
   dma dma (.*);
 
-  datapath datapath (
-      .rst(cancel || scrub),
-      .*
-  );
+  datapath datapath (.*);
 endmodule

@@ -6,7 +6,17 @@ import sys
 from pathlib import Path
 
 from .errors import FlowError
-from .flow import GENERATED, ROOT, contents, kernels, overlays, synthesise, write_whole
+from .flow import (
+    GENERATED,
+    KERNEL_FOLDER,
+    ROOT,
+    contents,
+    kernels,
+    overlays,
+    synthesise,
+    verilog_file,
+    write_whole,
+)
 
 
 def _update(target: Path, text: str | None, check: bool) -> bool:
@@ -19,22 +29,28 @@ def _update(target: Path, text: str | None, check: bool) -> bool:
         return False
     if text is None:
         target.unlink()
-        print(f"{shown}: removed, as its kernel is no longer listed")
+        print(f"{shown}: removed, as no overlay lists it")
     else:
         write_whole(target, text)
-        print(f"{shown}: written, pipeline depth {re.findall(r'stages: ([0-9]+)', text)[0]}")
+        depth = re.search(r"stages: ([0-9]+)", text)
+        print(f"{shown}: written" + (f", pipeline depth {depth[1]}" if depth else ""))
     return True
 
 
-def _build(overlay: str, name: str, check: bool) -> bool:
-    try:
+def _outputs(overlay: str, names: list[str]) -> dict[Path, str]:
+    """The Verilog of these kernels or, if none is named, of all the overlay's, and their list."""
+    flags, files = overlays()[overlay], {}
+    for name in contents()[overlay]:
         if name not in kernels():
             raise FlowError(f"overlay/overlays.toml lists {name}, but there is no hls/*/{name}.cpp")
-        text = synthesise(kernels()[name], overlays()[overlay])
-    except FlowError as error:
-        print(f"{error}\n({name} for {overlay})", file=sys.stderr)
-        return False
-    return _update(GENERATED / overlay / f"{name}.v", text, check)
+        if name in names or not names:
+            try:
+                files[verilog_file(kernels()[name], flags)] = synthesise(kernels()[name], flags)
+            except FlowError as error:
+                raise FlowError(f"{error}\n({name} for {overlay})") from None
+    if not names and overlay != "extra":
+        files[GENERATED / overlay / "kernels.txt"] = "".join(f"{path.name}\n" for path in files)
+    return files
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -51,15 +67,18 @@ def main(argv: list[str] | None = None) -> int:
     for name in names:
         if not any(name in listed[overlay] for overlay in chosen):
             parser.error(f"overlay/overlays.toml does not list {name} under {' or '.join(chosen)}")
+    files: dict[Path, str | None] = {}
+    if not names and not options.overlay:
+        files = dict.fromkeys(KERNEL_FOLDER.glob("*.v"))
+    try:
+        for overlay in chosen:
+            files |= _outputs(overlay, names)
+    except FlowError as error:
+        print(error, file=sys.stderr)
+        return 1
     good = True
-    for overlay in chosen:
-        for name in listed[overlay]:
-            if name in names or not names:
-                good &= _build(overlay, name, options.check)
-        for file in [] if names else sorted((GENERATED / overlay).glob("*.v")):
-            ours = "scripts/hlsflow" in file.read_text().partition("\n")[0]
-            if ours and file.stem not in listed[overlay]:
-                good &= _update(file, None, options.check)
+    for target, text in files.items():
+        good &= _update(target, text, options.check)
     for name in [] if names else kernels():
         if not any(name in members for members in listed.values()):
             print(f"overlay/overlays.toml does not list the kernel {name}", file=sys.stderr)

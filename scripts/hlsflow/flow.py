@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -22,6 +23,7 @@ else:
 
 ROOT = Path(__file__).resolve().parents[2]
 GENERATED = ROOT / "overlay" / "generated"
+KERNEL_FOLDER = GENERATED / "kernels"
 _CACHE = ROOT / "build" / "hlsflow"
 
 
@@ -55,6 +57,20 @@ def contents() -> dict[str, list[str]]:
     return {name: table["kernels"] for name, table in _tables().items()}
 
 
+def own_flags(source: Path, flags: Sequence[str]) -> list[str]:
+    """The flags without the parameters that the kernel does not use."""
+    includes = [flag for flag in flags if not flag.startswith("-D")]
+    unset = set(re.findall(r"\bZQ_\w+", frontend.preprocess(source, includes)))
+    return [flag for flag in flags if flag in includes or flag[2:].partition("=")[0] in unset]
+
+
+def verilog_file(source: Path, flags: Sequence[str]) -> Path:
+    """Where a kernel's Verilog is kept, such as ntt-lanes8.v. Overlays that agree share it."""
+    used = (flag[5:] for flag in own_flags(source, flags) if flag.startswith("-D"))
+    parts = [source.stem, *(parameter.lower().replace("=", "") for parameter in used)]
+    return KERNEL_FOLDER / f"{'-'.join(parts)}.v"
+
+
 def _cache_key(preprocessed: str, origin: str) -> str:
     digest = hashlib.sha256(f"{version('xls-python')}\n{origin}\n{preprocessed}".encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
@@ -65,6 +81,7 @@ def _cache_key(preprocessed: str, origin: str) -> str:
 def synthesise(source: Path, flags: Sequence[str]) -> str:
     """The Verilog of the function zq_<name> in the file <name>.cpp."""
     shown = source.relative_to(ROOT).as_posix() if source.is_relative_to(ROOT) else source.name
+    flags = own_flags(source, flags)
     origin = " ".join([shown, *(flag for flag in flags if flag.startswith("-D"))])
     preprocessed = frontend.preprocess(source, flags)
     cached = _CACHE / f"{source.stem}-{_cache_key(preprocessed, origin)}.v"

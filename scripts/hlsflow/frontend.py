@@ -17,14 +17,14 @@ _COMPILE = (
     *("-fno-threadsafe-statics", "-fconstexpr-steps=100000000", "-Werror=return-type"),
 )
 
-# These ask for what the flow does anyway: everything inlined, unrolled, in registers and reset.
+# These ask for what the flow does anyway: everything inlined, unrolled and in registers.
 _IMPLIED_PRAGMAS = {
     "aggregate": r"(?!.*compact=(byte|none)).*",
     "array_partition": r".*",
     "inline": r".*",
     "interface": r"(.* )?(mode=)?(ap_ctrl_none|ap_fifo|ap_hs|axis)( .*)?",
     "latency": r".*",
-    "reset": r"variable=\S+",
+    "dependence": r".* inter false",
     "unroll": r".*",
 }
 
@@ -51,13 +51,15 @@ def _rewrite_pragma(text: str, where: str) -> str:
     name, _, options = re.sub(r" ?= ?", "=", " ".join(text.lower().split())).partition(" ")
     if name == "pipeline" and re.fullmatch(r"(ii=1)? ?(style=(stp|flp|frp))?", options):
         return "__hls_pipeline();"
+    if reset := re.fullmatch(r"\s*(?i:reset\s+variable)\s*=\s*(\S+)\s*", text):
+        return f"__hls_reset(&{reset[1]}, sizeof {reset[1]});"
     if name in _IMPLIED_PRAGMAS and re.fullmatch(_IMPLIED_PRAGMAS[name], options):
         return ""
     raise FlowError(f"{where}: unsupported pragma: HLS {text.strip()}")
 
 
 def compile_to_llvm(preprocessed: str) -> str:
-    """Check the pragmas and compile. PIPELINE becomes a call, so that its place is known."""
+    """Check the pragmas and compile. PIPELINE and RESET become calls."""
     lines = preprocessed.split("\n")
     file, number = "", 0
     for index, line in enumerate(lines):

@@ -4,31 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 
 from .errors import FlowError
 from .graph import Node
-from .kernel import Kernel, Stream
-
-
-def stream_controls(stream: Stream) -> list[Node]:
-    """What must be known before a stream's transfer can happen."""
-    return [stream.wanted, stream.needed, *([] if stream.is_input else stream.data)]
+from .kernel import Kernel
 
 
 def schedule(kernel: Kernel) -> dict[Node, int]:
-    """The stage of each node that an output or a handshake depends on.
+    """The stage of each node that an output, a handshake or a RAM depends on.
 
-    A static variable is read in the stage that computes its next value, and a stream's signals
-    belong to the stage of its transfer.
+    A static variable is read in the stage that computes its next value.
     """
-    tied: dict[Node, Sequence[Node]] = {state.current: [state.next] for state in kernel.states}
-    for stream in kernel.streams:
-        tied[stream.partner] = stream_controls(stream)
-        if stream.is_input:
-            tied.update({field: [stream.partner] for field in stream.data})
-
-    def operands(node: Node) -> Sequence[Node]:
-        return tied.get(node, node.args)
+    tied = {state.current: [state.next] for state in kernel.states}
+    roots = [node for stream in kernel.streams for node in (stream.partner, *stream.controls)]
+    roots += [node for ram in kernel.rams for node in ram.controls]
 
     stages: dict[Node, int] = {}
-    for group in _cycles([stream.partner for stream in kernel.streams], operands):
+    for group in cycles(roots, lambda node: tied.get(node, node.args)):
         regs = [node for node in group if node.op == "reg"]
         if regs and len(group) > 1:
             where = kernel.reg_lines[min(regs, key=lambda node: node.serial)]
@@ -37,16 +26,25 @@ def schedule(kernel: Kernel) -> dict[Node, int]:
                 f"{where}: this reg() is in a feedback loop, which must close in one cycle"
                 + (f" (through {', '.join(names[:4])})" if names else "")
             )
-        ready = max((stages.get(x, 0) for node in group for x in operands(node)), default=0)
+        operands = (operand for node in group for operand in tied.get(node, node.args))
+        ready = max((stages.get(operand, 0) for operand in operands), default=0)
         stages.update(dict.fromkeys(group, ready + len(regs)))
-    if kernel.polls and any(stages.values()):
-        raise FlowError(
-            f"{kernel.polls[0]}: empty(), full() and write_nb() need a one-stage kernel"
-        )
+
+    for stream in kernel.streams:
+        if stream.at_once and any(stages[node] for node in stream.controls):
+            raise FlowError(
+                f"{stream.at_once}: only the first stage can wait, so reads and write_nb() belong"
+                " there"
+            )
+    for ram in kernel.rams:
+        if not ram.word or not ram.written:
+            raise FlowError(f"{ram.where}: a Ram must be both read and written")
+        if stages.get(ram.word, 0) > max(stages[node] for node in ram.controls):
+            raise FlowError(f"{ram.where}: a Ram cannot be written in a stage before its read")
     return stages
 
 
-def _cycles(roots: list[Node], operands: Callable[[Node], Sequence[Node]]) -> Iterator[list[Node]]:
+def cycles(roots: list[Node], operands: Callable[[Node], Sequence[Node]]) -> Iterator[list[Node]]:
     """Strongly connected components, operands first, by Gabow's path-based algorithm."""
     position: dict[Node, int] = {}  # in `open_nodes`, or -1 once yielded
     open_nodes: list[Node] = []

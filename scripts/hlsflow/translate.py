@@ -9,7 +9,7 @@ from .errors import FlowError, UnsupportedError
 from .frontend import STAND_INS
 from .graph import Node
 from .interpreter import Interpreter
-from .kernel import Kernel, State, Stream
+from .kernel import Kernel, Ram, State, Stream
 from .llvm import Leaf, Module, split, split_type
 from .logic import Graph
 from .memory import Address, Memory, Value, Variable, advance, as_node, as_pointer
@@ -37,6 +37,7 @@ class _Translator:
         self._states: dict[Variable, list[State]] = {}
         # A stream's variable holds one bit: whether this call has used the stream.
         self._streams: dict[Variable, Stream] = {}
+        self._rams: dict[Address, Ram] = {}
         self._pipelined = False
         self._declaration = ""
 
@@ -74,7 +75,7 @@ class _Translator:
         frames = reversed(self._interpreter.stack)
         places = (frame.location or _attachment(frame.function.header) for frame in frames)
         lines = (self._debug.line(place) for place in places if place)
-        ours = (os.path.relpath(STAND_INS), "/reg.hpp:", "/include/c++/")
+        ours = (os.path.relpath(STAND_INS), "/reg.hpp:", "/ram.hpp:", "/include/c++/")
         lines = (line for line in lines if not any(part in line for part in ours))
         return list(lines) or [self._debug.line(self._declaration)]
 
@@ -132,8 +133,9 @@ class _Translator:
         if name in ("__hls_read", "__hls_write"):
             return self._transfer(name == "__hls_read", arguments, path)
         if name == "__hls_poll":
-            self._kernel.polls.append(self._lines()[0])
-            return self._use_stream(arguments[0], as_node(arguments[1]).equals(1), path).partner
+            stream = self._use_stream(arguments[0], as_node(arguments[1]).equals(1), path)
+            stream.polled = True
+            return stream.partner
         if name == "__hls_pipeline":
             frame = self._interpreter.stack[-1]
             if frame.block != next(iter(frame.function.blocks)):
@@ -149,6 +151,13 @@ class _Translator:
                 raise UnsupportedError(text.decode())
         elif name == "__hls_reg":
             self._reg(arguments, path.memory)
+        elif name == "__hls_keep":
+            kept = self._word(arguments, path.memory)
+            self._set_word(arguments, path.memory, self._graph.node("keep", kept.width, kept))
+        elif name == "__hls_reset":
+            self._reset(arguments)
+        elif name in ("__hls_ram_read", "__hls_ram_write", "__hls_delay"):
+            self._use_ram(name, arguments, path)
         elif name.startswith(("llvm.memcpy.", "llvm.memmove.")):
             target, source = map(as_pointer, arguments[:2])
             path.memory.copy(target, source, _size(arguments[2]))
@@ -170,6 +179,47 @@ class _Translator:
                 self._kernel.reg_lines.setdefault(
                     part.args[0] if part.op == "sext" else part, where
                 )
+
+    def _word(self, arguments: list[Value], memory: Memory) -> Node:
+        """The scalars of the object that a pointer and a size name, side by side."""
+        start = as_pointer(arguments[0])
+        spans = memory.spans(start, _size(arguments[1]))
+        return self._graph.concat(as_node(memory.load(advance(start, at), n)) for at, n in spans)
+
+    def _set_word(self, arguments: list[Value], memory: Memory, word: Node) -> None:
+        start, low = as_pointer(arguments[0]), 0
+        for offset, bits in memory.spans(start, _size(arguments[1])):
+            memory.store(advance(start, offset), self._graph.slice(word, low, bits))
+            low += bits
+
+    def _reset(self, arguments: list[Value]) -> None:
+        start = arguments[0]
+        if not isinstance(start, Address) or start.variable not in self._states:
+            raise UnsupportedError("RESET must name a static variable")
+        for index, _ in start.variable.overlapping(start.offset, _size(arguments[1])):
+            self._states[start.variable][index].is_control = True
+
+    def _use_ram(self, hook: str, arguments: list[Value], path: Path) -> None:
+        graph, place, depth = self._graph, arguments[2], _size(arguments[3])
+        if not isinstance(place, Address) or place.variable not in self._states:
+            raise UnsupportedError("a Ram or a Delay must be one fixed static variable")
+        if place not in self._rams:
+            name = self._states[place.variable][0].name.partition(".")[0]
+            self._rams[place] = Ram(name, self._lines()[0], depth)
+            self._kernel.rams.append(self._rams[place])
+        ram, word = self._rams[place], self._word(arguments, path.memory)
+        reads, writes = hook != "__hls_ram_write", hook != "__hls_ram_read"
+        if (reads and ram.word) or (writes and ram.written):
+            raise UnsupportedError("a Ram has one read and one write in a call")
+        index = None
+        if hook != "__hls_delay":
+            index = graph.resize(as_node(arguments[4]), (depth - 1).bit_length())
+        if writes:
+            ram.enable, ram.address, ram.written = path.condition(graph), index, word
+        if reads:
+            operands = [index] if index else ram.controls
+            ram.word = graph.node("ram", word.width, *operands, value=self._kernel.rams.index(ram))
+            self._set_word(arguments, path.memory, ram.word)
 
     def _use_stream(self, pointer: Value, is_input: bool, path: Path) -> Stream:
         if not isinstance(pointer, Address) or pointer.variable not in self._streams:
@@ -195,8 +245,8 @@ class _Translator:
         stream.wanted = graph.binary("or", stream.wanted, condition)
         if blocking:
             stream.needed = graph.binary("or", stream.needed, condition)
-        elif not is_input:
-            self._kernel.polls.append(self._lines()[0])
+        if is_input or not blocking:
+            stream.at_once = self._lines()[0]
         for index, leaf in enumerate(stream.fields):
             at, word = advance(payload, leaf.offset), stream.data[index]
             held = as_node(memory.load(at, leaf.bits))

@@ -1,18 +1,22 @@
-"""Write a kernel's module: its registers and handshakes, around the logic from XLS."""
+"""Write a kernel's module: its registers and handshakes, around the logic from XLS.
+
+Only the first stage waits. A call that leaves it moves on one stage a cycle, with a valid bit.
+"""
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
 
 from . import datapath
 from .errors import FlowError
 from .graph import Node
-from .kernel import Stream
+from .kernel import Ram, Stream
 from .pipeline import Pipeline, Register
 
 _STYLE_WARNINGS = ("DECLFILENAME", "UNUSED", "WIDTH", "UNSIGNED", "CMPCONST", "VARHIDDEN")
+_DELAY_BITS = 8
 _OWN_NAMES = (
-    r"clk|rst|datapath|(valid|hold|fire|y)\d+|[ps]\d+_.*|.*_(vld|rdy|waits|field\d+)"
+    r"clk|rst|wipe|datapath|(valid|early|turn|y)\d+|[ckmps]\d+_.*"
+    r"|.*_(vld|rdy|delay|waits|field\d+)"
     r"|input|output|inout|reg|wire|logic|bit|byte|begin|end|event|table|config|string|time|type"
 )
 
@@ -35,6 +39,11 @@ def _all(terms: Iterable[str]) -> str:
     return "1'h0" if "1'h0" in kept else " && ".join(kept) or "1'h1"
 
 
+def _any(terms: Iterable[str]) -> str:
+    kept = [term for term in terms if term != "1'h0"]
+    return "1'h1" if "1'h1" in kept else " || ".join(kept) or "1'h0"
+
+
 def _width(stream: Stream) -> int:
     return sum(leaf.bits for leaf in stream.fields)
 
@@ -46,6 +55,8 @@ class _Writer:
         self._names = dict(pipeline.names)
         self._results: dict[Node, str] = {}  # what the logic must compute
         self._wires: list[str] = []
+        self._early: dict[str, str] = {}  # registers, by their input
+        self._counters: dict[tuple[int, str, str], str] = {}
         for stream in self._kernel.streams:
             self._name_inputs(stream)
 
@@ -65,61 +76,111 @@ class _Writer:
             return _literal(node.width, node.value)
         return self._names.get(node) or self._results.setdefault(node, f"y{len(self._results)}")
 
-    def _handshakes(self, stage: int) -> list[str]:
-        """A stage fires as a whole: all of its transfers happen in one cycle, or none does."""
-        pipeline = self._pipeline
-        streams = [s for s in self._kernel.streams if pipeline.stage(s.partner) == stage]
-        valid = f"valid{stage}" if stage else "1'h1"
-        later = [f"hold{stage + 1}"] if stage + 1 < pipeline.depth else []
-        lines = []
+    def _is_late(self, stream: Stream) -> bool:
+        """An output whose ready is a credit: it is taken as the call starts."""
+        return self._pipeline.stage(*stream.controls) > 0
+
+    def _handshakes(self) -> list[str]:
+        """A call starts as a whole: all transfers of its first stage happen, or none does."""
+        pipeline, streams, lines = self._pipeline, self._kernel.streams, []
         for stream in streams:
-            needed, wanted = (
-                self._use(pipeline.at(x, stage)) for x in (stream.needed, stream.wanted)
-            )
-            waits = _all([valid, needed, f"!{self._names[stream.partner]}"])
-            others = [f"{other.name}_waits" for other in streams if other is not stream]
-            offer = _all(["!rst", valid, wanted, *(f"!{name}" for name in others + later)])
-            self._wires.append(f"wire {stream.name}_waits;")
-            lines.append(f"assign {stream.name}_waits = {waits};")
-            lines.append(f"assign {stream.name}_{'rdy' if stream.is_input else 'vld'} = {offer};")
+            name, stage = stream.name, pipeline.stage(*stream.controls)
+            wanted = self._use(pipeline.at(stream.wanted, stage))
+            if stage:
+                needed = _literal(1, not stream.polled)
+                offer = _all([f"valid{stage}", wanted])
+                lines.append(f"assign {name}_delay = {_literal(_DELAY_BITS, stage)};")
+            else:
+                needed = self._use(pipeline.at(stream.needed, stage))
+                offer = _all([wanted, *(f"!{s.name}_waits" for s in streams if s is not stream)])
+            waits = _all([needed, f"!{self._names[stream.partner]}"])
+            self._wires.append(f"wire {name}_waits;")
+            lines.append(f"assign {name}_waits = {waits};")
+            lines.append(f"assign {name}_{'rdy' if stream.is_input else 'vld'} = {offer};")
             if not stream.is_input:
                 fields = [self._use(pipeline.at(field, stage)) for field in reversed(stream.data)]
-                lines.append(f"assign {stream.name} = {{{', '.join(fields)}}};")
-        causes = [f"{stream.name}_waits" for stream in streams] + later
-        lines.append(f"wire hold{stage} = {' || '.join(causes) or _literal(1, 0)};")
-        lines.append(f"wire fire{stage} = {_all([valid, f'!hold{stage}'])};")
+                lines.append(f"assign {name} = {{{', '.join(fields)}}};")
+        return [*lines, f"assign valid0 = {_all(f'!{s.name}_waits' for s in streams)};"]
+
+    def _when(self, condition: Node, stage: int, *, wiped: bool) -> str:
+        """A data register's enable or clear. It may have many loads, so it comes straight from a
+        register wherever it can be worked out in the stage before."""
+        wipe = "wipe" if wiped else "1'h0"
+        if condition.equals(0):
+            return wipe
+        early = self._pipeline.a_stage_early(condition) if stage else None
+        if not early:
+            return _any([wipe, _all([f"valid{stage}", self._use(condition)])])
+        coming = _any([wipe, _all(["!rst", f"valid{stage - 1}", self._use(early)])])
+        return self._early.setdefault(coming, f"early{len(self._early)}")
+
+    def _controls(self, register: Register) -> tuple[str, str]:
+        """The conditions under which it is cleared, and loaded."""
+        stage, clear, enable = register.stage, register.clear, register.enable
+        if register.is_control:
+            cleared, loaded = (_all([f"valid{stage}", self._use(x)]) for x in (clear, enable))
+            return _any(["rst", cleared]), loaded
+        return (
+            self._when(clear, stage, wiped=register.feeds_back),
+            self._when(enable, stage, wiped=not register.feeds_back),
+        )
+
+    def _registers(self) -> list[str]:
+        pipeline, lines = self._pipeline, []
+        groups: dict[tuple[str, str], list[Register]] = {}
+        for register in pipeline.delays:
+            groups.setdefault((self._use(register.clear), "1'h1"), []).append(register)
+        for register in pipeline.states:
+            groups.setdefault(self._controls(register), []).append(register)
+        for (clear, enable), group in groups.items():
+            opening = "begin" if enable == "1'h1" else f"if ({enable}) begin"
+            lines.append("always @(posedge clk)")
+            if clear != "1'h0":
+                lines.append(f"  if ({clear}) begin")
+                for r in group:
+                    initial = _literal(r.signal.width, r.initial)
+                    lines.append(f"    {self._names[r.signal]} <= {initial};")
+                opening = f"end else {opening}"
+            lines.append(f"  {opening}")
+            lines += [f"    {self._names[r.signal]} <= {self._use(r.data)};" for r in group]
+            lines.append("  end")
+        for stage in range(1, pipeline.depth):
+            lines.append(f"always @(posedge clk) valid{stage} <= valid{stage - 1} && !rst;")
         return lines
 
-    def _clocked(self, reset: str, enable: str, loads: list[tuple[str, str, str]]) -> list[str]:
-        """One always block. Each load is (register, value on reset, value when enabled)."""
-        return [
-            "always @(posedge clk)",
-            f"  if ({reset}) begin",
-            *(f"    {name} <= {initial};" for name, initial, _ in loads),
-            f"  end else if ({enable}) begin",
-            *(f"    {name} <= {data};" for name, _, data in loads),
-            "  end",
+    def _counter(self, bits: int, clear: str, enable: str) -> str:
+        if (bits, clear, enable) not in self._counters:
+            name = self._counters[bits, clear, enable] = f"turn{len(self._counters)}"
+            self._wires += [
+                f"reg {_range(bits)}{name};",
+                f"always @(posedge clk) if ({clear}) {name} <= 1'h0;"
+                f" else if ({enable}) {name} <= {name} + 1'h1;",
+            ]
+        return self._counters[bits, clear, enable]
+
+    def _ram(self, number: int, ram: Ram) -> list[str]:
+        """A wipe writes every address in turn."""
+        assert ram.word and ram.enable and ram.written
+        pipeline, name = self._pipeline, f"m{number}"
+        words, bits = f"{name}_{ram.name}", (ram.depth - 1).bit_length()
+        stage = pipeline.stage(*ram.controls)
+        enable = self._when(pipeline.at(ram.enable, stage), stage, wiped=True)
+        self._wires += [
+            '(* ram_style = "distributed" *)',
+            f"reg {_range(ram.word.width)}{words} [0:{ram.depth - 1}];",
+            f"wire {_range(ram.word.width)}{name}_word;",
         ]
-
-    def _load(self, register: Register) -> tuple[str, str, str]:
-        initial = _literal(register.signal.width, register.initial)
-        return self._names[register.signal], initial, self._use(register.data)
-
-    def _registers(self, stage: int) -> list[str]:
-        lines = []
-        if stage:
-            loads = [self._load(r) for r in self._pipeline.delays if r.stage == stage]
-            loads.insert(0, (f"valid{stage}", "1'h0", f"fire{stage - 1}"))
-            lines += self._clocked("rst", f"!hold{stage}", loads)
-
-        def controls(register: Register) -> tuple[str, str]:
-            return self._use(register.clear), self._use(register.enable)
-
-        states = sorted((r for r in self._pipeline.states if r.stage == stage), key=controls)
-        for (clear, enable), group in groupby(states, controls):
-            reset = "rst" if clear == "1'h0" else f"rst || ({_all([f'fire{stage}', clear])})"
-            lines += self._clocked(reset, _all([f"fire{stage}", enable]), [*map(self._load, group)])
-        return lines
+        if ram.address:
+            source = self._use(pipeline.at(ram.word.args[0], pipeline.stage(ram.word)))
+            turn = self._counter(bits, "!wipe", "1'h1")
+            target = f"wipe ? {turn} : {self._use(pipeline.at(ram.address, stage))}"
+        else:
+            source = target = self._counter(bits, "rst && !wipe", enable)
+        written = self._use(pipeline.at(ram.written, stage))
+        return [
+            f"assign {name}_word = {words}[{source}];",
+            f"always @(posedge clk) if ({enable}) {words}[{target}] <= {written};",
+        ]
 
     def _header(self, origin: str) -> list[str]:
         lines = [
@@ -128,7 +189,7 @@ class _Writer:
         ]
         for stream in self._kernel.streams:
             role = "input" if stream.is_input else "output"
-            stage, low = self._pipeline.stage(stream.partner), 0
+            stage, low = self._pipeline.stage(*stream.controls), 0
             lines += ["//", f"// {stream.name}: {role}, {_width(stream)} bits, stage {stage}"]
             for leaf in stream.fields:
                 lines.append(f"//   {f'[{low + leaf.bits - 1}:{low}]':<12}{leaf.name}")
@@ -136,21 +197,29 @@ class _Writer:
         return lines
 
     def _ports(self) -> str:
-        ports = ["input wire clk", "input wire rst"]
+        ports = ["input wire clk", "input wire rst", "input wire wipe"]
         for stream in self._kernel.streams:
             along, against = ("input", "output") if stream.is_input else ("output", "input")
             ports.append(f"{along} wire {_range(_width(stream))}{stream.name}")
             ports += [f"{along} wire {stream.name}_vld", f"{against} wire {stream.name}_rdy"]
+            if self._is_late(stream):
+                ports.append(f"output wire {_range(_DELAY_BITS)}{stream.name}_delay")
         return ",\n".join(f"  {port}" for port in ports)
 
     def text(self, origin: str) -> str:
         pipeline, name = self._pipeline, self._kernel.name
-        stages = range(pipeline.depth)
-        body = [line for stage in reversed(stages) for line in self._handshakes(stage)]
-        body += [line for stage in stages for line in self._registers(stage)]
+        body = self._handshakes() + self._registers()
+        for number, ram in enumerate(self._kernel.rams):
+            body += self._ram(number, ram)
+        body += [f"always @(posedge clk) {reg} <= {value};" for value, reg in self._early.items()]
+        body += [f"assign {self._names[w]} = {self._use(x)};" for w, x in pipeline.kept.items()]
         registers = [register.signal for register in pipeline.states + pipeline.delays]
-        declarations = [f"reg valid{stage};" for stage in stages[1:]]
+        declarations = ["wire valid0;", *(f"reg valid{n};" for n in range(1, pipeline.depth))]
+        declarations += [f"(* max_fanout = 256 *) reg {reg};" for reg in self._early.values()]
         declarations += [f"reg {_range(r.width)}{self._names[r]};" for r in registers]
+        declarations += [
+            f"(* keep *) wire {_range(w.width)}{self._names[w]};" for w in pipeline.kept
+        ]
         declarations += [f"wire {_range(n.width)}{wire};" for n, wire in self._results.items()]
         logic = ""
         if self._results:

@@ -16,6 +16,8 @@ def header(description: Description) -> str:
         groups[f"Enum {enum.name}"] = [
             (f"{enum.name}_{m.name}", str(m.value)) for m in enum.members
         ]
+    if widths := ", ".join(map(str, description.format_bits)):
+        groups["Bits in a field, by format"] = [("format_bits", f"{{{widths}}}")]
     for register in description.registers:
         place = [(f"reg_{register.name}", f"0x{register.offset:02X}u")]
         if register.entries > 1:

@@ -1,5 +1,6 @@
 """What the writers need of the SystemRDL description."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,12 @@ class Member:
     name: str
     value: int
     text: str
+
+    @property
+    def bits(self) -> int:
+        """A format's width, which its description gives as "4 bits"; 0 if it gives none."""
+        found = re.search(r"(\d+) bits?\b", self.text)
+        return int(found[1]) if found else 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,13 @@ class Description:
     enums: list[Enum]
     registers: list[Word]
     commands: list[Word]
+
+    @property
+    def format_bits(self) -> list[int]:
+        """The width of each format's fields, by the format's number."""
+        formats = [enum for enum in self.enums if enum.name == "format"]
+        widths = {member.value: member.bits for enum in formats for member in enum.members}
+        return [widths.get(value, 0) for enum in formats for value in range(1 << enum.width)]
 
     def opcode(self, command: Word) -> int:
         members = [member for enum in self.enums if enum.name == "op" for member in enum.members]

@@ -21,7 +21,13 @@ def package(description: Description) -> str:
             if field.reset is not None
         ]
         groups.append(lines + _struct(register, "reg"))
-    groups += [_struct(command, "cmd") for command in description.commands]
+    if widths := ", ".join(map(str, description.format_bits)):
+        count = len(description.format_bits)
+        groups.append([f"localparam logic [4:0] FORMAT_BITS[{count}] = '{{{widths}}};"])
+    for command in description.commands:
+        named = sum(((1 << f.width) - 1) << f.low for f in command.fields if f.enum != "op")
+        operands = _constant(f"{command.name}_cmd_operands", command.width, named)
+        groups.append([*_struct(command, "cmd"), operands])
     return _package("zqsig_pkg", "overlay/zqsig.rdl", groups)
 
 

@@ -21,7 +21,7 @@ MARK_REGISTERS = (
     "flatten -noscopeinfo",
     "json -o registers.json t:$*dff* %co1:+[Q]",
     "setattr -set keep 1 a:keep %ci1:+[Q] t:$*dff* %i",
-    "setattr -unset keep w:*",
+    "setattr -unset keep t:$*dff* %co1:+[Q] w:* %i",  # other kept wires bound the LUTs
 )
 
 # ABC takes two kinds of LUT for free: the read of a LUT RAM or a shift register, and an inverter
@@ -134,6 +134,7 @@ TO_GATES = (
     "techmap -map taps.v t:$*dff* %co1:+[Q] w:* %i %co1:+$bmux[A] t:$bmux %i",
     f"{_SYNTH} -run :map_luts",
     "opt_expr -mux_undef -noclkinv",
+    "opt_merge",  # or each flip-flop with an active-low control has an inverter of its own
     "splitnets t:$_NOT_ %x1 w:* %i",
     "opt_clean",
 )

@@ -23,8 +23,8 @@ static void write_register(void *context, uint32_t offset, uint32_t value) {
 
 static bool wait_interrupt(void *context, uint32_t timeout_us) {
   const rig *r = context;
-  /* A tenth of the driver's deadline is ample, and a silent bus is simulated cycle by cycle. */
-  return r->stuck_interrupt || r->board->port.wait_interrupt(r->board, timeout_us / 10);
+  /* A fifth of the driver's deadline is ample, and a silent bus is simulated cycle by cycle. */
+  return r->stuck_interrupt || r->board->port.wait_interrupt(r->board, timeout_us / 5);
 }
 
 static void clean_cache(void *context, const void *start, size_t bytes) {

@@ -23,13 +23,10 @@ def verilog_sources(overlay: str, verilog: Path | None = None) -> list[Path]:
     root = (verilog or source_root() / "overlay").absolute()
     if not (root / "generated" / overlay).is_dir():
         raise DeviceError(f"{root} has no Verilog for the {overlay} overlay")
-    patterns = (
-        "generated/*.sv",
-        f"generated/{overlay}/*.sv",
-        f"generated/{overlay}/*.v",
-        "rtl/*.sv",
-    )
+    patterns = ("generated/*.sv", f"generated/{overlay}/*.sv", "rtl/*.sv")
     files = [path for pattern in patterns for path in sorted(root.glob(pattern))]
+    for listing in root.glob(f"generated/{overlay}/kernels.txt"):
+        files += [root / "generated/kernels" / name for name in listing.read_text().split()]
     return sorted(files, key=lambda path: not path.name.endswith("_pkg.sv"))
 
 

@@ -2,9 +2,11 @@
 package zqsig_config_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam int LANES = 2;
-  localparam int SAMPLERS = 1;
+  localparam int SAMPLERS = 0;
   localparam int BANKS = 4;
-  localparam int COPIES = 1;
+  localparam int SLOTS = 128;
+  localparam int PAGES = 128;
+  localparam int QUEUE_DEPTH = 512;
   localparam int RING512 = 0;
   /* verilator lint_on UNUSEDPARAM */
 endpackage

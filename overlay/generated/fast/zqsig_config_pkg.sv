@@ -4,7 +4,9 @@ package zqsig_config_pkg;
   localparam int LANES = 8;
   localparam int SAMPLERS = 2;
   localparam int BANKS = 4;
-  localparam int COPIES = 2;
+  localparam int SLOTS = 256;
+  localparam int PAGES = 128;
+  localparam int QUEUE_DEPTH = 512;
   localparam int RING512 = 1;
   /* verilator lint_on UNUSEDPARAM */
 endpackage
