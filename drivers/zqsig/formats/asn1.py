@@ -55,7 +55,7 @@ def _element(data: memoryview, depth: int, numbers: Iterator[int]) -> Element | 
     if depth > MAX_DEPTH:
         raise InvalidKey(f"its DER is nested more than {MAX_DEPTH} deep")
     parts, at = [], start
-    while data[at : at + 2] != b"\0\0" if is_open else at < end:
+    while bytes(data[at : at + 2]) != b"\0\0" if is_open else at < end:
         if (part := _element(data[at:end], depth + 1, numbers)) is None:
             return None
         parts.append(part)
