@@ -95,7 +95,8 @@ def test_a_halt_wipes_all_memory_and_the_logic(boot, trials, core):
     ask(board, "s")
     assert contents(places) == {0x5A} and len(contents(stacks)) > 2
     board.write(b"h", time.monotonic() + TIMEOUT)
-    eventually(lambda: contents(places + stacks) == {0})
+    eventually(lambda: contents(places[:1]) == {0})  # it answers only once it sleeps
+    assert contents(places + stacks) == {0}
     if core == "a9":
         assert board.command("last-write", TIMEOUT) == [0x0C, 1]  # control.wipe
 
