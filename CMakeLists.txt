@@ -47,7 +47,7 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_ffi.py" DESTINATION zqsig)
 install(DIRECTORY pynq-notebooks/ DESTINATION zqsig_notebooks
         FILES_MATCHING PATTERN *.ipynb PATTERN .ipynb_checkpoints EXCLUDE)
 
-# What a virtual board is built from, where zqsig/_sources.py looks for it.
+# What a virtual board is built from, where zqsig/core/sources.py looks for it.
 if(NOT SKBUILD_STATE STREQUAL editable)
   install(DIRECTORY ps-firmware overlay DESTINATION zqsig/_carried
           PATTERN formal EXCLUDE PATTERN __pycache__ EXCLUDE)

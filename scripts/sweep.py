@@ -12,7 +12,7 @@ from scripts.hlsflow.errors import FlowError
 from scripts.regmap import systemverilog
 from scripts.synth import mapping, sources
 from scripts.synth.tools import SynthesisError, Workshop
-from zqsig.ablation.plan import DEFAULT_SCHEMES, Design, Plan
+from zqsig.bench.ablation.plan import DEFAULT_SCHEMES, Design, Plan
 from zqsig.cli import ablation
 from zqsig.errors import DeviceError
 from zqsig.schemes import scheme_named

@@ -8,8 +8,12 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from zqsig.device import Device as Device
-    from zqsig.device import open_device as open_device
+    from zqsig.core.names import DeviceName as DeviceName
+    from zqsig.core.names import HashName as HashName
+    from zqsig.core.names import KemName as KemName
+    from zqsig.core.names import SchemeName as SchemeName
+    from zqsig.device.base import Device as Device
+    from zqsig.device.base import open_device as open_device
     from zqsig.errors import DeviceError as DeviceError
     from zqsig.errors import InvalidKey as InvalidKey
     from zqsig.errors import InvalidSignature as InvalidSignature
@@ -17,45 +21,41 @@ if TYPE_CHECKING:
     from zqsig.errors import PoolEmpty as PoolEmpty
     from zqsig.errors import Refused as Refused
     from zqsig.errors import ZqsigError as ZqsigError
-    from zqsig.kem_keys import KemPrivateKey as KemPrivateKey
-    from zqsig.kem_keys import KemPublicKey as KemPublicKey
-    from zqsig.keys import PrivateKey as PrivateKey
-    from zqsig.keys import PublicKey as PublicKey
-    from zqsig.loading import load_private_key as load_private_key
-    from zqsig.loading import load_public_key as load_public_key
-    from zqsig.names import DeviceName as DeviceName
-    from zqsig.names import HashName as HashName
-    from zqsig.names import KemName as KemName
-    from zqsig.names import SchemeName as SchemeName
-    from zqsig.online import OnlineSigner as OnlineSigner
+    from zqsig.keys.kem import KemPrivateKey as KemPrivateKey
+    from zqsig.keys.kem import KemPublicKey as KemPublicKey
+    from zqsig.keys.loading import load_private_key as load_private_key
+    from zqsig.keys.loading import load_public_key as load_public_key
+    from zqsig.keys.online import OnlineSigner as OnlineSigner
+    from zqsig.keys.signing import PrivateKey as PrivateKey
+    from zqsig.keys.signing import PublicKey as PublicKey
     from zqsig.vault.client import Vault as Vault
     from zqsig.vault.tokens import Token as Token
 
     __version__: str
 
 _MODULES = {
-    "Device": "zqsig.device",
+    "Device": "zqsig.device.base",
     "DeviceError": "zqsig.errors",
-    "DeviceName": "zqsig.names",
-    "HashName": "zqsig.names",
+    "DeviceName": "zqsig.core.names",
+    "HashName": "zqsig.core.names",
     "InvalidKey": "zqsig.errors",
     "InvalidSignature": "zqsig.errors",
     "InvalidToken": "zqsig.errors",
-    "KemName": "zqsig.names",
-    "KemPrivateKey": "zqsig.kem_keys",
-    "KemPublicKey": "zqsig.kem_keys",
-    "OnlineSigner": "zqsig.online",
+    "KemName": "zqsig.core.names",
+    "KemPrivateKey": "zqsig.keys.kem",
+    "KemPublicKey": "zqsig.keys.kem",
+    "OnlineSigner": "zqsig.keys.online",
     "PoolEmpty": "zqsig.errors",
-    "PrivateKey": "zqsig.keys",
-    "PublicKey": "zqsig.keys",
+    "PrivateKey": "zqsig.keys.signing",
+    "PublicKey": "zqsig.keys.signing",
     "Refused": "zqsig.errors",
-    "SchemeName": "zqsig.names",
+    "SchemeName": "zqsig.core.names",
     "Token": "zqsig.vault.tokens",
     "Vault": "zqsig.vault.client",
     "ZqsigError": "zqsig.errors",
-    "load_private_key": "zqsig.loading",
-    "load_public_key": "zqsig.loading",
-    "open_device": "zqsig.device",
+    "load_private_key": "zqsig.keys.loading",
+    "load_public_key": "zqsig.keys.loading",
+    "open_device": "zqsig.device.base",
 }
 __all__ = list(_MODULES)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, IntFlag, auto
 from pathlib import Path
 
-from zqsig.algorithms import choose
-from zqsig.arguments import as_instance
+from zqsig.core.algorithms import choose
+from zqsig.core.arguments import as_instance
 
 
 class Offload(IntFlag):

@@ -15,7 +15,7 @@ from scripts.figures.sheet import (
     synthesised,
     table,
 )
-from zqsig.ablation import published
+from zqsig.bench.ablation import published
 from zqsig.bench.area import equivalent_slices
 from zqsig.toolchain import facts
 

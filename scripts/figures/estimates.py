@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from zqsig.ablation.estimates import CARRIED, KEY_FIELDS, is_compared
-from zqsig.ablation.plan import SIMULATOR
+from zqsig.bench.ablation.estimates import CARRIED, KEY_FIELDS, is_compared
+from zqsig.bench.ablation.plan import SIMULATOR
 
 
 def carry(report: dict[str, Any]) -> None:

@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape
 
 from scripts.common.overlays import OVERLAYS
 from scripts.figures.sheet import Sheet
-from zqsig.ablation import published
-from zqsig.ablation.wording import number
+from zqsig.bench.ablation import published
+from zqsig.bench.ablation.wording import number
 
 SCHEME = "ml-dsa-44"
 SETTINGS = {  # by their names in the ablation

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scripts.common.paths import ROOT
-from zqsig.ablation.estimates import sources_digest
+from zqsig.bench.ablation.estimates import sources_digest
 from zqsig.bench.digest import files_digest
 
 PATH = Path(__file__).with_name("record.json")

@@ -4,7 +4,7 @@ from scripts.common.overlays import OVERLAYS
 from scripts.figures import measurements
 from scripts.figures.record import key
 from scripts.figures.sheet import NONE, Sheet, area_cells, cell, cells, synthesised, table
-from zqsig.ablation.wording import number
+from zqsig.bench.ablation.wording import number
 from zqsig.bench.area import current_record, equivalent_slices
 from zqsig.bench.streams import PUBLISHED
 

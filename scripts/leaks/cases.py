@@ -3,7 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
 from zqsig.schemes import KEMS
 
 _SECRET_BYTES = 64

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from zqsig.ablation.split import PARTS
+from zqsig.bench.ablation.split import PARTS
 from zqsig.cli import main
 
 TINY = "--scheme ml-dsa-44 --overlay fast --runs 2"

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from zqsig.ablation import area, page, report, split
-from zqsig.ablation.estimates import Estimates
-from zqsig.ablation.plan import CORTEX_MHZ, Group, Outcome, Plan
-from zqsig.ablation.results import standard_error
-from zqsig.ablation.summary import OPERATIONS, Report
-from zqsig.ablation.wording import duration, factor, number
+from zqsig.bench.ablation import area, page, report, split
+from zqsig.bench.ablation.estimates import Estimates
+from zqsig.bench.ablation.plan import CORTEX_MHZ, Group, Outcome, Plan
+from zqsig.bench.ablation.results import standard_error
+from zqsig.bench.ablation.summary import OPERATIONS, Report
+from zqsig.bench.ablation.wording import duration, factor, number
 from zqsig.bench.figures import Series
 from zqsig.cli import ablation_tables
 from zqsig.schemes import scheme_named

@@ -3,9 +3,9 @@
 import subprocess
 
 from scripts import sweep
-from zqsig.ablation import page, plots
-from zqsig.ablation.plan import Design, Outcome, Plan
-from zqsig.ablation.summary import OPERATIONS, Report
+from zqsig.bench.ablation import page, plots
+from zqsig.bench.ablation.plan import Design, Outcome, Plan
+from zqsig.bench.ablation.summary import OPERATIONS, Report
 from zqsig.bench.figures import Series
 from zqsig.schemes import scheme_named
 from zqsig.toolchain.model import TOP, verilog_sources

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from zqsig.bench.host import pinned
+from zqsig.bench.meters.host import pinned
 from zqsig.cli import main
 
 COMPARE = ["bench", "--scheme", "glp-i", "--runs", "2", "--compare"]

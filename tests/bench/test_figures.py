@@ -8,7 +8,7 @@ import pytest
 
 from scripts.common.paths import ROOT
 from zqsig.bench.figures import Series
-from zqsig.bench.host import HostBench
+from zqsig.bench.meters.host import HostBench
 from zqsig.bench.timeline import bars
 from zqsig.bench.workload import Step
 from zqsig.bench.workloads import workload_of

@@ -9,8 +9,8 @@ import zqsig
 from tests.bliss import model
 from tests.bliss.model import N, Q
 from tests.bliss.native import BAD_KEY, INVALID_SIGNATURE, OK, Bliss
-from zqsig.algorithms import HASHES
-from zqsig.messages import Form, Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
 from zqsig.schemes import SCHEMES
 
 each_level = pytest.mark.parametrize("chosen", model.SETS[:3], ids=str)

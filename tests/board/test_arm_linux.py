@@ -12,10 +12,10 @@ from tests.support import builds
 from tests.support.harness import cases_in, run
 from tests.support.paths import ROOT
 from zqsig import DeviceError, InvalidSignature, PrivateKey
-from zqsig._native import ffi, lib
-from zqsig.device import Device
-from zqsig.link.protocol import Reply
+from zqsig.core.native import ffi, lib
+from zqsig.device.base import Device
 from zqsig.overlay.simulated import model_of
+from zqsig.protocol import Reply
 from zqsig.settings import Settings
 
 COMPILER = "arm-linux-gnueabihf-gcc"

@@ -11,8 +11,8 @@ import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
 from zqsig import DeviceError, PrivateKey
-from zqsig._native import lib
 from zqsig.cli import doctor
+from zqsig.core.native import lib
 from zqsig.overlay import bitstream, open_overlay, simulated
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from zqsig import DeviceError
-from zqsig._native import ffi, lib
+from zqsig.core.native import ffi, lib
 from zqsig.overlay import boards, ip, open_overlay, simulated
 from zqsig.overlay.description import ENUMS, REGISTERS
 

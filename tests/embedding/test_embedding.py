@@ -13,7 +13,7 @@ import pytest
 
 from tests.package import reference
 from tests.support.paths import ROOT
-from zqsig._native import ffi, lib
+from zqsig.core.native import ffi, lib
 from zqsig.toolchain.tools import require
 
 PAGE = (ROOT / "docs" / "embedding.md").read_text()

@@ -9,7 +9,7 @@ import pytest
 from tests.firmware.running import Qemu, virtual_board
 from zqsig import InvalidSignature, InvalidToken, PrivateKey, Refused, Token, Vault, open_device
 from zqsig.kat import run_case
-from zqsig.keys import framing_for
+from zqsig.keys.signing import framing_for
 from zqsig.schemes import SCHEMES
 from zqsig.toolchain.cores import CHIPS
 

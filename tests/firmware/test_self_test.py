@@ -6,8 +6,8 @@ import pytest
 
 from tests.firmware.running import symbols, virtual_board
 from zqsig import DeviceError, PrivateKey, Vault
-from zqsig._native import lib
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
+from zqsig.core.native import lib
 from zqsig.schemes import SCHEMES
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-44", bytes(32))

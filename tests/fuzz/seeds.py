@@ -13,7 +13,7 @@ from tests.fuzz.der_tree import OCTETS, SEQUENCE, element
 from tests.fuzz.files import ENCRYPT, PASSWORD, RESPELL, SPELLINGS, quick
 from zqsig import KemPrivateKey, PrivateKey
 from zqsig.formats import der, encryption, pem
-from zqsig.link.protocol import number
+from zqsig.protocol import number
 
 FLIP, EDIT_KINDS = 0, 8  # as in fuzz.c
 FILED_SCHEMES = ("ml-dsa-44", "bliss-b-i", "glp-i")

@@ -6,10 +6,10 @@ from unittest.mock import patch
 from tests.sim.conversation import CONVERSATION, KEYS, MESSAGE, SIGNATURE
 from tests.stream import wire
 from zqsig import PrivateKey
-from zqsig.algorithms import HASHES
-from zqsig.host import HostDevice
-from zqsig.link.protocol import NONCE_BYTES, Request, string
-from zqsig.messages import Form, Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.device.host import HostDevice
+from zqsig.protocol import NONCE_BYTES, Request, string
 from zqsig.schemes import bliss, glp, kem, mldsa
 from zqsig.vault.layout import ROLES
 from zqsig.vault.tokens import Token

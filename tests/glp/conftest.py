@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from zqsig import _ffi
-from zqsig._native import ffi, lib
+from zqsig.core.native import ffi, lib
 
 _LIBRARY = ctypes.CDLL(str(Path(_ffi.__file__).with_name("libzqsig.so")))
 

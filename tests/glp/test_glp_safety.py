@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import builds
 from tests.support.harness import STRICT, VALGRIND, cases_in, run
-from zqsig._native import lib
+from zqsig.core.native import lib
 from zqsig.sim import bare
 from zqsig.toolchain.cores import CORES
 

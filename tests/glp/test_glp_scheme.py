@@ -7,7 +7,7 @@ import pytest
 
 import zqsig
 from tests.glp import model
-from zqsig.messages import Framing
+from zqsig.core.messages import Framing
 from zqsig.schemes import SCHEMES
 
 GLP = SCHEMES["glp-i"]

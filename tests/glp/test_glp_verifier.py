@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.glp.model import L, N, P, fitted, pack_public
-from zqsig._native import lib
+from zqsig.core.native import lib
 
 OK, INVALID, BAD_KEY = lib.ZQSIG_OK, lib.ZQSIG_INVALID_SIGNATURE, lib.ZQSIG_BAD_KEY
 MESSAGE = b"message"

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.armv7m.fixtures import byte_core, chance, core
-from zqsig.host import HostDevice
+from zqsig.device.host import HostDevice
 
 __all__ = ["byte_core", "chance", "core"]
 

@@ -9,9 +9,9 @@ import pytest
 import zqsig
 from tests.kem.model import MODELS, shake
 from zqsig import InvalidKey, KemPrivateKey, KemPublicKey
-from zqsig._native import lib
+from zqsig.core.native import lib
 from zqsig.kat import run_case
-from zqsig.link.protocol import Request, string
+from zqsig.protocol import Request, string
 from zqsig.schemes import KEMS
 
 pytestmark = pytest.mark.filterwarnings("ignore:NewHope")

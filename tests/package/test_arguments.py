@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.package.reference import noise
-from zqsig.arguments import PIECE_BYTES, as_bytes, as_flag, as_integer, pieces_of
+from zqsig.core.arguments import PIECE_BYTES, as_bytes, as_flag, as_integer, pieces_of
 
 
 def mapped(data):

@@ -13,10 +13,10 @@ import pytest
 import zqsig
 from tests.package.reference import SEED, noise
 from zqsig import InvalidKey, InvalidSignature, PrivateKey, PublicKey
+from zqsig.core.messages import WHOLE_MESSAGE_BYTES
+from zqsig.device.host import HostDevice
 from zqsig.formats import der
-from zqsig.host import HostDevice
 from zqsig.kat import run_case
-from zqsig.messages import WHOLE_MESSAGE_BYTES
 from zqsig.schemes import SCHEMES, bliss
 from zqsig.settings import LEAKY_SAMPLERS
 
@@ -108,7 +108,7 @@ def test_every_device_gives_the_bytes_of_the_host(place, full):
 def test_a_message_in_pieces_is_signed_as_if_whole(key, hash, monkeypatch):
     message = noise(WHOLE_MESSAGE_BYTES + 1)
     in_pieces = key.sign([message[:7], b"", message[7:]], hash=hash, deterministic=True)
-    monkeypatch.setattr("zqsig.messages.WHOLE_MESSAGE_BYTES", len(message))
+    monkeypatch.setattr("zqsig.core.messages.WHOLE_MESSAGE_BYTES", len(message))
     assert key.sign(message, hash=hash, deterministic=True) == in_pieces
 
 

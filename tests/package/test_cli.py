@@ -13,7 +13,7 @@ from tests.package import reference
 from tests.package.reference import SEED, framed
 from zqsig import DeviceError, PrivateKey, load_private_key
 from zqsig.cli import console
-from zqsig.host import HostDevice
+from zqsig.device.host import HostDevice
 
 PUBLIC, PRIVATE = reference.key_pair("ml-dsa-44")
 MESSAGE = b"line one\r\n\xff\x00"

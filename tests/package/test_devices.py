@@ -7,8 +7,8 @@ import pytest
 
 from tests.package import reference
 from tests.package.reference import SEED, Forger, framed, noise
-from zqsig.algorithms import HASHES
-from zqsig.messages import WHOLE_MESSAGE_BYTES, Form, Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import WHOLE_MESSAGE_BYTES, Form, Framing
 from zqsig.schemes import SCHEMES
 
 MESSAGE = b"a message"

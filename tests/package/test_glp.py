@@ -8,10 +8,10 @@ import pytest
 
 import zqsig
 from tests.glp import model
-from zqsig._native import lib
+from zqsig.core.native import lib
 from zqsig.formats import der
 from zqsig.kat import run_case
-from zqsig.link.protocol import Request, number, string
+from zqsig.protocol import Request, number, string
 from zqsig.schemes.glp import MAX_MESSAGE_BYTES
 
 pytestmark = pytest.mark.filterwarnings("ignore:GLP is a research")

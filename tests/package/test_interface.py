@@ -11,7 +11,7 @@ import pytest
 import zqsig
 from tests.package.reference import SEED
 from zqsig import KemPrivateKey, OnlineSigner, PrivateKey, errors
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
 from zqsig.schemes import ALL_SETS, KEMS, SCHEMES
 from zqsig.settings import DEVICES, SERIAL
 

@@ -12,8 +12,8 @@ import zqsig
 from tests.package import reference
 from tests.package.reference import REFERENCE, SEED, framed, noise
 from zqsig import InvalidKey, InvalidSignature, PrivateKey, PublicKey
-from zqsig.algorithms import HASHES
-from zqsig.messages import Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Framing
 from zqsig.schemes import SCHEMES
 
 PYCA = {

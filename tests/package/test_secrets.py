@@ -10,7 +10,7 @@ import pytest
 
 from tests.package.reference import noise
 from zqsig import KemPrivateKey, OnlineSigner, PrivateKey, load_private_key
-from zqsig.host import HostDevice
+from zqsig.device.host import HostDevice
 from zqsig.schemes import SCHEMES
 
 SEED = noise(32)

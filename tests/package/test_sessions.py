@@ -7,9 +7,9 @@ import pytest
 import zqsig
 from tests.package.reference import SEED, noise
 from zqsig import DeviceError, OnlineSigner, PrivateKey
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import regroup
 from zqsig.kat import run_case
-from zqsig.messages import regroup
 
 KEY = PrivateKey.from_seed_bytes("ml-dsa-87", SEED)
 SIGNATURE = KEY.sign(b"m", deterministic=True)
@@ -21,7 +21,7 @@ def cramped(monkeypatch):
 
     def open_device(**options):
         with monkeypatch.context() as patch:
-            patch.setattr("zqsig.host._MEMORY_BYTES", 40 * 1024)
+            patch.setattr("zqsig.device.host._MEMORY_BYTES", 40 * 1024)
             return zqsig.open_device("host", **options)
 
     return open_device

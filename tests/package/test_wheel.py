@@ -15,7 +15,7 @@ from scikit_build_core.build import build_sdist
 ROOT = Path(__file__).parents[2]
 USE = """
 import zqsig
-from zqsig._sources import source_root
+from zqsig.core.sources import source_root
 key = zqsig.PrivateKey.generate("ml-dsa-44")
 key.public_key().verify(key.sign(b"message"), b"message")
 print(source_root())

@@ -8,7 +8,7 @@ import zqsig
 from tests.package.reference import SEED, noise
 from zqsig import DeviceError, KemPrivateKey, OnlineSigner, PrivateKey
 from zqsig.cli import kem, keys, signatures
-from zqsig.link.protocol import Reply
+from zqsig.protocol import Reply
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

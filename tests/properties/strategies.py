@@ -7,7 +7,7 @@ import pytest
 from hypothesis import strategies as st
 
 from zqsig import PrivateKey
-from zqsig.messages import WHOLE_MESSAGE_BYTES
+from zqsig.core.messages import WHOLE_MESSAGE_BYTES
 from zqsig.schemes import bliss, glp, mldsa
 
 IGNORE_NOTICES = pytest.mark.filterwarnings("ignore::UserWarning")

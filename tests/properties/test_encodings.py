@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from tests.properties.strategies import MESSAGES, MLDSA, flips, noise, splits
 from tests.vault.provisioning import key_of
 from zqsig import DeviceError, InvalidToken, Token
+from zqsig.core.messages import regroup
 from zqsig.formats import pem
 from zqsig.link.frames import Frame, receive
-from zqsig.link.protocol import Refusal, Reply, string
-from zqsig.messages import regroup
+from zqsig.protocol import Refusal, Reply, string
 from zqsig.vault import layout, status
 
 BYTES = st.integers(0, 255)

@@ -24,7 +24,7 @@ from zqsig import (
     load_public_key,
     open_device,
 )
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
 
 pytestmark = IGNORE_NOTICES
 each_scheme = pytest.mark.parametrize("scheme", SIGNING)

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from tests.sim import native_service
-from zqsig.link.protocol import Refusal, Request
+from zqsig.protocol import Refusal, Request
 
 KIND_AT, LENGTH_AT, STATUS_AT, FRAMING_BYTES = 3, 6, 12, 16
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from zqsig import PrivateKey, load_private_key, load_public_key
-from zqsig._native import ffi, lib
+from zqsig.core.native import ffi, lib
 
 HERE = Path(__file__).parent
 SEED, MESSAGE, PASSPHRASE = bytes(range(32)), b"released", b"only a sample"

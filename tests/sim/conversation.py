@@ -5,10 +5,10 @@ The lock is left out, since most are refused after it."""
 import hashlib
 
 from zqsig import PrivateKey, Token
-from zqsig.algorithms import HASHES
-from zqsig.device import open_device
-from zqsig.link.protocol import Request, number, string
-from zqsig.messages import Form, Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.device.base import open_device
+from zqsig.protocol import Request, number, string
 from zqsig.schemes import KEMS, SCHEMES, mldsa
 
 SCHEME = SCHEMES["ml-dsa-44"]

@@ -12,15 +12,15 @@ import pytest
 from tests.sim.conversation import CONVERSATION, HOST, KEYS, SCHEME, SETTING, SIGNATURE
 from tests.sim.native_service import SteppedBoard
 from tests.support.paths import SERVICE
-from zqsig._native import lib
-from zqsig._sources import source_root
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.core.native import lib
+from zqsig.core.sources import source_root
 from zqsig.errors import DeviceError
 from zqsig.link import frames
 from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Board, Frame, Link, receive
-from zqsig.link.protocol import REPLY, Refusal, Request, number, string
-from zqsig.messages import Form, Framing
+from zqsig.protocol import REPLY, Refusal, Request, number, string
 from zqsig.schemes import mldsa
 from zqsig.settings import Settings
 

@@ -20,14 +20,14 @@ from tests.sim.conversation import (
 from tests.sim.faulty_line import DIRECTIONS, FAULTS, HEADER_BYTES, Edited, FaultyLine
 from tests.sim.native_service import SteppedBoard
 from zqsig import OnlineSigner, PrivateKey
-from zqsig._native import lib
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Framing
+from zqsig.core.native import lib
 from zqsig.errors import DeviceError, Restarted
 from zqsig.link import frames, serial_port
 from zqsig.link.device import _CONFIDING, LinkedDevice
 from zqsig.link.frames import MOST_ATTEMPTS, Frame, Link, receive
-from zqsig.link.protocol import REPLY, Refusal, Reply, Request, number, string
-from zqsig.messages import Framing
+from zqsig.protocol import REPLY, Refusal, Reply, Request, number, string
 from zqsig.settings import Settings
 
 OK = lib.ZQSIG_OK

@@ -4,10 +4,10 @@ import signal
 
 import pytest
 
-from zqsig.algorithms import HASHES
-from zqsig.device import open_device
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.device.base import open_device
 from zqsig.errors import DeviceError
-from zqsig.messages import Form, Framing
 from zqsig.schemes import SCHEMES
 from zqsig.settings import Settings
 from zqsig.sim.zynq import Faults, VirtualZynq

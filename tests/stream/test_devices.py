@@ -9,14 +9,14 @@ import zqsig
 from tests.package import reference
 from tests.stream.wire import KINDS, MESSAGE, flipped, honest, sample, vector_cases
 from zqsig import DeviceError, InvalidSignature, PublicKey
-from zqsig._native import lib
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.core.native import lib
 from zqsig.kat import run_case
-from zqsig.link import stream as requests
-from zqsig.link.protocol import Reply, number
-from zqsig.link.stream import Verification
-from zqsig.messages import Form, Framing
+from zqsig.protocol import Reply, number
 from zqsig.schemes import STREAMED
+from zqsig.schemes.stream import verification as requests
+from zqsig.schemes.stream.verification import Verification
 
 pytestmark = pytest.mark.filterwarnings("ignore:Rainbow and GeMSS are broken")
 

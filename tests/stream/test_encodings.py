@@ -10,8 +10,8 @@ from dilithium_py.dilithium import Dilithium2
 
 from tests.package import reference
 from tests.stream.wire import MESSAGE, flipped, honest, sending
-from zqsig._native import lib
 from zqsig.bench.specimens import falcon, hash_based
+from zqsig.core.native import lib
 
 OK, INVALID = lib.ZQSIG_OK, lib.ZQSIG_INVALID_SIGNATURE
 NONCE = bytes(range(40))

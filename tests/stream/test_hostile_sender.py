@@ -8,9 +8,9 @@ import pytest
 from tests.package import reference
 from tests.stream.wire import KINDS, MESSAGE, flipped, honest, sending
 from zqsig import PrivateKey, PublicKey
-from zqsig._native import lib
-from zqsig.algorithms import HASHES
-from zqsig.messages import Form, Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.core.native import lib
 from zqsig.schemes import STREAMED
 
 OK, INVALID, WRONG_KEY = lib.ZQSIG_OK, lib.ZQSIG_INVALID_SIGNATURE, lib.ZQSIG_WRONG_KEY

@@ -6,10 +6,10 @@ import pytest
 
 from tests.stream.wire import flipped, honest, sample, vector_cases
 from zqsig import DeviceError
-from zqsig._native import lib
-from zqsig.algorithms import HASHES
 from zqsig.bench.workloads.stream import symbol, workspace
-from zqsig.messages import Form, Framing
+from zqsig.core.algorithms import HASHES
+from zqsig.core.messages import Form, Framing
+from zqsig.core.native import lib
 from zqsig.schemes import STREAMED
 from zqsig.sim import bare
 

@@ -9,8 +9,8 @@ from tests import manual
 from tests.package import reference
 from tests.stream.wire import KINDS, MESSAGE, honest
 from zqsig import toolchain
-from zqsig._native import ffi, lib
 from zqsig.bench.workloads.stream import symbol
+from zqsig.core.native import ffi, lib
 from zqsig.schemes import STREAMED
 from zqsig.toolchain.cores import M3
 from zqsig.toolchain.firmware import build_firmware

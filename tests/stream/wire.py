@@ -7,11 +7,11 @@ from functools import cache
 
 from tests.package import reference
 from zqsig.bench import specimens
+from zqsig.core.messages import Form, Framing
 from zqsig.kat.case import Case
 from zqsig.kat.mldsa import case_message
-from zqsig.link.stream import Part
-from zqsig.messages import Form, Framing
 from zqsig.schemes import STREAMED, scheme_named
+from zqsig.schemes.stream.verification import Part
 
 MESSAGE = b"heated seats, car 1234, counter 7"
 # One of each code path, and the quicker where there are two.

@@ -17,7 +17,7 @@ from unittest import mock
 from tests.sim.faulty_line import FaultyLine
 from tests.vault.provisioning import IDENTITY, key_of, reason_for
 from zqsig import DeviceError, InvalidSignature, InvalidToken, PrivateKey, Token, Vault
-from zqsig.algorithms import HASHES
+from zqsig.core.algorithms import HASHES
 from zqsig.link import frames
 from zqsig.settings import Settings
 from zqsig.sim.process import TIMEOUT_SECONDS

@@ -17,8 +17,8 @@ from tests.vault.provisioning import (
     provision,
 )
 from zqsig import DeviceError, PrivateKey, Token, Vault
-from zqsig._native import lib
-from zqsig.link.protocol import REPLY, Request, string
+from zqsig.core.native import lib
+from zqsig.protocol import REPLY, Request, string
 
 SETS = ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]
 

@@ -17,11 +17,11 @@ from tests.vault.provisioning import (
     reason_for,
 )
 from zqsig import OnlineSigner, PrivateKey, Token, Vault
-from zqsig._native import lib
+from zqsig.core.messages import Framing
+from zqsig.core.native import lib
 from zqsig.link.device import _CONFIDING, LinkedDevice
 from zqsig.link.frames import Link
-from zqsig.link.protocol import REPLY, Request
-from zqsig.messages import Framing
+from zqsig.protocol import REPLY, Request
 from zqsig.schemes import KEMS, SCHEMES
 from zqsig.settings import Settings
 

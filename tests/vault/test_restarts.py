@@ -11,7 +11,7 @@ from tests.vault.provisioning import (
     reason_for,
 )
 from zqsig import DeviceError, Token
-from zqsig.link.protocol import Request
+from zqsig.protocol import Request
 
 ACTIVATION = Token.activate(key_of("activation"), IDENTITY, 1, [3])
 RENEWAL = Token.generate(key_of("root"), IDENTITY, 1, FREE_SLOT, "ml-dsa-44")

@@ -18,8 +18,8 @@ from tests.vault.provisioning import (
     reason_for,
 )
 from zqsig import InvalidSignature, PrivateKey, Vault
-from zqsig._native import lib
-from zqsig.link.protocol import Request, number, string
+from zqsig.core.native import lib
+from zqsig.protocol import Request, number, string
 
 SETS = ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]
 PURE_MESSAGE = bytes(2) + string(b"") + string(b"message")

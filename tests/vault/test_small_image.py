@@ -4,7 +4,7 @@ import pytest
 
 from tests.vault.provisioning import altered, key_of
 from zqsig import DeviceError, Token
-from zqsig._native import lib
+from zqsig.core.native import lib
 from zqsig.sim import bare
 
 FLASH_STAND_IN_BYTES = 1024

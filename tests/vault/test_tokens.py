@@ -15,9 +15,9 @@ from tests.vault.provisioning import (
     reason_for,
 )
 from zqsig import DeviceError, InvalidToken, Token
-from zqsig._native import lib
+from zqsig.core.native import lib
 from zqsig.formats import pem
-from zqsig.link.protocol import Request, string
+from zqsig.protocol import Request, string
 
 ROOT, ACTIVATION = key_of("root"), key_of("activation")
 

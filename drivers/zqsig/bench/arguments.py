@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from zqsig.arguments import as_instance, as_integer, wrong_type
+from zqsig.core.arguments import as_instance, as_integer, wrong_type
 
 _T = TypeVar("_T")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from zqsig.bench.workload import MESSAGE_BYTES, SignatureWorkload, Step, Workload
-from zqsig.device import Device
-from zqsig.host import HostDevice
+from zqsig.device.base import Device
+from zqsig.device.host import HostDevice
 from zqsig.schemes.mldsa import MlDsa
 from zqsig.settings import Offload
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from zqsig._native import lib
 from zqsig.bench.figures import Advance, Costs, Record, Series
-from zqsig.bench.host import REPEATS, measured_records, pinned
+from zqsig.bench.meters.host import REPEATS, measured_records, pinned
 from zqsig.bench.report import speed_records
 from zqsig.bench.workload import SignatureWorkload, Workload
+from zqsig.core.native import lib
 
 _MOST_KEYS = 15  # of each classical scheme: RSA takes a tenth of a second to make one
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from zqsig import toolchain
-from zqsig._sources import source_root
 from zqsig.bench.figures import Record, Series
 from zqsig.bench.workload import Linkage, Workload
+from zqsig.core.sources import source_root
 from zqsig.settings import Settings
 from zqsig.toolchain import model
 from zqsig.toolchain.cores import Core

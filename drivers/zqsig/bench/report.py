@@ -6,12 +6,12 @@ from contextlib import closing
 
 from zqsig.bench import checks
 from zqsig.bench.figures import Advance, Bench, Record, Series, measure, unwatched
-from zqsig.bench.host import HostBench
+from zqsig.bench.meters.host import HostBench
+from zqsig.bench.meters.pynq import PynqBench
+from zqsig.bench.meters.stm32 import Stm32Bench
+from zqsig.bench.meters.zynq import ZynqBench
 from zqsig.bench.profile import profile_records
-from zqsig.bench.pynq import PynqBench
-from zqsig.bench.stm32 import Stm32Bench
 from zqsig.bench.workload import Workload
-from zqsig.bench.zynq import ZynqBench
 from zqsig.settings import Platform, Settings
 
 _BENCHES: dict[Platform, Callable[[Settings, Workload], Bench]] = {

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
-from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES
-from zqsig.device import Device
+from zqsig.core.algorithms import RANDOM_BYTES, SEED_BYTES
+from zqsig.core.messages import Framing
+from zqsig.device.base import Device
+from zqsig.device.host import HostDevice
 from zqsig.errors import DeviceError
-from zqsig.host import HostDevice
-from zqsig.link.protocol import Request
-from zqsig.messages import Framing
-from zqsig.parameter_set import ParameterSet
-from zqsig.scheme import Scheme
+from zqsig.protocol import Request
+from zqsig.schemes.base import Scheme
+from zqsig.schemes.parameter_set import ParameterSet
 from zqsig.settings import Settings
 
 MESSAGE_BYTES = 59  # by default

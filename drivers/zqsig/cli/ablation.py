@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from zqsig.ablation import report
-from zqsig.ablation.estimates import CARRIED, Estimates
-from zqsig.ablation.measure import measure_all
-from zqsig.ablation.plan import BOARDS, DEFAULT_SCHEMES, Plan, Trial
-from zqsig.ablation.summary import Report
+from zqsig.bench.ablation import report
+from zqsig.bench.ablation.estimates import CARRIED, Estimates
+from zqsig.bench.ablation.measure import measure_all
+from zqsig.bench.ablation.plan import BOARDS, DEFAULT_SCHEMES, Plan, Trial
+from zqsig.bench.ablation.summary import Report
 from zqsig.cli import ablation_tables, outputs
 from zqsig.cli.console import printable, progress
 from zqsig.errors import warn

@@ -6,10 +6,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from zqsig.ablation.estimates import Comparison
-from zqsig.ablation.results import Row
-from zqsig.ablation.summary import OPERATIONS, Report
-from zqsig.ablation.wording import factor, number
+from zqsig.bench.ablation.estimates import Comparison
+from zqsig.bench.ablation.results import Row
+from zqsig.bench.ablation.summary import OPERATIONS, Report
+from zqsig.bench.ablation.wording import factor, number
 
 
 def show(report: Report) -> None:

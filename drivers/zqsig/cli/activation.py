@@ -20,7 +20,7 @@ from zqsig.cli.boards import (
 from zqsig.cli.console import say
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption, Source
-from zqsig.keys import PrivateKey
+from zqsig.keys.signing import PrivateKey
 from zqsig.vault.tokens import MAX_FILE_BYTES, Token
 
 app = typer.Typer(help="Sign tokens that set a board's features or change its keys; apply them.")

@@ -103,7 +103,7 @@ def bench(
     for_one_setting |= {"primitives": primitives or None, "profile": profile or None}
     for_one_setting |= {"stream": stream or None}
     if ablation:
-        from zqsig.ablation.plan import Plan
+        from zqsig.bench.ablation.plan import Plan
         from zqsig.cli.ablation import ablate
 
         _refuse(

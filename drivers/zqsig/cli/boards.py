@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from zqsig.device import open_device
+from zqsig.device.base import open_device
 from zqsig.errors import Refused
 from zqsig.settings import Settings
 from zqsig.vault import layout

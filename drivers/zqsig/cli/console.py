@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from zqsig.streams import printable as printable
+from zqsig.core.streams import printable as printable
 
 # Quick work shows no bar, and does not pay for importing one.
 QUIET_SECONDS = 0.5

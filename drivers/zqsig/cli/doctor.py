@@ -8,9 +8,9 @@ import typer
 from zqsig.cli.console import printable
 from zqsig.cli.options import OnOption, OverlayOption
 from zqsig.cli.status import Exit
-from zqsig.device import Device, open_with
+from zqsig.device.base import Device, open_with
 from zqsig.errors import DeviceError, InvalidSignature
-from zqsig.keys import PrivateKey
+from zqsig.keys.signing import PrivateKey
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 MESSAGE = b"zqsig doctor"

@@ -5,16 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
 
-from zqsig import loading
 from zqsig.cli import files, passphrases
 from zqsig.cli.passphrases import Source
 from zqsig.errors import InvalidKey, InvalidSignature
 from zqsig.formats import contents, text
 from zqsig.formats.contents import MAX_FILE_BYTES, Bare, Part
-from zqsig.keys import PrivateKey, PublicKey
-from zqsig.loading import AnyPrivateKey, AnyPublicKey, Passphrase
-from zqsig.parameter_set import KeyFields, ParameterSet
+from zqsig.keys import loading
+from zqsig.keys.loading import AnyPrivateKey, AnyPublicKey, Passphrase
+from zqsig.keys.signing import PrivateKey, PublicKey
 from zqsig.schemes import ALL_SETS, scheme_named, seeded_files, set_named
+from zqsig.schemes.parameter_set import KeyFields, ParameterSet
 
 _Key = TypeVar("_Key", bound=AnyPrivateKey | AnyPublicKey)
 

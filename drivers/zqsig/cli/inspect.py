@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from zqsig import loading
 from zqsig.cli import activation, files, outputs
 from zqsig.cli.console import printable
 from zqsig.errors import InvalidKey
 from zqsig.formats import contents, der, encryption, pkcs12, text
 from zqsig.formats.contents import Bare, EncryptedKey, Foreign, Key, Part, Store, Token
-from zqsig.scheme import Scheme
+from zqsig.keys import loading
 from zqsig.schemes import ALL_SETS
+from zqsig.schemes.base import Scheme
 
 Facts = dict[str, str]  # the first is "kind"
 

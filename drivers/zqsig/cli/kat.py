@@ -11,7 +11,7 @@ from zqsig.cli import files
 from zqsig.cli.console import printable, progress
 from zqsig.cli.options import AccelOption, OnOption, OverlayOption, StreamOption, VariantOption
 from zqsig.cli.status import Exit
-from zqsig.device import open_with
+from zqsig.device.base import open_with
 from zqsig.errors import DeviceError
 from zqsig.formats import text
 from zqsig.kat import run_case

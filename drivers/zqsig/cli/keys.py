@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from zqsig.algorithms import SEED_BYTES
 from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.console import say
 from zqsig.cli.options import (
@@ -20,12 +19,13 @@ from zqsig.cli.options import (
 )
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import NewPassphraseOption, PassphraseOption, SeedFromOption, Source
-from zqsig.device import open_with
+from zqsig.core.algorithms import SEED_BYTES
+from zqsig.device.base import open_with
 from zqsig.errors import warn
 from zqsig.formats import text
-from zqsig.kem_keys import KemPrivateKey
-from zqsig.keys import PrivateKey
-from zqsig.loading import AnyPublicKey
+from zqsig.keys.kem import KemPrivateKey
+from zqsig.keys.loading import AnyPublicKey
+from zqsig.keys.signing import PrivateKey
 from zqsig.schemes import ALL_SETS, KEMS, SCHEMES, set_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 

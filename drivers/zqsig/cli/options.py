@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from zqsig.algorithms import HASHES, MAX_CONTEXT_BYTES
-from zqsig.parameter_set import ParameterSet
+from zqsig.core.algorithms import HASHES, MAX_CONTEXT_BYTES
 from zqsig.schemes import SCHEMES, bliss
+from zqsig.schemes.parameter_set import ParameterSet
 from zqsig.settings import DEVICES, LEAKY_SAMPLERS, OVERLAYS
 
 _WHERE = "Where it runs"

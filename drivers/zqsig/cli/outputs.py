@@ -14,8 +14,8 @@ import typer
 
 from zqsig.cli.files import STANDARD, blaming, read_at_most, status_of
 from zqsig.cli.precious import may_hold_key
+from zqsig.core.permissions import make_private
 from zqsig.formats import text
-from zqsig.permissions import make_private
 
 ForceOption = Annotated[
     bool, typer.Option("--force", help="Replace the output even if it may hold a private key.")

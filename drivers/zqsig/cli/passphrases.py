@@ -14,7 +14,7 @@ import typer
 from zqsig.cli import files
 from zqsig.cli.console import printable
 from zqsig.formats import text
-from zqsig.loading import Passphrase
+from zqsig.keys.loading import Passphrase
 
 _SOURCES = "prompt, env:NAME or file:PATH"
 

@@ -10,8 +10,8 @@ from zqsig.cli.app import app
 from zqsig.cli.console import say
 from zqsig.cli.redaction import without_keys
 from zqsig.cli.status import Exit
+from zqsig.core.streams import guarded_streams
 from zqsig.errors import DeviceError, InvalidSignature, InvalidToken
-from zqsig.streams import guarded_streams
 
 
 def run(arguments: Sequence[str] | None) -> int:

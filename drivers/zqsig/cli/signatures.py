@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from zqsig.algorithms import MU_BYTES
 from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.console import say
 from zqsig.cli.options import (
@@ -24,9 +23,10 @@ from zqsig.cli.options import (
 )
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption
-from zqsig.device import open_with
+from zqsig.core.algorithms import MU_BYTES
+from zqsig.device.base import open_with
 from zqsig.formats import text
-from zqsig.keys import PublicKey
+from zqsig.keys.signing import PublicKey
 from zqsig.schemes import SCHEMES, scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 

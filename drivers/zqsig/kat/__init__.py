@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from zqsig.device import Device
+from zqsig.device.base import Device
 from zqsig.errors import DoesNotFit, warn
 from zqsig.kat.case import Case
 from zqsig.schemes import set_named

@@ -1,6 +1,6 @@
 """The known-answer cases of BLISS."""
 
-from zqsig.device import Device
+from zqsig.device.base import Device
 from zqsig.errors import InvalidKey
 from zqsig.kat.case import Case
 from zqsig.schemes.bliss import Bliss, named_by

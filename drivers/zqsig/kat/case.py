@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
-from zqsig.algorithms import HASHES, Hash, choose
+from zqsig.core.algorithms import HASHES, Hash, choose
 
 _T = TypeVar("_T")
 

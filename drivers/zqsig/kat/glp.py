@@ -1,9 +1,9 @@
 """The known-answer cases of GLP."""
 
-from zqsig.device import Device
+from zqsig.core.messages import Framing
+from zqsig.device.base import Device
 from zqsig.errors import InvalidKey
 from zqsig.kat.case import Case
-from zqsig.messages import Framing
 from zqsig.schemes.glp import Glp
 
 

@@ -1,7 +1,7 @@
 """The known-answer cases of ML-KEM and NewHope."""
 
-from zqsig.algorithms import choose
-from zqsig.device import Device
+from zqsig.core.algorithms import choose
+from zqsig.device.base import Device
 from zqsig.kat.case import Case
 from zqsig.schemes.kem import Kem, MlKem
 

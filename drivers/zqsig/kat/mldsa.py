@@ -1,9 +1,9 @@
 """The known-answer cases of ML-DSA."""
 
-from zqsig.algorithms import choose
-from zqsig.device import Device
+from zqsig.core.algorithms import choose
+from zqsig.core.messages import Form, Framing
+from zqsig.device.base import Device
 from zqsig.kat.case import Case
-from zqsig.messages import Form, Framing
 from zqsig.schemes.mldsa import MlDsa
 
 

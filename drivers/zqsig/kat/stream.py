@@ -1,10 +1,10 @@
 """The known-answer cases of the streaming verifiers."""
 
-from zqsig.device import Device
+from zqsig.core.messages import Framing
+from zqsig.device.base import Device
 from zqsig.errors import InvalidKey
 from zqsig.kat.case import Case
 from zqsig.kat.mldsa import case_message
-from zqsig.messages import Framing
 from zqsig.schemes.stream import Streamed
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
-from zqsig.arguments import Bytes, as_bytes, as_instance, as_integer
 from zqsig.bench.workloads import workload_of
+from zqsig.core.arguments import Bytes, as_bytes, as_instance, as_integer
 from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
 from zqsig.overlay import Counters, open_overlay
@@ -66,8 +66,8 @@ def timeline(scheme: str = "ml-dsa-44", *, run: int = 0, overlay: str | None = N
             totals = {step.operation: device.take_counters() for step in steps_counted}
             return plot_counters(totals["sign"], f"Signing with {title} ({device.basis})")
 
+    from zqsig.bench.meters.zynq import ZynqBench
     from zqsig.bench.timeline import draw
-    from zqsig.bench.zynq import ZynqBench
 
     with closing(ZynqBench(settings, workload)) as bench:
         steps, calls = bench.observe(run, trace=True)

@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike, NDArray
 
-from zqsig.ablation import labels
-from zqsig.algorithms import SEED_BYTES, choose
-from zqsig.arguments import as_integer, wrong_type
 from zqsig.bench import figures, report
+from zqsig.bench.ablation import labels
 from zqsig.bench.arguments import as_count, as_list
 from zqsig.bench.workloads import workload_of
-from zqsig.device import open_with
+from zqsig.core.algorithms import SEED_BYTES, choose
+from zqsig.core.arguments import as_integer, wrong_type
+from zqsig.device.base import open_with
 from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
 from zqsig.schemes.bliss import SETS

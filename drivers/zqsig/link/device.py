@@ -1,10 +1,10 @@
 """A Device whose service is at the far end of a link."""
 
-from zqsig._native import check, lib
-from zqsig.device import Device
+from zqsig.core.native import check, lib
+from zqsig.device.base import Device
 from zqsig.errors import DeviceError, Restarted
 from zqsig.link.frames import Link
-from zqsig.link.protocol import Refusal, Reply, Request
+from zqsig.protocol import Refusal, Reply, Request
 from zqsig.settings import Settings
 
 # These replace whatever the board holds, and their sender has already set `held`.

@@ -10,9 +10,9 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple, Protocol
 
-from zqsig._native import check
+from zqsig.core.native import check
 from zqsig.errors import DeviceError, Restarted
-from zqsig.link.protocol import (
+from zqsig.protocol import (
     NONCE_BYTES,
     RECEIPT_BYTES,
     REPLY,

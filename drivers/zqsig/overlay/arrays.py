@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from zqsig._native import check, ffi, lib
-from zqsig.algorithms import choose, require_length
-from zqsig.arguments import as_integer
+from zqsig.core.algorithms import choose, require_length
+from zqsig.core.arguments import as_integer
+from zqsig.core.native import check, ffi, lib
 
 _GAUSS_LEVELS = {
     f"{family}-{number}": level

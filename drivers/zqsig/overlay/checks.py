@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from zqsig._native import lib
+from zqsig.core.native import lib
 from zqsig.errors import DeviceError
 from zqsig.overlay.commands import OUTPUT, WORD_BYTES, command
 from zqsig.overlay.description import REGISTERS

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Set
 
-from zqsig._native import lib
-from zqsig.algorithms import choose
-from zqsig.arguments import as_integer, wrong_type
+from zqsig.core.algorithms import choose
+from zqsig.core.arguments import as_integer, wrong_type
+from zqsig.core.native import lib
 from zqsig.overlay.description import COMMANDS, ENUMS, REGISTERS, Field
 
 OUTPUT: int = lib.ZQ_LIST_OUTPUT

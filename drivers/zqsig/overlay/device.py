@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from zqsig._native import check, ffi, lib
-from zqsig.arguments import as_flag, wrong_type
+from zqsig.core.arguments import as_flag, wrong_type
+from zqsig.core.native import check, ffi, lib
+from zqsig.device.host import HostDevice
 from zqsig.errors import DeviceError, warn
-from zqsig.host import HostDevice
-from zqsig.link.protocol import Reply, Request
 from zqsig.overlay import arrays, commands
 from zqsig.overlay.counters import CountedCall, Counters, counted_between
 from zqsig.overlay.session import Session, polling_is_chosen
+from zqsig.protocol import Reply, Request
 from zqsig.settings import IS_PYNQ_BOARD, Settings
 
 _LONGEST_TIMEOUT = 60

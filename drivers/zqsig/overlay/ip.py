@@ -8,7 +8,7 @@ import numpy as np
 import pynq
 from pynq.interrupt import get_uio_irq
 
-from zqsig._native import check, ffi, lib
+from zqsig.core.native import check, ffi, lib
 from zqsig.errors import DeviceError
 from zqsig.overlay.description import REGISTERS
 

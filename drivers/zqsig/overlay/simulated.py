@@ -15,8 +15,8 @@ from pynq.metadata.runtime_metadata_parser import RuntimeMetadataParser
 from pynq.ps import ZYNQ_ARCH
 from pynqmetadata.frontends import Metadata
 
-from zqsig._native import ffi, lib
-from zqsig._sources import source_root
+from zqsig.core.native import ffi, lib
+from zqsig.core.sources import source_root
 from zqsig.overlay import bitstream
 from zqsig.settings import OVERLAYS
 from zqsig.toolchain import model

@@ -1,9 +1,9 @@
 """The tables of schemes. A family is a Scheme or a Kem here, and its handlers in the service."""
 
-from zqsig.algorithms import choose
-from zqsig.parameter_set import ParameterSet
-from zqsig.scheme import Scheme
+from zqsig.core.algorithms import choose
 from zqsig.schemes import bliss, glp, kem, mldsa, stream
+from zqsig.schemes.base import Scheme
+from zqsig.schemes.parameter_set import ParameterSet
 
 _FAMILIES: tuple[tuple[Scheme, ...], ...] = (
     mldsa.SETS,

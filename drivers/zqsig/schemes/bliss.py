@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from zqsig._native import check, ffi, lib
-from zqsig.algorithms import Hash, hash_named
-from zqsig.device import Device
+from zqsig.core.algorithms import Hash, hash_named
+from zqsig.core.messages import Form, Framing, KeyPair, Signed, whole_if_short
+from zqsig.core.native import check, ffi, lib
+from zqsig.device.base import Device
 from zqsig.errors import InvalidKey
 from zqsig.formats.der import KeyInfo
-from zqsig.link.protocol import Request, string
-from zqsig.messages import Form, Framing, KeyPair, Signed, whole_if_short
-from zqsig.parameter_set import KeyFields, KeyFile
-from zqsig.scheme import Scheme
+from zqsig.protocol import Request, string
+from zqsig.schemes.base import Scheme
+from zqsig.schemes.parameter_set import KeyFields, KeyFile
 from zqsig.settings import LEAKY_SAMPLERS, Offload
 
 HASHES = ("sha512", "sha256", "sha384", "sha3-256", "sha3-384", "sha3-512", "shake256")

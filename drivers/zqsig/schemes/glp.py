@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from zqsig._native import check, ffi, lib
-from zqsig.device import Device
+from zqsig.core.messages import Framing, KeyPair, Signed
+from zqsig.core.native import check, ffi, lib
+from zqsig.device.base import Device
 from zqsig.errors import InvalidKey
 from zqsig.formats import der
-from zqsig.link.protocol import Request, number, string
-from zqsig.messages import Framing, KeyPair, Signed
-from zqsig.parameter_set import KeyFields, KeyFile
-from zqsig.scheme import Scheme
+from zqsig.protocol import Request, number, string
+from zqsig.schemes.base import Scheme
+from zqsig.schemes.parameter_set import KeyFields, KeyFile
 from zqsig.settings import Offload, Settings
 
 MAX_MESSAGE_BYTES = 2 << 20

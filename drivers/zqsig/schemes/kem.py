@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from zqsig._native import check, lib
-from zqsig.algorithms import RANDOM_BYTES, require_length
-from zqsig.device import Device
+from zqsig.core.algorithms import RANDOM_BYTES, require_length
+from zqsig.core.messages import KeyPair
+from zqsig.core.names import KemName
+from zqsig.core.native import check, lib
+from zqsig.device.base import Device
+from zqsig.device.host import HostDevice
 from zqsig.errors import InvalidKey
 from zqsig.formats.der import KeyInfo
-from zqsig.host import HostDevice
-from zqsig.link.protocol import Reply, Request, string
-from zqsig.messages import KeyPair
-from zqsig.names import KemName
-from zqsig.parameter_set import KeyFields, KeyFile, ParameterSet
+from zqsig.protocol import Reply, Request, string
 from zqsig.schemes import seeded_files
+from zqsig.schemes.parameter_set import KeyFields, KeyFile, ParameterSet
 
 SEED_BYTES = 64
 SHARED_SECRET_BYTES = 32

@@ -4,10 +4,10 @@ from typing import Any
 
 from pyasn1.type import namedtype, tag, univ
 
-from zqsig.algorithms import choose
+from zqsig.core.algorithms import choose
 from zqsig.errors import InvalidKey, warn
 from zqsig.formats import asn1, der
-from zqsig.parameter_set import KeyFields, KeyFile, ParameterSet
+from zqsig.schemes.parameter_set import KeyFields, KeyFile, ParameterSet
 
 
 def _named(**kinds: Any) -> Any:

@@ -1,6 +1,6 @@
 """The virtual boards."""
 
-from zqsig.device import Device
+from zqsig.device.base import Device
 from zqsig.settings import Settings
 
 

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
+from zqsig.core.permissions import make_private
 from zqsig.errors import DeviceError
-from zqsig.permissions import make_private
 
 
 def open_flash(path: Path, size: int) -> BinaryIO:

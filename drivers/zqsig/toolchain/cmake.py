@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from zqsig._sources import source_root
+from zqsig.core.sources import source_root
 from zqsig.errors import DeviceError
 from zqsig.toolchain import tools
 from zqsig.toolchain.cache import Ingredient, cached

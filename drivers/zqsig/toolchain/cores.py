@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from zqsig._sources import source_root
+from zqsig.core.sources import source_root
 from zqsig.toolchain.cmake import Tree, switches
 
 COMPILER = "arm-none-eabi-gcc"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from zqsig._sources import source_root
+from zqsig.core.sources import source_root
 from zqsig.toolchain.model import simulator_root
 
 

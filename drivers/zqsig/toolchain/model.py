@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from zqsig._sources import source_root
+from zqsig.core.sources import source_root
 from zqsig.errors import DeviceError
 from zqsig.toolchain import tools
 from zqsig.toolchain.cache import Ingredient, cached

@@ -9,8 +9,8 @@ import sysconfig
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from zqsig.core.streams import printable
 from zqsig.errors import DeviceError
-from zqsig.streams import printable
 from zqsig.toolchain.cache import cache_root, fingerprint
 
 _DEBIAN_PACKAGES = {

@@ -1,6 +1,6 @@
 """Refusals that the host makes from a board's status, before a secret goes or anything is lost."""
 
-from zqsig._native import check, lib, status_text
+from zqsig.core.native import check, lib, status_text
 from zqsig.errors import Refused
 from zqsig.vault.status import Status
 

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from zqsig._native import check, lib
-from zqsig.algorithms import RANDOM_BYTES, SEED_BYTES, require_length
-from zqsig.arguments import Bytes, Data, as_bytes, as_flag, as_instance, pieces_of, wrong_type
-from zqsig.device import Device
+from zqsig.core.algorithms import RANDOM_BYTES, SEED_BYTES, require_length
+from zqsig.core.arguments import Bytes, Data, as_bytes, as_flag, as_instance, pieces_of, wrong_type
+from zqsig.core.native import check, lib
+from zqsig.device.base import Device
+from zqsig.device.host import HostDevice
 from zqsig.errors import DeviceError, InvalidSignature, InvalidToken, Refused, Restarted
-from zqsig.host import HostDevice
-from zqsig.keys import PrivateKey, PublicKey, framing_for
+from zqsig.keys.signing import PrivateKey, PublicKey, framing_for
 from zqsig.link.device import LinkedDevice
-from zqsig.link.protocol import Request, string
-from zqsig.link.stream import Part, read_want
+from zqsig.protocol import Request, string
+from zqsig.schemes.stream.verification import Part, read_want
 from zqsig.vault import admission, layout, status
 from zqsig.vault.status import Slot, Status
 from zqsig.vault.tokens import Token

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from zqsig.algorithms import choose
-from zqsig.arguments import as_instance, as_integer, wrong_type
+from zqsig.core.algorithms import choose
+from zqsig.core.arguments import as_instance, as_integer, wrong_type
 from zqsig.schemes import mldsa
 from zqsig.schemes.mldsa import MlDsa
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from zqsig._native import lib, status_text
+from zqsig.core.native import lib, status_text
 from zqsig.errors import DeviceError
-from zqsig.link.protocol import Reply
+from zqsig.protocol import Reply
 from zqsig.vault import layout
 
 _LOCKED, _HAS_SEED, _HAS_GENERATOR = 0x01, 0x02, 0x04

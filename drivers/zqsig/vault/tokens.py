@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
-from zqsig.algorithms import require_length
-from zqsig.arguments import Bytes, as_bytes, as_instance
+from zqsig.core.algorithms import require_length
+from zqsig.core.arguments import Bytes, as_bytes, as_instance
 from zqsig.errors import InvalidKey, InvalidSignature, InvalidToken
 from zqsig.formats import pem
-from zqsig.keys import PrivateKey, PublicKey
-from zqsig.link.protocol import number
+from zqsig.keys.signing import PrivateKey, PublicKey
+from zqsig.protocol import number
 from zqsig.vault import layout
 from zqsig.vault.layout import COUNTER_BYTES, IDENTITY_BYTES, KEY_HASH_BYTES
 from zqsig.vault.status import Status

@@ -8,8 +8,8 @@ import hashlib
 from random import Random
 
 from zqsig.bench.specimens import dilithium, falcon, hash_based, multivariate
-from zqsig.host import HostDevice
-from zqsig.messages import Form, Framing
+from zqsig.core.messages import Form, Framing
+from zqsig.device.host import HostDevice
 from zqsig.schemes import scheme_named
 
 _HASH_ARC = bytes.fromhex("06096086480165030402")

@@ -3,7 +3,7 @@
 import importlib
 
 from zqsig.bench.workload import MESSAGE_BYTES, Workload
-from zqsig.parameter_set import ParameterSet
+from zqsig.schemes.parameter_set import ParameterSet
 from zqsig.settings import Settings
 
 

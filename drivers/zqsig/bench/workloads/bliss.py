@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from zqsig.bench.workload import Figure, Linkage, SignatureWorkload, Step
-from zqsig.device import Device
-from zqsig.messages import WHOLE_MESSAGE_BYTES
+from zqsig.core.messages import WHOLE_MESSAGE_BYTES
+from zqsig.device.base import Device
 from zqsig.schemes.bliss import Bliss
 from zqsig.settings import LEAKY_SAMPLERS
 

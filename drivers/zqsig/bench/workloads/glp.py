@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from zqsig.bench.workload import Linkage, SignatureWorkload
-from zqsig.link.protocol import Request
+from zqsig.protocol import Request
 from zqsig.schemes.glp import Glp
 from zqsig.settings import Offload
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from zqsig.bench.workload import Linkage, Step, Workload
-from zqsig.device import Device
+from zqsig.device.base import Device
 from zqsig.schemes.kem import SEED_BYTES, Kem, MlKem
 
 _FUNCTIONS = {"keygen": "keygen", "encaps": "encapsulate", "decaps": "decapsulate"}

@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Iterator
 from itertools import count
 
-from zqsig.algorithms import RANDOM_BYTES
 from zqsig.bench.workload import Linkage, SignatureWorkload, Step
-from zqsig.device import Device
+from zqsig.core.algorithms import RANDOM_BYTES
+from zqsig.core.messages import WHOLE_MESSAGE_BYTES
+from zqsig.device.base import Device
+from zqsig.device.host import HostDevice
 from zqsig.errors import PoolEmpty
-from zqsig.host import HostDevice
-from zqsig.link.protocol import Request, string
-from zqsig.messages import WHOLE_MESSAGE_BYTES
+from zqsig.protocol import Request, string
 from zqsig.schemes.mldsa import SOFTWARE, MlDsa
-from zqsig.schemes.mldsa_online import Pool
+from zqsig.schemes.mldsa.online import Pool
 from zqsig.settings import Offload, Settings
 
 _PRIMITIVES = (  # zq_mldsa_primitive

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from zqsig.bench import specimens
 from zqsig.bench.workload import Figure, Linkage, Step, Workload
-from zqsig.device import Device
-from zqsig.messages import WHOLE_MESSAGE_BYTES
+from zqsig.core.messages import WHOLE_MESSAGE_BYTES
+from zqsig.device.base import Device
 from zqsig.schemes.stream import Streamed
 
 CHUNK_BYTES = 64  # the device's buffer, which counts as its RAM

@@ -1,0 +1,61 @@
+"""The area that each setting needs."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from zqsig.bench.ablation.plan import Group, Trial
+from zqsig.bench.area import area_records
+from zqsig.bench.workload import Figure
+from zqsig.settings import Offload
+
+METRICS = ("lut", "ff", "dsp", "bram36")
+
+_KERNELS_OF_UNIT = {
+    "hash": ("sponge",),
+    "sample0": ("xof", "decode", "ball"),
+    "sample1": ("xof", "decode"),
+    "unpack": ("decode",),
+    "ntt": ("ntt",),
+    "mac": ("mac",),
+    "round": ("round", "pack"),
+    "ntt512": ("ntt512",),
+    "combine": ("combine", "sparse"),
+}
+
+
+def area_of(trial: Trial, working_units: Collection[str]) -> dict[str, Figure]:
+    """Empty where no logic is used, or none has been synthesised.
+
+    A call-by-call setting runs on the whole overlay, but does not need it all. It is charged the
+    overlay less the kernels that never worked; RAM, DMA and sequencer stay at their full size.
+    """
+    if trial.design is not None:
+        area = trial.design.area or {}
+        return {metric: Figure(area[metric], "synthesised") for metric in METRICS if area}
+    if not trial.settings.offload:
+        return {}
+    try:
+        records = area_records(str(trial.settings.overlay))
+    except ValueError:
+        return {}
+    recorded = {(record["op"], record["metric"]): record["value"] for record in records}
+    if trial.group is Group.FULL:
+        return {metric: Figure(recorded["overlay", metric], "synthesised") for metric in METRICS}
+
+    idle = _idle_kernels(trial, working_units)
+
+    def spare(metric: str) -> float:
+        return float(sum(n * recorded.get((f"zq_{name}", metric), 0) for name, n in idle.items()))
+
+    return {m: Figure(recorded["overlay", m] - spare(m), "estimated") for m in METRICS}
+
+
+def _idle_kernels(trial: Trial, working_units: Collection[str]) -> Counter[str]:
+    has_two_samplers = trial.settings.overlay != "compact"
+    idle: Counter[str] = Counter()
+    for unit, kernels in _KERNELS_OF_UNIT.items():
+        if unit not in working_units and (unit != "sample1" or has_two_samplers):
+            idle.update(kernels)
+    if not trial.settings.offload & Offload.GAUSS:
+        idle["gauss"] = 1
+    return idle

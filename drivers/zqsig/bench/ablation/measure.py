@@ -1,0 +1,90 @@
+"""Carries out the trials."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from dataclasses import replace
+
+from zqsig import toolchain
+from zqsig.bench import figures, report
+from zqsig.bench.ablation import split
+from zqsig.bench.ablation.plan import CORTEX_MHZ, Group, Outcome, Trial
+from zqsig.bench.figures import Advance, Costs
+from zqsig.bench.meters.zynq import ZynqBench
+from zqsig.bench.workload import Step
+from zqsig.errors import DoesNotFit
+from zqsig.toolchain import facts
+
+
+class _Abandoned(Exception):
+    """Another trial has failed, or the user has interrupted."""
+
+
+class _SplittingBench(ZynqBench):
+    """Traces every call, to split its time."""
+
+    def __init__(self, trial: Trial) -> None:
+        verilog = trial.design.verilog if trial.design else None
+        super().__init__(trial.settings, trial.workload, verilog)
+        self._mhz = facts.assumptions()["logic_mhz"].value
+
+    def run(self, number: int) -> tuple[list[Step], dict[str, Costs]]:
+        steps, calls = self.observe(number, trace=True)
+        costs = {}
+        for operation, made in calls.items():
+            splits = [split.from_trace(call, self._units, self._mhz) for call in made]
+            parts = {part: sum(each[part] for each in splits) for part in split.PARTS}
+            costs[operation] = self._add_up(made) | parts
+        return steps, costs
+
+
+def measure_all(trials: Sequence[Trial], advance: Advance) -> list[Outcome]:
+    """Each simulator is a process of its own, so threads are enough to use every core."""
+    lock, stop = threading.Lock(), threading.Event()
+
+    def count_run(amount: int) -> None:
+        if stop.is_set():
+            raise _Abandoned
+        with lock:
+            advance(amount)
+
+    has_one_logic = any(trial.settings.kind.runs_pynq for trial in trials)
+    slowest_first = sorted(enumerate(trials), key=lambda item: not item[1].settings.offload)
+    with ThreadPoolExecutor(1 if has_one_logic else toolchain.jobs()) as pool:
+        places = {pool.submit(_measure, trial, count_run): place for place, trial in slowest_first}
+        try:
+            outcomes = {places[future]: future.result() for future in as_completed(places)}
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    return [outcomes[place] for place in range(len(trials))]
+
+
+def _measure(trial: Trial, advance: Advance) -> Outcome:
+    settings, workload = trial.settings, trial.workload
+    bench = _SplittingBench(trial) if settings.kind.has_trace else report.open_bench(workload)
+    with closing(bench):
+        try:
+            measured = figures.measure(bench, workload, trial.runs, advance)
+        except DoesNotFit:
+            if trial.group is not Group.CORTEX_M:
+                raise
+            return Outcome(trial, {})
+        if not settings.kind.is_virtual:
+            board_mhz = bench.records(*next(iter(measured.items())))[0]["clock_mhz"]
+
+    def complete(costs: Costs) -> Costs:
+        if trial.group is Group.CORTEX_M:
+            return costs | {"us": costs["cpu_cycles"] / CORTEX_MHZ[settings.on]}
+        if not settings.kind.is_virtual:
+            return costs | split.from_counters(costs, board_mhz)
+        return costs
+
+    return Outcome(
+        trial,
+        {
+            operation: replace(series, costs=[complete(costs) for costs in series.costs])
+            for operation, series in measured.items()
+        },
+    )

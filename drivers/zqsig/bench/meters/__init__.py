@@ -1,0 +1,1 @@
+"""A meter for each platform: what its device can say of a call's cost."""

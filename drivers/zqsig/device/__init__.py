@@ -1,0 +1,1 @@
+"""Devices carry requests, and know no scheme."""

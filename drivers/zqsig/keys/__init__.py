@@ -1,0 +1,1 @@
+"""The key objects, and reading them from files."""
