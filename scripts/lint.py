@@ -67,6 +67,10 @@ def mypy() -> Iterator[Command]:
     yield [sys.executable, "-m", "mypy"]
 
 
+def imports() -> Iterator[Command]:
+    yield [Path(sys.executable).with_name("lint-imports"), "--no-cache", "--no-logo"]
+
+
 def clang_format() -> Iterator[Command]:
     yield ["clang-format-16", "--dry-run", "--Werror", *our_files("*.[ch]", "*.[ch]pp")]
 
@@ -116,7 +120,7 @@ def verilator() -> Iterator[Command]:
 
 CHECKS: dict[str, Callable[[], Iterator[Command]]] = {
     check.__name__.replace("_", "-"): check
-    for check in (ruff, mypy, clang_format, clang_tidy, verilator)
+    for check in (ruff, mypy, imports, clang_format, clang_tidy, verilator)
 }
 
 

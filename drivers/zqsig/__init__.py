@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from zqsig.core.names import KemName as KemName
     from zqsig.core.names import SchemeName as SchemeName
     from zqsig.device.base import Device as Device
-    from zqsig.device.base import open_device as open_device
     from zqsig.errors import DeviceError as DeviceError
     from zqsig.errors import InvalidKey as InvalidKey
     from zqsig.errors import InvalidSignature as InvalidSignature
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from zqsig.keys.online import OnlineSigner as OnlineSigner
     from zqsig.keys.signing import PrivateKey as PrivateKey
     from zqsig.keys.signing import PublicKey as PublicKey
+    from zqsig.opening import open_device as open_device
     from zqsig.vault.client import Vault as Vault
     from zqsig.vault.tokens import Token as Token
 
@@ -55,7 +55,7 @@ _MODULES = {
     "ZqsigError": "zqsig.errors",
     "load_private_key": "zqsig.keys.loading",
     "load_public_key": "zqsig.keys.loading",
-    "open_device": "zqsig.device.base",
+    "open_device": "zqsig.opening",
 }
 __all__ = list(_MODULES)
 

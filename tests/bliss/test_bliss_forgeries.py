@@ -94,7 +94,7 @@ def test_on_a_board(board, chosen):
     )
     for name, (key, signature, verdict) in forgeries(chosen).items():
         try:
-            found = OK if board.verify(scheme, key, [], framing, signature) else INVALID_SIGNATURE
+            found = OK if scheme.verify(board, key, [], framing, signature) else INVALID_SIGNATURE
         except zqsig.InvalidKey:
             found = BAD_KEY
         assert found == verdict, name

@@ -40,14 +40,14 @@ def zqsig(module, *words):
 def test_keys_and_signatures_are_the_hosts(on, name):
     scheme, host = SCHEMES[name], open_device("host")
     framing = framing_for(scheme, None, None)
-    keys = host.keygen(scheme, SEED)
-    request = (scheme, keys.private_key, [MESSAGE], framing, SEED)
+    keys = scheme.keygen(host, SEED)
+    request = (keys.private_key, [MESSAGE], framing, SEED)
     with open_device(on) as device:
-        assert device.keygen(scheme, SEED) == keys
-        signed = device.sign(*request)
-        assert signed == host.sign(*request)
+        assert scheme.keygen(device, SEED) == keys
+        signed = scheme.sign(device, *request)
+        assert signed == scheme.sign(host, *request)
         for message, is_valid in [(MESSAGE, True), (MESSAGE[1:], False)]:
-            verdict = device.verify(scheme, keys.public_key, [message], framing, signed.signature)
+            verdict = scheme.verify(device, keys.public_key, [message], framing, signed.signature)
             assert verdict == is_valid
 
 

@@ -48,7 +48,7 @@ def spoilt(images, tmp_path):
 def test_bad_software_serves_nothing(spoilt, chip, name, spoil):
     with spoilt(chip, name, spoil, accel="none") as device:
         for request in (
-            lambda: device.keygen(SCHEMES["ml-dsa-44"], bytes(32)),
+            lambda: SCHEMES["ml-dsa-44"].keygen(device, bytes(32)),
             lambda: device.digest(HASHES["sha512"], [b""]),
             lambda: Vault(device).import_key(0, KEY),
         ):
@@ -58,10 +58,10 @@ def test_bad_software_serves_nothing(spoilt, chip, name, spoil):
 
 
 def test_a_bad_path_through_the_logic_is_refused_and_software_serves_only_if_asked(spoilt):
-    request = (SCHEMES["ml-dsa-44"], bytes(32))
+    scheme, seed = SCHEMES["ml-dsa-44"], bytes(32)
     with spoilt("zynq", "zq_mldsa_logic_verify", accept_all) as device:
         assert Vault(device).status().logic_fault == "the self-test failed"
         with pytest.raises(DeviceError, match="the self-test failed"):
-            device.keygen(*request)
+            scheme.keygen(device, seed)
     with spoilt("zynq", "zq_mldsa_logic_verify", accept_all, accel="none") as device:
-        assert device.keygen(*request).public_key == KEY.public_key().public_bytes("raw")
+        assert scheme.keygen(device, seed).public_key == KEY.public_key().public_bytes("raw")

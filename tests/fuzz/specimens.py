@@ -59,7 +59,7 @@ def _signing_schemes():
 def signatures():
     with HostDevice() as host:
         for scheme, name in _signing_schemes():
-            keys = host.keygen(scheme, SEED)
+            keys = scheme.keygen(host, SEED)
             framings = {
                 MLDSA: [PURE, PREHASH, Framing(Form.INTERNAL), Framing(Form.MU)],
                 BLISS: [Framing(Form.PREHASH, hash=HASHES[h]) for h in ("sha512", "shake256")],
@@ -67,7 +67,7 @@ def signatures():
             }
             for framing in framings[name[0]]:
                 message, framed = bytes(range(64)), _framing_bytes(framing)
-                signature = host.sign(scheme, keys.private_key, [message], framing, SEED).signature
+                signature = scheme.sign(host, keys.private_key, [message], framing, SEED).signature
                 if name[0] == BLISS:
                     framed = bytes([0, framing.hash.code])  # the library hashes the message
                 elif framing.hash:
@@ -79,7 +79,7 @@ def signatures():
 def keys():
     with HostDevice() as host:
         for scheme, name in _signing_schemes():
-            public, private = host.keygen(scheme, SEED)
+            public, private = scheme.keygen(host, SEED)
             yield private, public, b"", b"", name
             if name[0] != MLDSA:  # whose public keys are any bytes of the right length
                 yield public, public, b"", b"", name

@@ -25,8 +25,8 @@ def host(path):
 
 def assert_signs_as_the_model(host, keys, message, random):
     signature, reasons = model.sign(keys[1], message, random)
-    assert host.sign(GLP, keys[1], [message], Framing(), random) == (signature, len(reasons) + 1)
-    assert host.verify(GLP, keys[0], [message], Framing(), signature)
+    assert GLP.sign(host, keys[1], [message], Framing(), random) == (signature, len(reasons) + 1)
+    assert GLP.verify(host, keys[0], [message], Framing(), signature)
     return signature, reasons
 
 
@@ -35,8 +35,8 @@ def test_keys_are_the_model_s(host):
     for number in range(200):
         seed = number.to_bytes(32, "little")
         keys, draws = model.keygen(seed)
-        assert host.keygen(GLP, seed) == keys
-        assert host.public_key(GLP, keys[1]) == keys[0]
+        assert GLP.keygen(host, seed) == keys
+        assert GLP.public_key(host, keys[1]) == keys[0]
         discarded += draws
     assert discarded > 0
 
@@ -54,7 +54,7 @@ def test_signatures_are_the_model_s(host):
 def test_the_most_regular_keys_sign(host, byte):
     private_key = bytes([byte]) * 256
     keys = model.public_key(private_key), private_key
-    assert host.public_key(GLP, private_key) == keys[0]
+    assert GLP.public_key(host, private_key) == keys[0]
     assert_signs_as_the_model(host, keys, b"message", bytes(32))
 
 
@@ -68,7 +68,7 @@ def test_the_rare_turns_of_signing(host):
 def test_attempts_are_as_many_as_theory_says():
     with zqsig.open_device("host") as host:
         messages = (number.to_bytes(2, "little") for number in range(10_000))
-        counts = [host.sign(GLP, PRIVATE, [m], Framing(), bytes(32)).attempts for m in messages]
+        counts = [GLP.sign(host, PRIVATE, [m], Framing(), bytes(32)).attempts for m in messages]
     assert abs(statistics.fmean(counts) - GLP.mean_attempts) < 0.28  # four standard errors
 
 
@@ -78,6 +78,6 @@ def test_a_private_key_with_a_value_of_3_is_refused(host):
         values[place] = 3
         key = model.pack_pairs(values)
         with pytest.raises(zqsig.InvalidKey, match="out of range"):
-            host.public_key(GLP, key)
+            GLP.public_key(host, key)
         with pytest.raises(zqsig.InvalidKey):
-            host.sign(GLP, key, [b""], Framing(), bytes(32))
+            GLP.sign(host, key, [b""], Framing(), bytes(32))

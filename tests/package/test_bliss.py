@@ -136,8 +136,8 @@ def test_the_benchmark_is_read_at_the_attempts_that_signing_takes(name, shift_bo
     scheme, mean, runs = SCHEMES[name], 2 ** (shift_bound / k**2), 300
     assert scheme.mean_attempts == round(mean, 3)
     with HostDevice() as host:
-        private, framing = host.keygen(scheme, SEED).private_key, scheme.framing(None, "shake256")
-        seen = [host.sign(scheme, private, [noise(i)], framing, SEED).attempts for i in range(runs)]
+        private, framing = scheme.keygen(host, SEED).private_key, scheme.framing(None, "shake256")
+        seen = [scheme.sign(host, private, [noise(i)], framing, SEED).attempts for i in range(runs)]
     assert abs(statistics.fmean(seen) - mean) < 4 * math.sqrt(mean * (mean - 1) / runs)
 
 

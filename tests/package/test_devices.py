@@ -34,15 +34,15 @@ def test_the_larger_sets(device, name):
 def check_against_the_reference(device, name):
     scheme, random, context = SCHEMES[name], noise(32), noise(255)
     public, private = reference.key_pair(name)
-    assert device.keygen(scheme, SEED) == (public, private)
+    assert scheme.keygen(device, SEED) == (public, private)
 
     framing = Framing(context=context)
-    signed = device.sign(scheme, private, [MESSAGE], framing, random)
+    signed = scheme.sign(device, private, [MESSAGE], framing, random)
     assert signed.signature == reference.signature(name, private, framed(MESSAGE, context), random)
     assert signed.attempts >= 1
-    assert device.verify(scheme, public, [MESSAGE], framing, signed.signature)
-    assert not device.verify(scheme, public, [MESSAGE], PURE, signed.signature)
-    assert not device.verify(scheme, public, [MESSAGE[:-1]], framing, signed.signature)
+    assert scheme.verify(device, public, [MESSAGE], framing, signed.signature)
+    assert not scheme.verify(device, public, [MESSAGE], PURE, signed.signature)
+    assert not scheme.verify(device, public, [MESSAGE[:-1]], framing, signed.signature)
 
 
 # With 2 bytes of framing, 1022 bytes are the most that the logic hashes itself.
@@ -52,8 +52,8 @@ def test_messages_either_side_of_each_change_of_route(device, length):
     scheme, message = SCHEMES["ml-dsa-44"], noise(length)
     public, private = reference.key_pair(scheme.name)
     expected = reference.signature(scheme.name, private, framed(message))
-    assert device.sign(scheme, private, chopped(message, 997), PURE, bytes(32))[0] == expected
-    assert device.verify(scheme, public, [b"", message, b""], PURE, expected)
+    assert scheme.sign(device, private, chopped(message, 997), PURE, bytes(32))[0] == expected
+    assert scheme.verify(device, public, [b"", message, b""], PURE, expected)
 
 
 @thorough
@@ -67,8 +67,8 @@ def test_pre_hash_internal_and_mu_forms(device):
         (m_prime, Framing(Form.INTERNAL)),
         (reference.digest("shake256", private[64:128] + m_prime), Framing(Form.MU)),
     ]:
-        assert device.sign(scheme, private, [data], framing, bytes(32)).signature == expected
-        assert device.verify(scheme, public, [data], framing, expected)
+        assert scheme.sign(device, private, [data], framing, bytes(32)).signature == expected
+        assert scheme.verify(device, public, [data], framing, expected)
 
 
 def test_hashes_are_hashlibs(device):
@@ -125,7 +125,7 @@ def test_each_check_of_the_verifier_at_its_boundary(device, name):
     public, cases = crafted(name)
     assert len(cases) == 17
     verdicts = {
-        case: device.verify(SCHEMES[name], public, [MESSAGE], PURE, s) for case, s, _ in cases
+        case: SCHEMES[name].verify(device, public, [MESSAGE], PURE, s) for case, s, _ in cases
     }
     assert verdicts == {case: valid for case, _, valid in cases}
 
@@ -141,4 +141,4 @@ def test_the_rare_rejections(device, rows, message):
     fields = [8191 * (byte & 1) for byte in noise(256 * rows)] + [4096] * 256 * (4 - rows)
     private = reference.key_pair(scheme.name)[1][: -4 * 416] + reference.pack(fields, 13)
     expected = reference.signature(scheme.name, private, framed(message))
-    assert device.sign(scheme, private, [message], PURE, bytes(32)).signature == expected
+    assert scheme.sign(device, private, [message], PURE, bytes(32)).signature == expected

@@ -91,7 +91,7 @@ def test_the_mean_number_of_attempts_is_the_theoretical_one(scheme, mean):
     private, runs = reference.key_pair(scheme)[1], 1000
     with zqsig.open_device(variant="prepared") as host:
         attempts = [
-            host.sign(SCHEMES[scheme], private, [noise(i)], Framing(), bytes(32)).attempts
+            SCHEMES[scheme].sign(host, private, [noise(i)], Framing(), bytes(32)).attempts
             for i in range(runs)
         ]
     standard_error = (mean * (mean - 1) / runs) ** 0.5
@@ -174,9 +174,9 @@ def test_a_secret_out_of_range_is_refused_though_all_else_agrees(scheme, vector)
     with pytest.raises(InvalidKey, match="inconsistent"):
         PrivateKey.from_expanded_bytes(scheme, outside)
     with zqsig.open_device(variant="portable") as device:
-        assert device.public_key(SCHEMES[scheme], inside) == public
+        assert SCHEMES[scheme].public_key(device, inside) == public
         with pytest.raises(InvalidKey):
-            device.public_key(SCHEMES[scheme], outside)
+            SCHEMES[scheme].public_key(device, outside)
 
 
 @pytest.mark.parametrize("variant", [None, "prepared"])

@@ -73,7 +73,7 @@ def test_a_signer_is_not_copied():
 
 def test_neither_a_repr_nor_a_swapped_argument_shows_a_secret():
     with HostDevice() as host:
-        assert repr(host.keygen(SCHEMES["ml-dsa-44"], SEED)) == "<KeyPair>"
+        assert repr(SCHEMES["ml-dsa-44"].keygen(host, SEED)) == "<KeyPair>"
     with pytest.raises(ValueError, match=r"^unknown scheme: choose"):
         PrivateKey.generate(SEED.hex())
 

@@ -7,7 +7,7 @@ import hashlib
 from zqsig import PrivateKey, Token
 from zqsig.core.algorithms import HASHES
 from zqsig.core.messages import Form, Framing
-from zqsig.device.base import open_device
+from zqsig.opening import open_device
 from zqsig.protocol import Request, number, string
 from zqsig.schemes import KEMS, SCHEMES, mldsa
 
@@ -15,25 +15,25 @@ SCHEME = SCHEMES["ml-dsa-44"]
 SETTING = bytes([44, 0, 0])
 MESSAGE = bytes([Form.PURE, 0]) + string(b"context") + string(b"message")
 HOST = open_device()
-KEYS = HOST.keygen(SCHEME, bytes(32))
+KEYS = SCHEME.keygen(HOST, bytes(32))
 
-SIGNATURE = HOST.sign(
-    SCHEME, KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32)
+SIGNATURE = SCHEME.sign(
+    HOST, KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32)
 )
 BLISS, BLISS_SETTING = SCHEMES["bliss-i"], bytes([1, 0, 0, 0])
 BLISS_MESSAGE = bytes([0, HASHES["sha512"].code]) + string(b"message")
-BLISS_KEYS = HOST.keygen(BLISS, bytes(32))
+BLISS_KEYS = BLISS.keygen(HOST, bytes(32))
 BLISS_PUBLIC, BLISS_PRIVATE = (BLISS_SETTING + string(key) for key in BLISS_KEYS)
-BLISS_SIGNATURE = HOST.sign(
-    BLISS, BLISS_KEYS.private_key, [b"message"], BLISS.framing(None, None), bytes(32)
+BLISS_SIGNATURE = BLISS.sign(
+    HOST, BLISS_KEYS.private_key, [b"message"], BLISS.framing(None, None), bytes(32)
 )
 TR = string(hashlib.shake_256(KEYS.public_key).digest(64))
 STREAM_SETUP = bytes([0]) + string(b"ml-dsa-44") + TR + bytes([0, 0]) + string(b"")
-OF_NOTHING = HOST.sign(mldsa.SETS[0], KEYS.private_key, [], Framing(), bytes(32)).signature
+OF_NOTHING = mldsa.SETS[0].sign(HOST, KEYS.private_key, [], Framing(), bytes(32)).signature
 GLP = SCHEMES["glp-i"]
-GLP_KEYS = HOST.keygen(GLP, bytes(32))
+GLP_KEYS = GLP.keygen(HOST, bytes(32))
 GLP_PUBLIC, GLP_PRIVATE = (bytes([0]) + string(key) for key in GLP_KEYS)
-GLP_SIGNATURE = HOST.sign(GLP, GLP_KEYS.private_key, [b"message"], Framing(), bytes(32)).signature
+GLP_SIGNATURE = GLP.sign(HOST, GLP_KEYS.private_key, [b"message"], Framing(), bytes(32)).signature
 KEM_SETTING = bytes([KEMS["ml-kem-512"].code, 0, 0])
 KEM_PUBLIC, KEM_PRIVATE = (
     KEM_SETTING + string(key) for key in KEMS["ml-kem-512"].keygen(HOST, bytes(64))

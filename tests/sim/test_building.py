@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from zqsig.errors import DeviceError
+from zqsig.opening import open_with
 from zqsig.settings import Settings
-from zqsig.sim import open_device
 from zqsig.toolchain import cache, cmake, freertos, model
 from zqsig.toolchain.cmake import Tree
 
@@ -131,7 +131,7 @@ def test_the_model_depends_on_the_verilog_alone(tmp_path, monkeypatch):
 def test_every_missing_tool_is_named_with_its_package(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(DeviceError, match=r"apt install verilator g\+\+ .*gcc-arm-none-eabi"):
-        open_device(Settings.parse("sim-zynq"))
+        open_with(Settings.parse("sim-zynq"))
 
 
 def test_freertos_from_a_folder_is_checked(kernel, empty_cache, tmp_path, monkeypatch):

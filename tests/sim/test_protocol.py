@@ -176,8 +176,8 @@ def test_changed_fields_never_crash_the_service(link):
 @pytest.mark.parametrize("scheme", mldsa.SETS, ids=lambda scheme: scheme.name)
 def test_every_form_gives_the_bytes_of_the_host(link, scheme, variant):
     device = LinkedDevice(Settings.parse(variant=variant), link)
-    keys = device.keygen(scheme, b"k" * 32)
-    assert keys == HOST.keygen(scheme, b"k" * 32)
+    keys = scheme.keygen(device, b"k" * 32)
+    assert keys == scheme.keygen(HOST, b"k" * 32)
     longest = Framing(context=b"c" * 255)
     for pieces, framing in [
         ([], Framing()),
@@ -187,16 +187,16 @@ def test_every_form_gives_the_bytes_of_the_host(link, scheme, variant):
         ([b"u" * 64], Framing(Form.MU)),
         ([b"p" * 20000], Framing(Form.PREHASH, b"c", HASHES["sha512"])),
     ]:
-        signed = device.sign(scheme, keys.private_key, pieces, framing, b"r" * 32)
-        assert signed == HOST.sign(scheme, keys.private_key, pieces, framing, b"r" * 32)
+        signed = scheme.sign(device, keys.private_key, pieces, framing, b"r" * 32)
+        assert signed == scheme.sign(HOST, keys.private_key, pieces, framing, b"r" * 32)
         good = signed.signature
         offers = [good, good[:-1], good + b"\0", b"", bytes(len(good))]
-        verdicts = [device.verify(scheme, keys.public_key, pieces, framing, s) for s in offers]
+        verdicts = [scheme.verify(device, keys.public_key, pieces, framing, s) for s in offers]
         assert verdicts == [True, False, False, False, False]
     device.close()
     device.close()
     with pytest.raises(DeviceError, match="closed"):
-        device.keygen(scheme, bytes(32))
+        scheme.keygen(device, bytes(32))
 
 
 @pytest.mark.parametrize("length", [0, 1, 12284, 12285, 12286, 40000])
@@ -273,4 +273,4 @@ def test_a_board_of_another_version_is_named(scripted):
 def test_a_doubtful_reply_is_never_a_verdict(scripted, reply, words):
     device = LinkedDevice(Settings.parse(), scripted(GREETING + reply))
     with pytest.raises(DeviceError, match=words):
-        device.verify(SCHEME, KEYS.public_key, [b""], Framing(), SIGNATURE.signature)
+        SCHEME.verify(device, KEYS.public_key, [b""], Framing(), SIGNATURE.signature)

@@ -35,10 +35,10 @@ START, UPDATE, FINISH = Request.HASH_START, Request.HASH_UPDATE, Request.HASH_FI
 SHAKE = CONVERSATION[START]
 PIECE = b"each piece counts once"
 SECRET_SEED = b"s" * 32  # the self-test leaves the key of the zero seed about
-SECRET_KEY = HOST.keygen(SCHEME, SECRET_SEED).private_key
+SECRET_KEY = SCHEME.keygen(HOST, SECRET_SEED).private_key
 SECRET = SECRET_KEY[32:48]  # of K
-SIGNING = (SCHEME, KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32))
-VERIFYING = (SCHEME, KEYS.public_key, *SIGNING[2:4], SIGNATURE.signature)
+SIGNING = (KEYS.private_key, [b"message"], Framing(context=b"context"), bytes(32))
+VERIFYING = (KEYS.public_key, *SIGNING[1:3], SIGNATURE.signature)
 
 
 @pytest.fixture
@@ -199,7 +199,7 @@ def test_noise_does_not_keep_the_start_of_a_request(board):
 )
 def test_a_kept_reply_is_wiped_by_what_follows(board, what_follows):
     device = device_on(board)
-    device.keygen(SCHEME, SECRET_SEED)
+    SCHEME.keygen(device, SECRET_SEED)
     assert board.holds(SECRET)
     what_follows(device)
     assert not board.holds(SECRET)
@@ -263,8 +263,8 @@ def test_operations_on_a_bad_line_give_the_right_bytes(board):
         assert device.digest(HASHES["shake128"], [message], 13000) == hashlib.shake_128(
             message
         ).digest(13000)
-        assert device.sign(*SIGNING) == SIGNATURE
-        assert device.verify(*VERIFYING)
+        assert SCHEME.sign(device, *SIGNING) == SIGNATURE
+        assert SCHEME.verify(device, *VERIFYING)
     assert set(line.counts) == set(product(DIRECTIONS, FAULTS))
 
 
@@ -288,15 +288,15 @@ def test_a_header_whose_payload_never_comes(board, direction, patience):
 )
 def test_a_hopeless_line_is_a_fault_in_bounded_time_and_heals(board, line, fault, words):
     device = device_on(line, variant="prepared")
-    device.sign(*SIGNING)
+    SCHEME.sign(device, *SIGNING)
     line.after = dict.fromkeys(Request, lambda: line.plan("request", fault, -2))
     line.plan("request", fault, -2)
     with pytest.raises(DeviceError, match=words):
-        device.sign(*SIGNING)
+        SCHEME.sign(device, *SIGNING)
     assert board.now() < 120.01
     assert line.kinds.count(Request.SIGN_PREPARED) == 1 + (MOST_ATTEMPTS if fault == "flip" else 1)
     line.after = {}
-    assert device.sign(*SIGNING) == SIGNATURE
+    assert SCHEME.sign(device, *SIGNING) == SIGNATURE
 
 
 class Busy:
@@ -362,7 +362,7 @@ def test_the_verdict_on_another_request_is_not_taken(board, stream):
     key.public_key().verify(signature, b"genuine", stream=stream, device=device)
     with pytest.raises(DeviceError, match="belongs to another request"):
         key.public_key().verify(signature, b"forged", stream=stream, device=device)
-    assert device.keygen(SCHEME, bytes(32)) == KEYS
+    assert SCHEME.keygen(device, bytes(32)) == KEYS
 
 
 def test_a_receipt_is_as_the_manual_says_and_only_for_a_host_that_asks(board):
@@ -379,7 +379,7 @@ def test_firmware_without_receipts_is_still_served(board):
         is_asking = frame.kind == Request.HELLO and len(frame.payload) == 9
         return frame._replace(payload=bytes(9)) if is_asking else frame
 
-    assert device_on(Edited(board, unknown_option)).verify(*VERIFYING)
+    assert SCHEME.verify(device_on(Edited(board, unknown_option)), *VERIFYING)
 
 
 # ---- The host restarts ----
@@ -414,9 +414,9 @@ def test_an_interrupted_request_does_not_spoil_the_next(line):
     device = device_on(line, variant="prepared")
     line.after[Request.SIGN_PREPARED] = interrupt
     with pytest.raises(KeyboardInterrupt):
-        device.sign(*SIGNING)
+        SCHEME.sign(device, *SIGNING)
     line.after = {}
-    assert device.sign(*SIGNING) == SIGNATURE
+    assert SCHEME.sign(device, *SIGNING) == SIGNATURE
 
 
 # ---- The board restarts ----
@@ -437,27 +437,27 @@ def test_signing_goes_on_after_a_restart(board, line, variant, sessions):
     for kind in (Request.SIGN, Request.PREPARE_PRIVATE, Request.VERIFY, Request.VERIFY_PREPARED):
         restart_before_the_reply(board, line, kind)
     for _ in range(2):
-        assert device.sign(*SIGNING) == SIGNATURE
+        assert SCHEME.sign(device, *SIGNING) == SIGNATURE
         board.restart()
-    assert device.verify(*VERIFYING)
+    assert SCHEME.verify(device, *VERIFYING)
     assert line.kinds.count(Request.HELLO) == sessions
 
 
 def test_a_key_is_prepared_again_after_a_restart_that_another_request_met(board, line):
     device = device_on(line, variant="prepared")
-    device.sign(*SIGNING)
+    SCHEME.sign(device, *SIGNING)
     board.restart()
-    assert device.keygen(SCHEME, bytes(32)) == KEYS
-    assert device.sign(*SIGNING) == SIGNATURE
+    assert SCHEME.keygen(device, bytes(32)) == KEYS
+    assert SCHEME.sign(device, *SIGNING) == SIGNATURE
 
 
 @pytest.mark.parametrize("kind", [UPDATE, FINISH, Request.MU_UPDATE, Request.MU_FINISH])
 def test_a_long_message_does_not_go_on_after_a_restart(board, line, kind):
     device = device_on(line)
-    signing = (SCHEME, KEYS.private_key, [bytes(30000)], Framing(), bytes(32))
+    signing = (KEYS.private_key, [bytes(30000)], Framing(), bytes(32))
 
     def both(device):
-        return device.digest(HASHES["sha256"], [bytes(30000)]), device.sign(*signing)
+        return device.digest(HASHES["sha256"], [bytes(30000)]), SCHEME.sign(device, *signing)
 
     restart_before_the_reply(board, line, kind)
     with pytest.raises(Restarted, match="restarted"):
@@ -476,15 +476,15 @@ def test_a_stream_does_not_go_on_after_a_restart(board, line):
 
 
 def test_a_held_message_starts_after_a_restart_but_does_not_go_on(board, line):
-    device, signing = device_on(line), (GLP, GLP_KEYS.private_key, [bytes(30000)], Framing())
+    device, signing = device_on(line), (GLP_KEYS.private_key, [bytes(30000)], Framing())
     board.restart()
-    assert device.sign(*signing, bytes(32)) == HOST.sign(*signing, bytes(32))
+    assert GLP.sign(device, *signing, bytes(32)) == GLP.sign(HOST, *signing, bytes(32))
     restart_before_the_reply(board, line, Request.GLP_SIGN)
     with pytest.raises(Restarted):
-        device.sign(*signing, bytes(32))
+        GLP.sign(device, *signing, bytes(32))
     line.after[Request.GLP_MESSAGE] = board.restart  # between the pieces
     with pytest.raises(Restarted):
-        device.sign(*signing, bytes(32))
+        GLP.sign(device, *signing, bytes(32))
 
 
 @pytest.mark.parametrize("hash_name", [None, "sha512"])
@@ -508,7 +508,7 @@ def test_a_change_to_the_flash_is_not_sent_to_a_new_session(board, line, name):
     restart_before_the_reply(board, line, kind)
     with pytest.raises(Restarted):
         device.send(kind)
-    assert device.keygen(SCHEME, bytes(32)) == KEYS
+    assert SCHEME.keygen(device, bytes(32)) == KEYS
     assert line.kinds == [Request.HELLO, kind, Request.PING, kind, Request.HELLO, Request.KEYGEN]
 
 
@@ -516,7 +516,7 @@ def test_a_board_that_keeps_restarting_is_given_up(board, line):
     line.after[Request.HELLO] = board.restart
     device = device_on(line)
     with pytest.raises(Restarted):
-        device.sign(*SIGNING)
+        SCHEME.sign(device, *SIGNING)
     assert line.kinds.count(Request.HELLO) == 3
     line.after = {}
-    assert device.verify(*VERIFYING)
+    assert SCHEME.verify(device, *VERIFYING)

@@ -117,14 +117,14 @@ def test_a_port_that_cannot_be_used(native, tmp_path):
     with open_device(native.on) as device:
         with pytest.raises(DeviceError, match="another program is using it"):
             open_device(native.on)
-        assert device.keygen(SCHEME, bytes(32)) == KEYS
+        assert SCHEME.keygen(device, bytes(32)) == KEYS
 
 
 def test_a_forked_child_does_not_keep_the_port(native):
     with open_device(native.on) as device:
         inherited = os.dup(device.link.stream._port.fileno())
     with os.fdopen(inherited), open_device(native.on) as device:
-        assert device.keygen(SCHEME, bytes(32)) == KEYS
+        assert SCHEME.keygen(device, bytes(32)) == KEYS
 
 
 def test_a_port_without_a_board(terminal, monkeypatch):
@@ -138,11 +138,11 @@ def test_a_board_that_is_reset_and_then_unplugged(native):
     with open_device(native.on) as device:
         native.switch_off()
         native.attach(native_service.build())
-        assert device.keygen(SCHEME, bytes(32)) == KEYS
+        assert SCHEME.keygen(device, bytes(32)) == KEYS
         native.switch_off()
         native.far.close()
         with pytest.raises(DeviceError, match="unplugged"):
-            device.keygen(SCHEME, bytes(32))
+            SCHEME.keygen(device, bytes(32))
 
 
 def test_a_board_with_logic_uses_it_and_is_not_taken_for_another(terminal):
@@ -153,8 +153,8 @@ def test_a_board_with_logic_uses_it_and_is_not_taken_for_another(terminal):
         terminal.attach(program, firmware, str(far.fileno()), *settings, pass_fds=[far.fileno()])
         with open_device(terminal.on) as device:
             assert (device.settings.accel, device.settings.overlay) == ("full", None)
-            assert device.keygen(SCHEME, bytes(32)) == KEYS
+            assert SCHEME.keygen(device, bytes(32)) == KEYS
             terminal.switch_off()
             terminal.attach(native_service.build())
             with pytest.raises(DeviceError, match="not the one that was opened"):
-                device.keygen(SCHEME, bytes(32))
+                SCHEME.keygen(device, bytes(32))

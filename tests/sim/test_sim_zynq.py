@@ -6,15 +6,15 @@ import pytest
 
 from zqsig.core.algorithms import HASHES
 from zqsig.core.messages import Form, Framing
-from zqsig.device.base import open_device
 from zqsig.errors import DeviceError
+from zqsig.opening import open_device
 from zqsig.schemes import SCHEMES
 from zqsig.settings import Settings
 from zqsig.sim.zynq import Faults, VirtualZynq
 
 SCHEME = SCHEMES["ml-dsa-44"]
 HOST = open_device()
-KEYS = HOST.keygen(SCHEME, bytes(32))
+KEYS = SCHEME.keygen(HOST, bytes(32))
 
 
 def zynq(seed=1, **options):
@@ -22,7 +22,7 @@ def zynq(seed=1, **options):
 
 
 def sign(device, pieces=(b"f",), framing=None):  # three attempts
-    return device.sign(SCHEME, KEYS.private_key, pieces, framing or Framing(), b"r" * 32)
+    return SCHEME.sign(device, KEYS.private_key, pieces, framing or Framing(), b"r" * 32)
 
 
 def measured(device):
@@ -35,7 +35,7 @@ def measured(device):
 @pytest.mark.parametrize("accel", ["none", "ntt", "keccak", "ntt,keccak", "full"])
 def test_every_setting_gives_the_bytes_of_the_host(accel, variant):
     with zynq(accel=accel, variant=variant) as device:
-        assert device.keygen(SCHEME, bytes(32)) == KEYS
+        assert SCHEME.keygen(device, bytes(32)) == KEYS
         for pieces, framing in [
             ([b"short"], Framing(context=b"c" * 255)),
             ([b"long" * 4000], Framing()),
@@ -43,20 +43,20 @@ def test_every_setting_gives_the_bytes_of_the_host(accel, variant):
         ]:
             signed = sign(device, pieces, framing)
             assert signed == sign(HOST, pieces, framing)
-        assert device.verify(SCHEME, KEYS.public_key, pieces, framing, signed.signature)
-        assert not device.verify(SCHEME, KEYS.public_key, [b"other"], framing, signed.signature)
+        assert SCHEME.verify(device, KEYS.public_key, pieces, framing, signed.signature)
+        assert not SCHEME.verify(device, KEYS.public_key, [b"other"], framing, signed.signature)
 
 
 @pytest.mark.parametrize("accel", ["none", "full"])
 def test_the_largest_request_fits_the_frame_and_the_stack(accel):
     scheme, framing = SCHEMES["ml-dsa-87"], Framing(context=b"c" * 255)
-    keys = HOST.keygen(scheme, bytes(32))
-    arguments = (scheme, keys.private_key, [bytes(4096)], framing, bytes(32))
+    keys = scheme.keygen(HOST, bytes(32))
+    arguments = (keys.private_key, [bytes(4096)], framing, bytes(32))
     with zynq(accel=accel) as device:
         device.measure()
-        signed = device.sign(*arguments)
-        assert signed == HOST.sign(*arguments)
-        assert device.verify(scheme, keys.public_key, [bytes(4096)], framing, signed.signature)
+        signed = scheme.sign(device, *arguments)
+        assert signed == scheme.sign(HOST, *arguments)
+        assert scheme.verify(device, keys.public_key, [bytes(4096)], framing, signed.signature)
         assert max(call.stack_bytes for call in device.take_calls()) < 12000
 
 

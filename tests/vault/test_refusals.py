@@ -47,7 +47,7 @@ def payloads_sent(board, device):
 def test_a_locked_board_is_sent_no_signing_key(board, device, locked, name):
     key, sent = PrivateKey.generate(name), payloads_sent(board, device)
     assert reason_for(PrivateKey.generate, name, device=device) == "locked"
-    assert reason_for(device.public_key, SCHEMES[name], key._expanded) == "locked"
+    assert reason_for(SCHEMES[name].public_key, device, key._expanded) == "locked"
     assert reason_for(key.sign, b"short", device=device) == "locked"
     assert not any(sent)
     assert reason_for(key.sign, bytes(20_000), device=device) == "locked"
@@ -56,8 +56,8 @@ def test_a_locked_board_is_sent_no_signing_key(board, device, locked, name):
 
 def test_nor_one_that_a_long_message_or_a_preparation_would_bring(board, device, locked):
     sent = payloads_sent(board, device)
-    signing = (SCHEMES["ml-dsa-44"], KEY._expanded, [bytes(20_000)], Framing(), bytes(32))
-    assert reason_for(device.sign, *signing) == "locked"
+    signing = (device, KEY._expanded, [bytes(20_000)], Framing(), bytes(32))
+    assert reason_for(SCHEMES["ml-dsa-44"].sign, *signing) == "locked"
     assert reason_for(OnlineSigner(KEY, device=device).precompute) == "locked"
     device.settings = Settings.parse(variant="prepared")
     assert reason_for(KEY.sign, b"", device=device) == "locked"

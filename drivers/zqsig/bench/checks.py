@@ -18,11 +18,11 @@ class _Check(SignatureWorkload):
         seed, message, random = self.inputs(number)
         scheme, framing = self.scheme, self.framing
         with HostDevice() as host:
-            public_key, private_key = host.keygen(scheme, seed)
-            signature = host.sign(scheme, private_key, [message], framing, random).signature
+            public_key, private_key = scheme.keygen(host, seed)
+            signature = scheme.sign(host, private_key, [message], framing, random).signature
         if self.settings.kind.has_vault:  # whose slot holds no public key
-            public_key = device.public_key(scheme, private_key)
-        yield Step("sign", device.verify(scheme, public_key, [message], framing, signature))
+            public_key = scheme.public_key(device, private_key)
+        yield Step("sign", scheme.verify(device, public_key, [message], framing, signature))
 
     def linkage(self, operation: str) -> None:
         return None

@@ -37,7 +37,7 @@ def footprint(core: Core, operation: str, linkage: Linkage, settings: Settings) 
         lent += ["sizeof(zqsig_driver)", "ZQSIG_DMA_BYTES"]
 
     headers = sorted(source_root().glob("ps-firmware/include/zqsig/*.h"))
-    image = core.library(BROKEN=True, **_switches(operation, linkage, settings)).link(
+    image = core.library([], BROKEN=True, **_switches(operation, linkage, settings)).link(
         "footprint",
         [model.simulator_root() / "footprint.c"],
         ["zqsig_strings", "zqsig"],

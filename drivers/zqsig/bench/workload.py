@@ -132,11 +132,11 @@ class SignatureWorkload(Workload):
     def run(self, device: Device, number: int) -> Iterator[Step]:
         seed, message, random = self.inputs(number)
         scheme, framing = self.scheme, self.framing
-        keys = device.keygen(scheme, seed)
+        keys = scheme.keygen(device, seed)
         yield Step("keygen", keys)
-        signed = device.sign(scheme, keys.private_key, [message], framing, random)
+        signed = scheme.sign(device, keys.private_key, [message], framing, random)
         yield Step("sign", signed, signed.attempts)
-        valid = device.verify(scheme, keys.public_key, [message], framing, signed.signature)
+        valid = scheme.verify(device, keys.public_key, [message], framing, signed.signature)
         yield Step("verify", valid)
 
 

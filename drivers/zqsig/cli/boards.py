@@ -8,8 +8,8 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from zqsig.device.base import open_device
 from zqsig.errors import Refused
+from zqsig.opening import open_device
 from zqsig.settings import Settings
 from zqsig.vault import layout
 from zqsig.vault.client import Vault
@@ -47,9 +47,10 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 def open_vault(
     on: str, flash: Path | None, accel: str | None = None, *, may_be_new: bool = False
 ) -> Iterator[Vault]:
-    if on.lower() in ("host", "pynq", "sim-pynq"):
+    kind = Settings.parse(on).kind
+    if not kind.has_vault:
         raise ValueError(f"{on} keeps no keys: use serial:PORT, sim-zynq, sim-m4 or sim-m3")
-    if Settings.parse(on, accel, flash=flash).on.startswith("sim-") and flash is None:
+    if kind.has_flash_file and flash is None:
         raise ValueError(f"{on} needs --flash FILE, or it would forget everything")
     with open_device(on, accel=accel, flash=flash, create_flash=may_be_new) as device:
         yield Vault(device)

@@ -8,9 +8,10 @@ import typer
 from zqsig.cli.console import printable
 from zqsig.cli.options import OnOption, OverlayOption
 from zqsig.cli.status import Exit
-from zqsig.device.base import Device, open_with
+from zqsig.device.base import Device
 from zqsig.errors import DeviceError, InvalidSignature
 from zqsig.keys.signing import PrivateKey
+from zqsig.opening import open_with
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 MESSAGE = b"zqsig doctor"

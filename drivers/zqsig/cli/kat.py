@@ -11,10 +11,10 @@ from zqsig.cli import files
 from zqsig.cli.console import printable, progress
 from zqsig.cli.options import AccelOption, OnOption, OverlayOption, StreamOption, VariantOption
 from zqsig.cli.status import Exit
-from zqsig.device.base import open_with
 from zqsig.errors import DeviceError
 from zqsig.formats import text
 from zqsig.kat import run_case
+from zqsig.opening import open_with
 from zqsig.settings import DEFAULT_DEVICE, Settings
 
 MAX_FILE_BYTES = 1 << 28

@@ -10,8 +10,8 @@ from zqsig.cli import files, inputs, outputs, passphrases
 from zqsig.cli.console import say
 from zqsig.cli.options import AccelOption, OnOption, OverlayOption, VariantOption, raw_scheme_option
 from zqsig.cli.passphrases import PassphraseOption
-from zqsig.device.base import open_with
 from zqsig.keys.kem import KemPrivateKey, KemPublicKey
+from zqsig.opening import open_with
 from zqsig.schemes import KEMS, kem_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 

@@ -20,12 +20,12 @@ from zqsig.cli.options import (
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import NewPassphraseOption, PassphraseOption, SeedFromOption, Source
 from zqsig.core.algorithms import SEED_BYTES
-from zqsig.device.base import open_with
 from zqsig.errors import warn
 from zqsig.formats import text
 from zqsig.keys.kem import KemPrivateKey
 from zqsig.keys.loading import AnyPublicKey
 from zqsig.keys.signing import PrivateKey
+from zqsig.opening import open_with
 from zqsig.schemes import ALL_SETS, KEMS, SCHEMES, set_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 

@@ -24,9 +24,9 @@ from zqsig.cli.options import (
 from zqsig.cli.outputs import ForceOption
 from zqsig.cli.passphrases import PassphraseOption
 from zqsig.core.algorithms import MU_BYTES
-from zqsig.device.base import open_with
 from zqsig.formats import text
 from zqsig.keys.signing import PublicKey
+from zqsig.opening import open_with
 from zqsig.schemes import SCHEMES, scheme_named
 from zqsig.settings import DEFAULT_DEVICE, Settings
 

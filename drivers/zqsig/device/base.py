@@ -1,38 +1,33 @@
 """The one interface to every place where the C library runs."""
 
-import importlib
 import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
-from zqsig.core.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, require_length
-from zqsig.core.arguments import as_flag, as_integer
-from zqsig.core.messages import Framing, KeyPair, Signed, regroup
+from zqsig.core.algorithms import Hash
+from zqsig.core.arguments import as_integer
+from zqsig.core.messages import regroup
 from zqsig.core.native import check, lib
-from zqsig.errors import DeviceError, DoesNotFit, warn
+from zqsig.errors import DeviceError, DoesNotFit
 from zqsig.protocol import Reply, Request, number, string
-from zqsig.settings import DEFAULT_DEVICE, Platform, Settings
-
-if TYPE_CHECKING:
-    from zqsig.schemes.base import Scheme
-    from zqsig.schemes.parameter_set import ParameterSet
+from zqsig.settings import Settings
 
 _PIECE_OVERHEAD_BYTES = 3  # a status and a string's length
 
-# Imported on first use. Each has `open_device(settings) -> Device`.
-_MODULES = {
-    Platform.HOST: "zqsig.device.host",
-    Platform.PYNQ: "zqsig.overlay.device",
-    Platform.VIRTUAL_ZYNQ: "zqsig.sim",
-    Platform.VIRTUAL_STM32: "zqsig.sim.stm32",
-    Platform.SERIAL: "zqsig.link.serial_port",
-}
-
 _Self = TypeVar("_Self", bound="Device")
+
+
+class Occupant(Protocol):
+    """All that a device knows of the scheme whose turn it is."""
+
+    @property
+    def name(self) -> str: ...
+
+    def check(self, settings: Settings) -> None:
+        """Raise ValueError if a setting does not apply."""
 
 
 class Device(ABC):
@@ -54,47 +49,6 @@ class Device(ABC):
         self._locks = {self._process: threading.RLock()}
         self._in_turn = False
         self._closed = False
-
-    def keygen(self, scheme: "Scheme", seed: bytes) -> KeyPair:
-        """The encoded keys that the seed gives."""
-        require_length("seed", seed, SEED_BYTES)
-        with self.turn(scheme):
-            return scheme.keygen(self, seed)
-
-    def public_key(self, scheme: "Scheme", private_key: bytes) -> bytes:
-        """Raises InvalidKey if the private key's parts do not agree."""
-        require_length("private key", private_key, scheme.private_key_bytes)
-        with self.turn(scheme):
-            return scheme.public_key(self, private_key)
-
-    def sign(
-        self,
-        scheme: "Scheme",
-        private_key: bytes,
-        pieces: Iterable[bytes],
-        framing: Framing,
-        random: bytes,
-    ) -> Signed:
-        """In the pre-hash form the pieces are the message itself, which the device hashes."""
-        require_length("private key", private_key, scheme.private_key_bytes)
-        require_length("randomness", random, RANDOM_BYTES)
-        with self.turn(scheme):
-            return scheme.sign(self, private_key, pieces, framing, random)
-
-    def verify(
-        self,
-        scheme: "Scheme",
-        public_key: bytes,
-        pieces: Iterable[bytes],
-        framing: Framing,
-        signature: bytes,
-    ) -> bool:
-        """The device's verdict."""
-        require_length("public key", public_key, scheme.public_key_bytes)
-        # The library judges the length too, and one surplus byte is as wrong as many.
-        signature = signature[: scheme.signature_bytes + 1]
-        with self.turn(scheme):
-            return scheme.verify(self, public_key, pieces, framing, signature)
 
     def digest(self, function: Hash, pieces: Iterable[bytes], length: int | None = None) -> bytes:
         """The hash of the pieces. Only a SHAKE takes a length."""
@@ -133,7 +87,7 @@ class Device(ABC):
         return self._locks.setdefault(os.getpid(), threading.RLock())
 
     @contextmanager
-    def turn(self, scheme: "ParameterSet | None" = None) -> Iterator[None]:
+    def turn(self, scheme: Occupant | None = None) -> Iterator[None]:
         """Sole use of the service, which the methods below need. The settings suit the scheme."""
         if scheme is not None:
             scheme.check(self.settings)
@@ -210,31 +164,3 @@ class Device(ABC):
     @abstractmethod
     def _disconnect(self) -> None:
         """Called once, after the last request."""
-
-
-def open_device(
-    on: str = DEFAULT_DEVICE,
-    *,
-    accel: str | None = None,
-    variant: str | None = None,
-    overlay: str | None = None,
-    flash: str | os.PathLike[str] | None = None,
-    create_flash: bool = True,
-) -> Device:
-    """Open a device, to pass to the key objects. The arguments are the command line's options.
-
-    `flash` is the file in which a virtual board keeps its flash. If there is no such file, it is
-    made blank, or without `create_flash` that is an error.
-    Raises ValueError for a choice that does not apply, and DeviceError if the device is unusable.
-    """
-    settings = Settings.parse(on, accel, variant, overlay, flash)
-    may_be_absent = as_flag("create_flash", create_flash)
-    if flash is not None and not may_be_absent and not Path(flash).exists():
-        raise ValueError(f"{flash}: there is no such file")
-    return open_with(settings)
-
-
-def open_with(settings: Settings) -> Device:
-    warn(settings.notice)
-    device: Device = importlib.import_module(_MODULES[settings.kind.platform]).open_device(settings)
-    return device

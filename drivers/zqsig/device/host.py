@@ -63,10 +63,6 @@ class HostDevice(Device):
         self._free()
 
 
-def open_device(settings: Settings) -> HostDevice:
-    return HostDevice(settings)
-
-
 def or_host(device: Device | None) -> AbstractContextManager[Device]:
     """A host device for each call is cheap, and lets threads run side by side."""
     if device is None:

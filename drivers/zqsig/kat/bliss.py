@@ -13,10 +13,10 @@ def run_case(scheme: Bliss, device: Device, case: Case) -> str | None:
     scheme, framing = named_by(key) or scheme, scheme.framing(None, case.hash("hash").name)
     try:
         with device.turn(scheme):
-            accepted = scheme.verify(device, offered, [case.hex("msg")], framing, signature)
+            accepted = scheme.request_verify(device, offered, [case.hex("msg")], framing, signature)
     except InvalidKey:
         accepted = False
     failure = case.compare_verdict(accepted)
     if failure is None and case.has("sk"):
-        return case.compare(pk=device.public_key(scheme, case.hex("sk")))
+        return case.compare(pk=scheme.public_key(device, case.hex("sk")))
     return failure

@@ -13,10 +13,10 @@ def run_case(scheme: Glp, device: Device, case: Case) -> str | None:
     signature = case.hex("sig")[: scheme.signature_bytes + 1]
     try:
         with device.turn(scheme):
-            accepted = scheme.verify(device, key, [case.hex("msg")], Framing(), signature)
+            accepted = scheme.request_verify(device, key, [case.hex("msg")], Framing(), signature)
     except InvalidKey:
         accepted = False
     failure = case.compare_verdict(accepted)
     if failure is None and case.has("sk"):
-        return case.compare(pk=device.public_key(scheme, case.hex("sk")))
+        return case.compare(pk=scheme.public_key(device, case.hex("sk")))
     return failure

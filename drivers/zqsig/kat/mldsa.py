@@ -10,11 +10,11 @@ from zqsig.schemes.mldsa import MlDsa
 def run_case(scheme: MlDsa, device: Device, case: Case) -> str | None:
     if case.has("valid"):
         key, signature = case.hex("pk"), case.hex("sig")
-        return case.compare_verdict(device.verify(scheme, key, *case_message(case), signature))
+        return case.compare_verdict(scheme.verify(device, key, *case_message(case), signature))
     if case.has("sig"):
-        signed = device.sign(scheme, case.hex("sk"), *case_message(case), case.hex("rnd"))
+        signed = scheme.sign(device, case.hex("sk"), *case_message(case), case.hex("rnd"))
         return case.compare(sig=signed.signature)
-    pair = device.keygen(scheme, case.hex("seed"))
+    pair = scheme.keygen(device, case.hex("seed"))
     return case.compare(pk=pair.public_key, sk=pair.private_key)
 
 

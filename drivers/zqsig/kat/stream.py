@@ -18,7 +18,7 @@ def run_case(scheme: Streamed, device: Device, case: Case) -> str | None:
     )
     key, signature = _case_key(case, scheme.public_key_bytes), case.hex("sig")
     try:
-        return case.compare_verdict(device.verify(scheme, key, pieces, framing, signature))
+        return case.compare_verdict(scheme.verify(device, key, pieces, framing, signature))
     except InvalidKey:
         return case.compare_verdict(False)
 

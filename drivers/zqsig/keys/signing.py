@@ -104,7 +104,7 @@ class PublicKey(Public[Scheme]):
         elif device is not None:
             message = self._shortened(message, device)
         with or_host(device) as used:
-            if used.verify(scheme, self._encoded, *message, signature):
+            if scheme.verify(used, self._encoded, *message, signature):
                 return
         expected = self._scheme.signature_bytes
         if not signature:
@@ -123,7 +123,7 @@ class PublicKey(Public[Scheme]):
         data, framing = whole_if_short(message[0]), message[1]
         if isinstance(data, bytes):
             return [data], framing
-        with or_host(device if device.settings.on == "host" else None) as host, host.turn():
+        with or_host(device if device.settings.kind.is_host else None) as host, host.turn():
             return self._scheme.shorten(host, self._encoded, data, framing)
 
     def _checked_signature(
@@ -135,7 +135,7 @@ class PublicKey(Public[Scheme]):
         message = self._shortened(message, device)
         signature = sign(message)
         with HostDevice() as host:
-            if not host.verify(self._scheme, self._encoded, *message, signature):
+            if not self._scheme.verify(host, self._encoded, *message, signature):
                 raise wrong_result(device, "signature")
         return signature
 
@@ -165,14 +165,14 @@ class PrivateKey(Private[Scheme]):
     @classmethod
     def _of_seed(cls, scheme: Scheme, seed: bytes, device: Device | None = None) -> "PrivateKey":
         scheme.require_key_length("seed", seed, SEED_BYTES)
-        public, expanded = confirmed(device, "key", lambda used: used.keygen(scheme, seed))
+        public, expanded = confirmed(device, "key", lambda used: scheme.keygen(used, seed))
         return cls(PublicKey(scheme, public), expanded, seed)
 
     @classmethod
     def _of_expanded(cls, scheme: Scheme, expanded: bytes) -> "PrivateKey":
         scheme.require_key_length("expanded key", expanded, scheme.private_key_bytes)
         with HostDevice() as host:
-            return cls(PublicKey(scheme, host.public_key(scheme, expanded)), expanded, None)
+            return cls(PublicKey(scheme, scheme.public_key(host, expanded)), expanded, None)
 
     @property
     def scheme(self) -> SchemeName:
@@ -220,7 +220,7 @@ class PrivateKey(Private[Scheme]):
 
         def sign(message: Message) -> bytes:
             with or_host(device) as used:
-                return used.sign(self._scheme, self._expanded, *message, random).signature
+                return self._scheme.sign(used, self._expanded, *message, random).signature
 
         return self._public_key._checked_signature(message, checked_device(device), sign)
 

@@ -17,9 +17,9 @@ from zqsig.bench.arguments import as_count, as_list
 from zqsig.bench.workloads import workload_of
 from zqsig.core.algorithms import SEED_BYTES, choose
 from zqsig.core.arguments import as_integer, wrong_type
-from zqsig.device.base import open_with
 from zqsig.lab.arrays import numbers
 from zqsig.lab.picture import Picture
+from zqsig.opening import open_with
 from zqsig.schemes.bliss import SETS
 from zqsig.settings import LEAKY_SAMPLERS, Settings
 

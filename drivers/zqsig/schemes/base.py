@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from zqsig.core.algorithms import Hash, hash_named
+from zqsig.core.algorithms import RANDOM_BYTES, SEED_BYTES, Hash, hash_named, require_length
 from zqsig.core.messages import Form, Framing, KeyPair, Signed
 from zqsig.core.names import HashName, SchemeName
 from zqsig.device.base import Device
@@ -13,11 +13,7 @@ from zqsig.schemes.parameter_set import ParameterSet
 
 @dataclass(frozen=True)
 class Scheme(ParameterSet):
-    """A family overrides what it can do; the rest is refused as not applying.
-
-    The calls on a device come through its methods of the same names, which check the lengths and
-    the settings, and take the device's turn.
-    """
+    """A family overrides the requests that it can make; the rest are refused as not applying."""
 
     name: SchemeName
     signature_bytes: int  # no valid signature is longer
@@ -53,10 +49,16 @@ class Scheme(ParameterSet):
     # ---- Calls on a device ----
 
     def keygen(self, device: Device, seed: bytes) -> KeyPair:
-        raise self._refusal("key generation")
+        """The encoded keys that the seed gives."""
+        require_length("seed", seed, SEED_BYTES)
+        with device.turn(self):
+            return self.request_keygen(device, seed)
 
     def public_key(self, device: Device, private_key: bytes) -> bytes:
-        raise self._refusal("a private key")
+        """Raises InvalidKey if the private key's parts do not agree."""
+        require_length("private key", private_key, self.private_key_bytes)
+        with device.turn(self):
+            return self.request_public_key(device, private_key)
 
     def sign(
         self,
@@ -66,9 +68,46 @@ class Scheme(ParameterSet):
         framing: Framing,
         random: bytes,
     ) -> Signed:
-        raise self._refusal("signing")
+        """In the pre-hash form the pieces are the message itself, which the device hashes."""
+        require_length("private key", private_key, self.private_key_bytes)
+        require_length("randomness", random, RANDOM_BYTES)
+        with device.turn(self):
+            return self.request_sign(device, private_key, pieces, framing, random)
 
     def verify(
+        self,
+        device: Device,
+        public_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        signature: bytes,
+    ) -> bool:
+        """The device's verdict."""
+        require_length("public key", public_key, self.public_key_bytes)
+        # The library judges the length too, and one surplus byte is as wrong as many.
+        signature = signature[: self.signature_bytes + 1]
+        with device.turn(self):
+            return self.request_verify(device, public_key, pieces, framing, signature)
+
+    # ---- A family's requests, for a caller that has the device's turn ----
+
+    def request_keygen(self, device: Device, seed: bytes) -> KeyPair:
+        raise self._refusal("key generation")
+
+    def request_public_key(self, device: Device, private_key: bytes) -> bytes:
+        raise self._refusal("a private key")
+
+    def request_sign(
+        self,
+        device: Device,
+        private_key: bytes,
+        pieces: Iterable[bytes],
+        framing: Framing,
+        random: bytes,
+    ) -> Signed:
+        raise self._refusal("signing")
+
+    def request_verify(
         self,
         device: Device,
         public_key: bytes,

@@ -56,11 +56,11 @@ class Bliss(Scheme):
         self._hash(framing)
         return framing
 
-    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+    def request_keygen(self, device: Device, seed: bytes) -> KeyPair:
         reply = device.ask(Request.BLISS_KEYGEN, self._setting(device), string(seed))
         return KeyPair(reply.string(self.public_key_bytes), reply.string(self.private_key_bytes))
 
-    def public_key(self, device: Device, private_key: bytes) -> bytes:
+    def request_public_key(self, device: Device, private_key: bytes) -> bytes:
         try:
             reply = device.ask(Request.BLISS_PUBLIC_KEY, self._setting(device), string(private_key))
         except InvalidKey:
@@ -70,7 +70,7 @@ class Bliss(Scheme):
             ) from None
         return reply.string(self.public_key_bytes)
 
-    def sign(
+    def request_sign(
         self,
         device: Device,
         private_key: bytes,
@@ -82,7 +82,7 @@ class Bliss(Scheme):
         reply = device.ask(Request.BLISS_SIGN, self._setting(device), *fields)
         return Signed(reply.string(), reply.number(4))
 
-    def verify(
+    def request_verify(
         self,
         device: Device,
         public_key: bytes,

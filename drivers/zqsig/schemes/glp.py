@@ -42,17 +42,17 @@ class Glp(Scheme):
             raise ValueError(f"accel and overlay do not apply to {self.name}, which is software")
         super().check(replace(settings, offload=Offload.NONE))
 
-    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+    def request_keygen(self, device: Device, seed: bytes) -> KeyPair:
         return self._key_pair(device.ask(Request.GLP_KEYGEN, _setting(device), string(seed)))
 
-    def public_key(self, device: Device, private_key: bytes) -> bytes:
+    def request_public_key(self, device: Device, private_key: bytes) -> bytes:
         try:
             reply = device.ask(Request.GLP_PUBLIC_KEY, _setting(device), string(private_key))
         except InvalidKey:
             raise self._unsound("private") from None
         return reply.string(self.public_key_bytes)
 
-    def sign(
+    def request_sign(
         self,
         device: Device,
         private_key: bytes,
@@ -65,7 +65,7 @@ class Glp(Scheme):
             reply = device.ask(Request.GLP_SIGN, _setting(device), *fields)
         return Signed(reply.string(self.signature_bytes), reply.number(4))
 
-    def verify(
+    def request_verify(
         self,
         device: Device,
         public_key: bytes,

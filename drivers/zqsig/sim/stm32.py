@@ -31,7 +31,7 @@ class VirtualStm32(VirtualBoard):
         self, settings: Settings, *, elf: Path | None = None, at_start: Sequence[str] = ()
     ) -> None:
         toolchain.require("g++", COMPILER)
-        self.core = CORES[settings.on.removeprefix("sim-")]
+        self.core = CORES[str(settings.kind.core)]
         elf = elf or build_firmware(core=self.core, with_broken=True)
         program, core = emulator.build("stm32"), self.core
         super().__init__(
@@ -49,7 +49,3 @@ class VirtualStm32(VirtualBoard):
 
     def take_calls(self) -> list[Call]:
         return [Call(**call) for call in self._command("take")]
-
-
-def open_device(settings: Settings) -> VirtualStm32:
-    return VirtualStm32(settings)

@@ -87,7 +87,7 @@ class Vault:
         expected = None
         if secret:
             with HostDevice() as host:
-                expected = parameters.key_hash(host.keygen(parameters, secret).public_key)
+                expected = parameters.key_hash(parameters.keygen(host, secret).public_key)
 
         def act(now: Status) -> None:
             if expected is not None:

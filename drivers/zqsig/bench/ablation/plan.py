@@ -110,7 +110,7 @@ class Plan:
             settings = Settings.parse(self.on, "full", overlay=overlay)
             trials.append(self._trial(f"full, {overlay} overlay", Group.FULL, scheme, settings))
         for on, mhz in CORTEX_MHZ.items() if self.kind.has_trace else ():
-            label = f"Cortex-{on.removeprefix('sim-').upper()}, {mhz} MHz"
+            label = f"Cortex-{str(DEVICES[on].core).upper()}, {mhz} MHz"
             trials.append(self._trial(label, Group.CORTEX_M, scheme, Settings.parse(on)))
         return trials
 

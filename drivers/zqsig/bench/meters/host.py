@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 
 from zqsig.bench.figures import Costs, Record, Series
 from zqsig.bench.workload import Step, Workload
-from zqsig.device.base import open_with
 from zqsig.device.host import HostDevice
+from zqsig.opening import open_with
 from zqsig.settings import Settings
 
 REPEATS = 5

@@ -23,8 +23,8 @@ def make(
     if family == "ml":
         with HostDevice() as host:
             scheme = scheme_named(name)
-            keys = host.keygen(scheme, seed)
-            signed = host.sign(scheme, keys.private_key, [message], framing, random)
+            keys = scheme.keygen(host, seed)
+            signed = scheme.sign(host, keys.private_key, [message], framing, random)
         return keys.public_key, signed.signature
     chance = Random(hashlib.sha256(seed + random).digest())
     if family == "falcon":

@@ -73,7 +73,7 @@ class MlDsaWorkload(SignatureWorkload):
         not compared with the host's; portable C verifies it instead."""
         seed, message, random = self.inputs(number)
         scheme, framing = self.scheme, self.framing
-        keys = device.keygen(scheme, seed)
+        keys = scheme.keygen(device, seed)
         yield Step("keygen", keys)
 
         pool = Pool(scheme, keys.private_key, device, _POOL_CAPACITY)
@@ -93,9 +93,9 @@ class MlDsaWorkload(SignatureWorkload):
             yield Step("sign", attempts=attempts)
         pool.close()
 
-        arguments = scheme, keys.public_key, [message], framing, signature
+        arguments = keys.public_key, [message], framing, signature
         with HostDevice(Settings.parse(variant="portable")) as plain:
-            yield Step("verify", device.verify(*arguments) and plain.verify(*arguments))
+            yield Step("verify", all(scheme.verify(each, *arguments) for each in (device, plain)))
 
 
 WORKLOAD = MlDsaWorkload

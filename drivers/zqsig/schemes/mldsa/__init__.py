@@ -54,10 +54,10 @@ class MlDsa(Scheme):
             raise ValueError(f"external mu does not apply to a key for {self.implied_hash} only")
         return Framing(Form.MU)
 
-    def keygen(self, device: Device, seed: bytes) -> KeyPair:
+    def request_keygen(self, device: Device, seed: bytes) -> KeyPair:
         return self._key_pair(device.ask(Request.KEYGEN, self.setting(device), string(seed)))
 
-    def public_key(self, device: Device, private_key: bytes) -> bytes:
+    def request_public_key(self, device: Device, private_key: bytes) -> bytes:
         try:
             reply = device.ask(Request.PUBLIC_KEY, self.setting(device), string(private_key))
         except InvalidKey:
@@ -66,7 +66,7 @@ class MlDsa(Scheme):
             ) from None
         return reply.string(self.public_key_bytes)
 
-    def sign(
+    def request_sign(
         self,
         device: Device,
         private_key: bytes,
@@ -84,7 +84,7 @@ class MlDsa(Scheme):
             reply = device.ask(Request.SIGN, setting, string(private_key), message, string(random))
         return Signed(reply.string(self.signature_bytes), reply.number(4))
 
-    def verify(
+    def request_verify(
         self,
         device: Device,
         public_key: bytes,

@@ -37,7 +37,7 @@ class Streamed(Scheme):
     forms: ClassVar[tuple[Form, ...]] = (Form.PURE,)
     version: ClassVar[str | None] = None  # as known-answer cases give it
 
-    def verify(
+    def request_verify(
         self,
         device: Device,
         public_key: bytes,

@@ -1,0 +1,56 @@
+"""From a device's name to its class."""
+
+import os
+from pathlib import Path
+
+from zqsig.core.arguments import as_flag
+from zqsig.device.base import Device
+from zqsig.device.host import HostDevice
+from zqsig.errors import warn
+from zqsig.settings import DEFAULT_DEVICE, Platform, Settings
+
+
+def open_device(
+    on: str = DEFAULT_DEVICE,
+    *,
+    accel: str | None = None,
+    variant: str | None = None,
+    overlay: str | None = None,
+    flash: str | os.PathLike[str] | None = None,
+    create_flash: bool = True,
+) -> Device:
+    """Open a device, to pass to the key objects. The arguments are the command line's options.
+
+    `flash` is the file in which a virtual board keeps its flash. If there is no such file, it is
+    made blank, or without `create_flash` that is an error.
+    Raises ValueError for a choice that does not apply, and DeviceError if the device is unusable.
+    """
+    settings = Settings.parse(on, accel, variant, overlay, flash)
+    may_be_absent = as_flag("create_flash", create_flash)
+    if flash is not None and not may_be_absent and not Path(flash).exists():
+        raise ValueError(f"{flash}: there is no such file")
+    return open_with(settings)
+
+
+def open_with(settings: Settings) -> Device:
+    """A platform's code is imported on first use: it is slow to import, and may need an extra."""
+    warn(settings.notice)
+    match settings.kind.platform:
+        case Platform.HOST:
+            return HostDevice(settings)
+        case Platform.PYNQ:
+            from zqsig.overlay import device
+
+            return device.open_device(settings)
+        case Platform.VIRTUAL_ZYNQ:
+            from zqsig.sim.zynq import VirtualZynq
+
+            return VirtualZynq(settings)
+        case Platform.VIRTUAL_STM32:
+            from zqsig.sim.stm32 import VirtualStm32
+
+            return VirtualStm32(settings)
+        case Platform.SERIAL:
+            from zqsig.link import serial_port
+
+            return serial_port.open_device(settings)
