@@ -23,6 +23,7 @@ BUILD = flow.ROOT / "build" / "sweep"
 
 _BUTTERFLIES_A_LANE = 4
 _MODEL = "compact"  # the overlay without BLISS's units, whose name and kernels each design takes
+_SAMPLER = "xof"  # the kernel that it lacks
 
 
 def build(lanes: int, samplers: int, place: Path = BUILD, *, with_area: bool = False) -> Design:
@@ -43,8 +44,11 @@ def build(lanes: int, samplers: int, place: Path = BUILD, *, with_area: bool = F
         f"-DZQ_LANES={lanes}" if flag.startswith("-DZQ_LANES=") else flag
         for flag in flow.overlays()[_MODEL]
     ]
-    for kernel in flow.contents()[_MODEL]:
-        (generated / f"{kernel}.v").write_text(flow.synthesise(flow.kernels()[kernel], flags))
+    names = [*flow.contents()[_MODEL], _SAMPLER]
+    for name in names:
+        text = flow.synthesise(flow.kernels()[name], flags)
+        flow.write_whole(generated.with_name(flow.KERNEL_FOLDER.name) / f"{name}.v", text)
+    (generated / "kernels.txt").write_text("".join(f"{name}.v\n" for name in names))
 
     area = None
     if with_area:

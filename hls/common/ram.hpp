@@ -1,9 +1,17 @@
 // Storage in LUT RAM. Each object must be static, and its size a power of two.
 #pragma once
 
+#include "common/kernel.hpp"
+
 #ifdef ZQ_HLSFLOW
 #include <hls_hooks.h>
 #endif
+
+// Tells Vitis HLS, which picks its own stages, that a Ram's word is never read soon after its
+// write.
+// clang-format off
+#define ZQ_SPACED(ram) ZQ_PRAGMA(HLS DEPENDENCE variable=ram.words inter false)
+// clang-format on
 
 namespace zq {
 
@@ -26,14 +34,14 @@ class Ram {
  private:
   bool place_;
 #else
-  T read(unsigned index) const { return words_[index]; }
+  T read(unsigned index) const { return words[index]; }
   void write(unsigned index, const T &word) {
-#pragma HLS DEPENDENCE variable = words_ inter false
-    words_[index] = word;
+#pragma HLS AGGREGATE variable = words compact = bit
+#pragma HLS BIND_STORAGE variable = words type = ram_s2p impl = lutram
+    words[index] = word;
   }
 
- private:
-  T words_[Depth];
+  T words[Depth];
 #endif
 };
 
@@ -42,6 +50,7 @@ template <class T, int Length, bool InRam = (Length >= 4)>
 class Delay {
  public:
   T pass(T word) {
+    ZQ_REGISTERS(line_);
     const T oldest = line_[Length - 1];
     for (int i = Length - 1; i > 0; --i) line_[i] = line_[i - 1];
     line_[0] = word;

@@ -1,4 +1,4 @@
-# What the run_vitis.tcl scripts share. NEVER RUN: it is written from AMD's published examples,
+# What the run_vitis.tcl scripts share. NEVER RUN: it is written from AMD's manual (UG1399),
 # without Vitis HLS at hand. The overlay uses the Verilog of scripts/hlsflow, whose ports differ.
 
 set zq_root [file normalize [file join [file dirname [info script]] .. ..]]
@@ -21,28 +21,32 @@ proc zq_flags {} {
     if {$defines eq {}} {
         error "there is no overlay named $overlay"
     }
-    return "-std=c++17 -I$zq_root/hls -I$zq_root/overlay/generated $defines"
+    return "-I$zq_root/hls -I$zq_root/overlay/generated $defines"
 }
 
-# Simulates, synthesises and packages each kernel for the PYNQ-Z2 at 100 MHz, in build/vitis.
-proc zq_build {folder kernels} {
+# Simulates, synthesises and packages each kernel of a folder for the PYNQ-Z2, in build/vitis.
+# There is no co-simulation: the manual says that it may never end for a free-running kernel that
+# polls a stream.
+proc zq_build {folder} {
     global zq_root
     file mkdir $zq_root/build/vitis
     cd $zq_root/build/vitis
-    foreach kernel $kernels {
+    foreach testbench [lsort [glob -directory $zq_root/hls/$folder *_tb.cpp]] {
+        regexp {(\w+)_tb\.cpp$} $testbench -> kernel
         open_project -reset $kernel
-        add_files $zq_root/hls/$folder/$kernel.cpp -cflags [zq_flags]
-        add_files -tb $zq_root/hls/$folder/${kernel}_tb.cpp -cflags \
-            "[zq_flags] -I$zq_root/ps-firmware/crypto -I$zq_root/ps-firmware/include"
+        add_files $zq_root/hls/$folder/$kernel.cpp -cflags "-std=c++14 [zq_flags]"
+        add_files -tb $testbench -cflags \
+            "-std=c++17 [zq_flags] -I$zq_root/ps-firmware/crypto -I$zq_root/ps-firmware/include"
         set_top zq_$kernel
         open_solution -reset -flow_target vivado solution
         set_part xc7z020clg400-1
-        create_clock -period 10
-        config_rtl -reset all -reset_level high
-        set_directive_interface -mode ap_ctrl_none zq_$kernel
+        create_clock -period 7
+        # RESET pragmas add the statics that steer.
+        config_rtl -reset control -reset_level high
+        # Local arrays, up to a Keccak state's 25 lanes. Static ones have pragmas.
+        config_array_partition -complete_threshold 26
         csim_design
         csynth_design
-        cosim_design
         export_design -format ip_catalog
         close_project
     }

@@ -83,6 +83,7 @@ class Bernoulli {
     step_ = kBinary;
   }
 
+ public:  // Vitis HLS resets no private member
   Step step_;
   ap_uint<4> x_;
   ap_uint<5> zeros_left_;

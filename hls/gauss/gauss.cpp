@@ -185,6 +185,7 @@ void gather(Sample sample, const Tag &tag, hls::stream<BytesBeat> &out) {
 // x1 + k * x2, when `value` is x2. The tag is delayed to match.
 Sample convolve(ap_int<9> value, Tag &tag) {
   static ap_int<9> previous[2];
+  ZQ_REGISTERS(previous);
   const ap_int<9> first = tag.stream ? previous[1] : previous[0];
   if (tag.valid && tag.stream) previous[1] = value;
   if (tag.valid && !tag.stream) previous[0] = value;

@@ -84,6 +84,7 @@ class GuidedCdt {
     step_ = kGuide;
   }
 
+ public:  // Vitis HLS resets no private member
   Step step_;
   ap_uint<8> r_[kGroups];  // its bytes are drawn when a comparison first needs them
   ap_uint<5> drawn_;
@@ -104,6 +105,7 @@ void zq_guided_cdt(hls::stream<ap_uint<8>> &in, hls::stream<ap_int<13>> &out) {
   ZQ_PORT(out);
   static zq::GuidedCdt sampler;
   ZQ_CONTROL(sampler);  // all of it steers
+  ZQ_REGISTERS(sampler.r_);
   ap_uint<8> byte = 0;
   if (!sampler.wants_byte() || in.read_nb(byte)) sampler.advance(byte, out);
 }

@@ -1,5 +1,5 @@
 # vitis_hls -f hls/keccak/run_vitis.tcl
 # NEVER RUN: see ../common/vitis.tcl.
 source [file join [file dirname [info script]] .. common vitis.tcl]
-zq_build keccak {sponge xof}
+zq_build keccak
 exit

@@ -135,6 +135,7 @@ class Control {
     if (next.squeeze) phase_ = kSqueeze;
   }
 
+ public:  // Vitis HLS resets no private member
   ap_uint<3> phase_;
   SpongeCommand command_;
   bool last_word_;
@@ -175,6 +176,7 @@ void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> 
   static uint64_t block[kKeccakLanes];
   static bool in_block[kKeccakLanes];  // other lanes are stale, which saves clearing them
   ZQ_CONTROL(control);
+  ZQ_REGISTERS(state.lane);
   ZQ_REGISTERS(block);
   ZQ_REGISTERS(in_block);
 

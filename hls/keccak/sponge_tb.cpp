@@ -74,6 +74,28 @@ void check_hash(int length, int rate) {
   }
 }
 
+// A sampler's seed gives no beat, so its squeeze is queued behind it.
+void check_seed(int words, bool has_nonce, int rate) {
+  SpongeCommand command = command_for(rate, words);
+  command.first = command.seed = true;
+  command.suffix = 0x1F;
+  command.has_nonce = has_nonce;
+  command.nonce = random_below(1 << 16);
+  commands.put(command);
+  std::vector<uint8_t> message;
+  for (int i = 0; i < words; ++i) {
+    const uint64_t word = random_word();
+    in.put(word);
+    for (int byte = 0; byte < 8; ++byte) message.push_back(word >> (8 * byte));
+  }
+  for (int byte = 0; has_nonce && byte < 2; ++byte) {
+    message.push_back(command.nonce.to_uint() >> (8 * byte));
+  }
+  const int total = random_between(1, 3 * rate);
+  const auto expected = squeezed(absorbed(message, 0x1F, rate), rate, total);
+  expect_squeeze(command_for(rate, total), expected.data());
+}
+
 // The state is saved, the sponge is used for something else, and the state is put back.
 void check_save_and_restore(int rate) {
   const Lanes state = absorb_message(random_between(1, 300), rate);
@@ -102,10 +124,15 @@ int run() {
     check_save_and_restore(rate);
     ++cases;
   }
+  // With 16 and 17 words, the nonce is in the last lane of a block and the first of the next.
+  for (const int words : {1, 4, 8, 16, 17}) {
+    for (int mode = 0; mode < 4; ++mode, ++cases)
+      check_seed(words, mode >= 2, mode % 2 == 0 ? 17 : 21);
+  }
   check_hash(8 * 4095, 21);
   kernel.tick(100);
   kernel.finish(commands, in, out);
-  return passed(cases + 1, 273 + 7 * 11 + 1);
+  return passed(cases + 1, 273 + 7 * 11 + 5 * 4 + 1);
 }
 
 }  // namespace

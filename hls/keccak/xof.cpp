@@ -95,6 +95,7 @@ void zq_xof(hls::stream<zq::XofCommand> &commands, hls::stream<zq::Bytes> &seeds
   ZQ_CONTROL(core);
   ZQ_REGISTERS(input_lanes);
   ZQ_REGISTERS(output_lanes);
+  ZQ_REGISTERS(state.lane);
 
   const ap_uint<5> rate = core.shake128 ? kRate128 : kRate256;
   const bool hand_over = core.block_done && !output.busy;

@@ -32,6 +32,7 @@ void zq_mac(hls::stream<zq::MacCommand> &commands, hls::stream<zq::Word> &a,
   static Ram<Word, kSteps> sums;
   static bool has_sum;
   ZQ_CONTROL(has_sum);
+  ZQ_SPACED(sums);
 
   const auto now = next_step<kStepBits>(commands, [](const MacCommand &) { return kSteps - 1; });
   const Word left = read_if(now.active, a);

@@ -1,4 +1,4 @@
-// Arithmetic modulo q = 12289. Congruence and the bound at 2^31 are proved in overlay/formal.
+// Arithmetic modulo q = 12289. The bound stated here is proved in overlay/formal.
 #pragma once
 
 #include "common/reg.hpp"
@@ -8,7 +8,8 @@ namespace zq {
 
 constexpr int kMontgomery512Bits = 18;
 
-// product / 2^18 mod q, of size at most |product| / 2^18 + q / 2. Three stages, in one DSP.
+// product / 2^18 mod q, for |product| <= 15 * 2^31. It is floor(product / 2^18) plus something in
+// [-6144, 6145]. Three stages, in one DSP.
 inline ap_int<18> montgomery512(const ap_int<36> &product) {
   // product / q mod 2^18. As 1/q = 1 - 3 * 2^12, only the top six bits need an adder.
   const ap_uint<6> bottom = product;

@@ -1,5 +1,5 @@
 # vitis_hls -f hls/ntt/run_vitis.tcl
 # NEVER RUN: see ../common/vitis.tcl.
 source [file join [file dirname [info script]] .. common vitis.tcl]
-zq_build ntt {ntt mac ntt512}
+zq_build ntt
 exit

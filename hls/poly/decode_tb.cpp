@@ -9,7 +9,9 @@ namespace {
 
 Port<DecodeCommand> commands("commands");
 Port<StringBeat> in("in");
-Port<SampleBeat> out("out");
+Port<SampleBeat> out("out", [](const SampleBeat &beat) {
+  return beat.starved ? Coefficient::width * kLanes : 0;
+});
 Kernel kernel([] { zq_decode(commands, in, out); });
 
 constexpr FormatModel kEta2 = {ZQ_FORMAT_ETA2, 4, 2};

@@ -13,7 +13,9 @@ namespace {
 Port<RoundCommand> commands("commands");
 Port<Word> a("a");
 Port<Word> b("b");
-Port<PackBeat> out("out");
+Port<PackBeat> out("out", [](const PackBeat &beat) {
+  return beat.format == ZQ_FORMAT_NONE ? 24 * kLanes : 0;
+});
 Port<Report> reports("reports");
 Kernel kernel([] { zq_round(commands, a, b, out, reports); });
 
@@ -83,7 +85,7 @@ void check(const Job &job, const Poly &left, const Poly &right) {
   commands.put({false, 0, job.split, job.addend, job.subtract, job.result, job.format, job.bound});
   put_poly(a, left);
   if (job.addend != ZQ_ADDEND_NONE) put_poly(b, right);
-  kernel.tick(kSteps);
+  kernel.tick(1 + kSteps);  // the first call fetches the command
   const Poly expected = poly_of([&](int i) { return model(job, left[i], right[i]); });
   const bool writes = job.format != ZQ_FORMAT_NONE;
   for (int step = writes ? 0 : kSteps - 1; step < kSteps; ++step) {
@@ -102,7 +104,7 @@ void check_report() {
   command.report = true;
   command.tag = random_below(256);
   commands.put(command);
-  kernel.tick();
+  kernel.tick(2);
   const Report report = reports.take();
   expect(report.tag == command.tag, "the tag comes back");
   expect(report.rejected == rejected, "exactly the norms at or over their bound are rejected");

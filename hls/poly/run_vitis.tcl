@@ -1,5 +1,5 @@
 # vitis_hls -f hls/poly/run_vitis.tcl
 # NEVER RUN: see ../common/vitis.tcl.
 source [file join [file dirname [info script]] .. common vitis.tcl]
-zq_build poly {decode ball round pack sparse combine}
+zq_build poly
 exit

@@ -42,6 +42,10 @@ class InnerProduct {
   bool positive() const { return positive_; }
 
   void step(const Small (&v)[kWidth], const ap_int<4> (&r)[kWidth], const Action &action) {
+    ZQ_REGISTERS(products_);
+    ZQ_REGISTERS(pairs_);
+    ZQ_REGISTERS(halves_);
+    ZQ_REGISTERS(counts_);
     positive_ = total_ > 0;
     if (counts_[kSumStages - 1]) total_ += halves_[0] + halves_[1];
     if (action.start_measure) total_ = 0;
@@ -82,6 +86,7 @@ void zq_sparse(hls::stream<zq::ring512::SparseCommand> &commands, hls::stream<zq
   static bool negated;
   static bool filled;
   ZQ_CONTROL(filled);
+  ZQ_SPACED(v);
 
   const auto now = zq::next_step<8>(commands, last_step);
   const SparseCommand &command = now.command;

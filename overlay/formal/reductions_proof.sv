@@ -20,8 +20,10 @@ module reductions_proof #(
   logic out_vld;
 
   zq_reductions dut (
-      .in_rdy (),
-      .out_rdy(1'b1),
+      .wipe     (1'b0),
+      .in_rdy   (),
+      .out_rdy  (1'b1),
+      .out_delay(),
       .*
   );
 
@@ -36,8 +38,8 @@ module reductions_proof #(
   assign x = number_t'(out.operand);
 
   if (FUNCTION == "montgomery_step") begin : montgomery_step
-    assign {x_min, x_max} = {-(ONE << 37), ONE << 37};
-    assign {result_min, result_max} = {-3 * (ONE << 23), ONE << 24};
+    assign {x_min, x_max} = {-3 * (ONE << 39), 3 * (ONE << 39)};
+    assign {result_min, result_max} = {(x >>> 13) - (ONE << 23) + 1, x >>> 13};
     assign result = number_t'(out.montgomery_step);
     assign shift = 13;
     assign parts = '{0: 64'(x[12:0]), default: 0};
@@ -64,8 +66,8 @@ module reductions_proof #(
   end else if (FUNCTION == "montgomery512") begin : montgomery512
     logic signed [17:0] low_quotient;
     assign low_quotient = x[17:0] - (x[17:0] << 12) - (x[17:0] << 13);
-    assign {x_min, x_max} = {-(ONE << 31), ONE << 31};
-    assign {result_min, result_max} = {-(ONE << 13) - 6145, (ONE << 13) + 6145};
+    assign {x_min, x_max} = {-15 * (ONE << 31), 15 * (ONE << 31)};
+    assign {result_min, result_max} = {(x >>> 18) - 6144, (x >>> 18) + 6145};
     assign result = number_t'(out.montgomery512);
     assign shift = 18;
     assign parts = '{0: number_t'(low_quotient), default: 0};

@@ -13,9 +13,15 @@ proc verilog_of {overlay} {
     if {![file exists [file join $generated $overlay zqsig_config_pkg.sv]]} {
         error "there is no overlay named $overlay"
     }
-    set files [lsort [concat \
+    set listing [open [file join $generated $overlay kernels.txt]]
+    set kernels {}
+    foreach name [read $listing] {
+        lappend kernels [file join $generated kernels $name]
+    }
+    close $listing
+    set files [lsort [concat $kernels \
         [glob -directory $generated *.sv] \
-        [glob -directory [file join $generated $overlay] *.sv *.v] \
+        [glob -directory [file join $generated $overlay] *.sv] \
         [glob -directory [file join $root overlay rtl] *.sv]]]
     return [concat [lsearch -all -inline $files *_pkg.sv] \
         [lsearch -all -inline -not $files *_pkg.sv] [list [file join $here zqsig_coprocessor.v]]]

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from scripts.hlsflow import xilinx
-from scripts.hlsflow.flow import GENERATED, kernels, overlays
+from scripts.hlsflow.flow import kernels, overlays, verilog_file
 from scripts.synth import mapping
 from scripts.synth.tools import SynthesisError, Workshop
 
@@ -39,7 +39,8 @@ def main() -> int:
     try:
         workshop = Workshop(options.yosys)
         for name, home in HOMES.items():
-            files = {f"{name}.v": (GENERATED / home / f"{name}.v").read_text()}
+            file = verilog_file(kernels()[name], overlays()[home])
+            files = {file.name: file.read_text()}
             rows[name] = {
                 "samples_a_cycle": round(samples_a_cycle(name), 3),
                 "table_bytes": hls_tables.table_bytes()[name],

@@ -22,9 +22,9 @@ proc touch {path} {
 if {[lindex $argv 0] eq "-f"} {
     recorded {
         open_project close_project set_top open_solution set_part create_clock config_rtl
-        set_directive_interface csim_design csynth_design export_design add_files
+        config_array_partition csynth_design export_design add_files
     }
-    recorded cosim_design {if {[setting COSIM pass] ne "pass"} {error "co-simulation failed"}}
+    recorded csim_design {if {[setting CSIM pass] ne "pass"} {error "C simulation failed"}}
     source [lindex $argv 1]
     exit
 }

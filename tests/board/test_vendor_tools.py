@@ -181,13 +181,13 @@ def test_a_missing_tool_gets_a_plain_message(checkout, target, tool):
     assert result.stderr.startswith(f"{tool} was not found: install")
 
 
-def test_vitis_takes_every_kernel_through_all_four_steps(checkout):
+def test_vitis_takes_every_kernel_through_all_three_steps(checkout):
     result = checkout.make("vitis")
     assert result.returncode == 0, result.stderr
     tables = tomllib.loads((ROOT / "overlay/overlays.toml").read_text())
     kernels = sorted({f"zq_{name}" for table in tables.values() for name in table["kernels"]})
     assert sorted(top for (top,) in checkout.calls("set_top")) == kernels
-    steps = ["set_top", "csim_design", "csynth_design", "cosim_design", "export_design"]
+    steps = ["set_top", "csim_design", "csynth_design", "export_design"]
     assert [call[0] for call in checkout.calls() if call[0] in steps] == steps * len(kernels)
     files = checkout.calls("add_files")
     assert len(files) == 2 * len(kernels)
@@ -196,11 +196,12 @@ def test_vitis_takes_every_kernel_through_all_four_steps(checkout):
     ):
         assert f"void {top}(" in Path(source).read_text()
         assert Path(bench).is_file()
-        assert f"-DZQ_LANES={OVERLAYS['fast']['lanes']}" in flags
+        assert {"-std=c++14", f"-DZQ_LANES={OVERLAYS['fast']['lanes']}"} <= set(flags.split())
+    assert {tuple(call[:2]) for call in checkout.calls("config_rtl")} == {("-reset", "control")}
 
 
 def test_vitis_takes_the_overlay_and_stops_at_a_failure(checkout):
-    result = checkout.make("vitis", "OVERLAY=compact", COSIM="fail")
+    result = checkout.make("vitis", "OVERLAY=compact", CSIM="fail")
     assert result.returncode != 0
     assert len(checkout.calls("set_top")) == 1
     assert f"-DZQ_LANES={OVERLAYS['compact']['lanes']}" in checkout.calls("add_files")[0][-1]

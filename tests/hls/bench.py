@@ -14,6 +14,7 @@ from zqsig.toolchain.cache import cached
 
 HERE = Path(__file__).parent
 CXX = [*(["ccache"] if shutil.which("ccache") else []), "g++", "-std=c++17"]
+REGISTER = re.compile(r"(\breg (?:\[\S+\] )?(\w+)(?: \[\S+\])?);")
 
 
 def run(command, **options):
@@ -31,15 +32,30 @@ def precompiled_headers(options):
     return cached("headers", ingredients, make) / "xilinx.hpp"
 
 
-def build_testbench(sources, flags, folder, optimise="-O0"):
+def compile_unit(source, language, flags, folder, optimise):
     """Against Xilinx's headers. Locals begin as a pattern, so that reading an unset one shows."""
-    options = ["-std=c++17", optimise, "-ftrivial-auto-var-init=pattern"]
+    options = [*language, optimise, "-ftrivial-auto-var-init=pattern"]
     options += ["-Wall", "-Wextra", "-Werror", "-Wno-unknown-pragmas", "-Wno-uninitialized"]
     options += ["-Wno-maybe-uninitialized"]
     options += ["-include", precompiled_headers(options), "-isystem", xilinx.headers(), *flags]
-    unit = folder / "testbench.cpp"  # one unit, as the headers take most of the time
-    unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-    toolchain.run("g++", *options, unit.name, "-o", "testbench", cwd=folder)
+    toolchain.run("g++", *options, "-c", source, cwd=folder)
+    return f"{source.stem}.o"
+
+
+def build_testbench(kernel, testbench, flags, folder, optimise="-O0"):
+    """The kernel is held to the C++14 that Vitis HLS takes."""
+    objects = [
+        compile_unit(kernel, ["-std=c++14", "-pedantic-errors"], flags, folder, optimise),
+        compile_unit(testbench, ["-std=c++17"], flags, folder, optimise),
+    ]
+    toolchain.run("g++", *objects, "-o", "testbench", cwd=folder)
+    return folder / "testbench"
+
+
+def build_whole(source, flags, folder):
+    """A kernel and its testbench in one file of C++17."""
+    unit = compile_unit(source, ["-std=c++17"], flags, folder, "-O0")
+    toolchain.run("g++", unit, "-o", "testbench", cwd=folder)
     return folder / "testbench"
 
 
@@ -74,14 +90,35 @@ def stages(verilog):
     return int(re.search(r"Pipeline stages: (\d+)", verilog)[1])
 
 
+def streams(verilog):
+    """(name, "input" or "output", bits, stage) of each."""
+    return re.findall(r"// (\w+): (input|output), (\d+) bits, stage (\d+)", verilog)
+
+
+def registers(verilog):
+    """The names of all that stores a bit, RAMs included."""
+    return [match[2] for match in REGISTER.finditer(verilog)]
+
+
+def ports_header(verilog, folder):
+    top = re.search(r"^module (\w+)", verilog, re.MULTILINE)[1]
+    ports = [
+        f"PORT({name}, {int(way == 'input')}, {bits}, "
+        + (f"&model_.{name}_delay)" if int(stage) else "nullptr)")
+        for name, way, bits, stage in streams(verilog)
+    ]
+    # Verilator has its own use for two underscores.
+    stored = [f"STORED({top}__DOT__{name.replace('__', '___05F')})" for name in registers(verilog)]
+    lines = [f'#include "{file.name}"' for file in sorted(folder.glob("Vkernel*.cpp"))]
+    lines += [f"#define PORTS {' '.join(ports)}", f"#define STORAGE {' '.join(stored)}"]
+    return "".join(f"{line}\n" for line in lines)
+
+
 def build_replay(verilog, folder):
-    (folder / "kernel.v").write_text(verilog)
+    (folder / "kernel.v").write_text(REGISTER.sub(r"\1 /* verilator public_flat_rd */;", verilog))
     verilate = ["verilator", "--cc", "-Wall", "--x-initial", "unique", "--prefix", "Vkernel"]
     run([*verilate, "--Mdir", ".", "kernel.v"], cwd=folder)
-    streams = re.findall(r"// (\w+): (input|output), (\d+) bits", verilog)
-    ports = " ".join(f"PORT({name}, {int(way == 'input')}, {bits})" for name, way, bits in streams)
-    includes = "".join(f'#include "{file.name}"\n' for file in sorted(folder.glob("Vkernel*.cpp")))
-    (folder / "ports.h").write_text(f"{includes}#define PORTS {ports}\n")
+    (folder / "ports.h").write_text(ports_header(verilog, folder))
     include = verilator_include()
     options = ["-I.", "-isystem", include, "-isystem", include / "vltstd"]
     run([*CXX, *options, "-c", HERE / "replay.cpp"], cwd=folder)
@@ -89,8 +126,16 @@ def build_replay(verilog, folder):
     return folder / "replay"
 
 
-def check_replay(verilog, trace):
-    """The Verilog gives the trace's outputs, with and without stalls, at one call a cycle."""
-    cycles = int(run([build_replay(verilog, trace.parent), trace]))
+def check_replay(verilog, trace, wipe_cycles=40, drain_cycles=0):
+    """The Verilog gives the trace's outputs, with and without stalls, at one call a cycle.
+
+    A wipe leaves nothing of what went before, where a reset of the same length leaves its data.
+    """
+    replay = build_replay(verilog, trace.parent)
+    cycles, after_reset, after_wipe = run(
+        [replay, trace, str(wipe_cycles), str(drain_cycles)]
+    ).splitlines()
     calls = int(re.search(r"^calls (\d+)$", trace.read_text(), re.MULTILINE)[1])
-    assert 0 < cycles < calls + stages(verilog)
+    assert 0 < int(cycles) < calls + stages(verilog)
+    assert not after_wipe, f"the wipe leaves {after_wipe}"
+    assert bool(after_reset) == any(re.match(r"[sm]\d", name) for name in registers(verilog))

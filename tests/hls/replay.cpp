@@ -1,8 +1,12 @@
-// Replays a testbench's trace into a Verilated kernel: replay TRACE.
-// ports.h, which the tests write, includes the model and lists its streams in PORTS.
+// Replays a testbench's trace into a Verilated kernel: replay TRACE WIPE_CYCLES DRAIN_CYCLES.
+// It prints a line each for the cycles taken, and for the registers in which two kernels with
+// different pasts differ after a reset, and after a wipe.
+// ports.h, which the tests write, includes the model and defines PORTS and STORAGE.
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -12,6 +16,8 @@
 namespace {
 
 using Bits = std::string;  // lowest first
+
+constexpr long kForever = 1L << 30;
 
 std::mt19937 generator(1);
 
@@ -27,10 +33,12 @@ struct Stream {
   uint8_t *data;  // Verilator keeps a port of any width as little-endian bytes
   uint8_t &valid;
   uint8_t &ready;
+  const uint8_t *delay;  // of an output whose `ready` is a credit
   std::vector<Bits> words = {};
   size_t next = 0;
   unsigned stall_percent = 0;
   bool offering = false;
+  long since_ready = kForever;
 
   // Like a FIFO, an input keeps offering a word until it is taken. Otherwise it carries rubbish.
   void drive() {
@@ -47,7 +55,9 @@ struct Stream {
   }
 
   void observe() {
-    if (!valid || !ready) return;
+    since_ready = ready ? 0 : since_ready + 1;
+    if (!valid || (!ready && delay == nullptr)) return;
+    if (delay != nullptr && since_ready > *delay) fail(name + " gave a word without credit");
     if (next == words.size()) fail(name + " gave a word too many");
     for (size_t i = 0; i < width && !is_input; ++i) {
       if (words[next][i] != 'x' && (data[i / 8] >> (i % 8) & 1) != words[next][i] - '0') {
@@ -57,17 +67,29 @@ struct Stream {
     ++next;
     offering = false;
   }
+
+  void rest() {
+    if (is_input) std::fill_n(data, (width + 7) / 8, 0);
+    (is_input ? valid : ready) = !is_input;
+  }
+
+  void restart() {
+    next = stall_percent = 0;
+    offering = false;
+    since_ready = kForever;
+  }
 };
 
 class Replay {
  public:
-#define PORT(NAME, IS_INPUT, WIDTH)                 \
+#define PORT(NAME, IS_INPUT, WIDTH, DELAY)          \
   Stream{#NAME,                                     \
          IS_INPUT,                                  \
          WIDTH,                                     \
          reinterpret_cast<uint8_t *>(&model_.NAME), \
          model_.NAME##_vld,                         \
-         model_.NAME##_rdy},
+         model_.NAME##_rdy,                         \
+         DELAY},
   explicit Replay(const char *trace) : streams_{PORTS} {
     std::ifstream file(trace);
     for (std::string name, word; file >> name >> word;) {
@@ -80,11 +102,8 @@ class Replay {
 
   // Resets the kernel for one cycle, and runs until the trace ends or `limit` cycles have passed.
   long run(bool stalls, long limit) {
-    model_.rst = 1;
-    edge(0);
-    edge(1);
-    model_.rst = 0;
-    for (Stream &stream : streams_) stream.next = stream.stall_percent = stream.offering = 0;
+    hold(true, false, 1);
+    for (Stream &stream : streams_) stream.restart();
     long cycles = 0;
     for (long last_move = 0; cycles < limit && remaining() > 0; ++cycles) {
       const size_t before = remaining();
@@ -98,6 +117,24 @@ class Replay {
   void expect_silence() {
     for (Stream &stream : streams_) stream.stall_percent = 0;
     for (int i = 0; i < 500; ++i) cycle(false);
+  }
+
+  // As the overlay does after it has cut a job off: the inputs rest, and `rst` outlasts `wipe`.
+  void scrub(bool wipe, long cycles, long drain_cycles) {
+    for (Stream &stream : streams_) stream.rest();
+    if (drain_cycles > 0) hold(true, false, 1);
+    hold(false, false, drain_cycles);
+    hold(true, wipe, cycles);
+    hold(true, false, 1);
+  }
+
+  std::map<std::string, std::string> storage() const {
+    std::map<std::string, std::string> bytes;
+#define STORED(NAME)                                                       \
+  bytes[#NAME].assign(reinterpret_cast<const char *>(&model_.rootp->NAME), \
+                      sizeof model_.rootp->NAME);
+    STORAGE
+    return bytes;
   }
 
  private:
@@ -119,6 +156,13 @@ class Replay {
     model_.eval();
   }
 
+  void hold(bool rst, bool wipe, long cycles) {
+    model_.rst = rst;
+    model_.wipe = wipe;
+    for (long i = 0; i < 2 * cycles; ++i) edge(i % 2);
+    model_.rst = model_.wipe = 0;
+  }
+
   // Each stream has its own spells of free flow, stutter and near standstill.
   void cycle(bool stalls) {
     static constexpr unsigned kPercents[] = {0, 0, 0, 10, 50, 97};
@@ -135,17 +179,35 @@ class Replay {
   std::vector<Stream> streams_;
 };
 
+void print_differences(const Replay &one, const Replay &other) {
+  const auto others = other.storage();
+  for (const auto &[name, bytes] : one.storage()) {
+    if (bytes != others.at(name)) std::cout << name << ' ';
+  }
+  std::cout << '\n';
+}
+
 }  // namespace
 
 int main(int, char **argv) {
   Verilated::randReset(2);  // registers begin with rubbish
   Verilated::randSeed(1);
   Replay replay(argv[1]);
-  constexpr long kToTheEnd = 1L << 30;
-  const long cycles = replay.run(false, kToTheEnd);
+  const long cycles = replay.run(false, kForever);
   replay.expect_silence();
   replay.run(true, cycles / 7);  // leaves work in flight for the next reset to clear
-  replay.run(true, kToTheEnd);
+  replay.run(true, kForever);
   replay.expect_silence();
   std::cout << cycles << '\n';
+
+  Replay other(argv[1]);
+  for (const bool wipe : {false, true}) {
+    replay.run(true, cycles / 7);
+    other.run(true, cycles / 17);
+    for (Replay *each : {&replay, &other}) {
+      each->scrub(wipe, std::stol(argv[2]), wipe ? std::stol(argv[3]) : 0);
+    }
+    print_differences(replay, other);
+  }
+  replay.run(true, cycles / 7);  // a wiped kernel works
 }

@@ -22,9 +22,10 @@ def verilog(name):
 
 def trace_of(name, folder):
     main = folder / "main.cpp"
-    main.write_text(f"int main() {{ return zq::tb::feed_randomly(zq_{name}); }}\n")
-    sources = [KERNELS / f"{name}.cpp", bench.HERE / "random_tb.hpp", main]
-    return bench.simulate(bench.build_testbench(sources, FLAGS, folder))
+    files = [KERNELS / f"{name}.cpp", bench.HERE / "random_tb.hpp"]
+    includes = "".join(f'#include "{file}"\n' for file in files)
+    main.write_text(f"{includes}int main() {{ return zq::tb::feed_randomly(zq_{name}); }}\n")
+    return bench.simulate(bench.build_whole(main, FLAGS, folder))
 
 
 @pytest.mark.parametrize("name", ["control", "integers", "product", "storage"])
@@ -42,6 +43,22 @@ def test_polling_matches_cpp_and_the_replay_notices_faults(tmp_path):
         bench.check_replay(good.replace(".out_rdy(out_rdy)", ".out_rdy(1'b1)"), trace)
 
 
+def test_a_late_output_needs_credit(tmp_path):
+    good, trace = verilog("credit"), trace_of("credit", tmp_path)
+    assert "assign out_waits = 1'h0;" in good
+    bench.check_replay(good, trace)
+    with pytest.raises(AssertionError, match="out gave a word without credit"):
+        bench.check_replay(good.replace("out_delay = 8'h3;", "out_delay = 8'h2;"), trace)
+
+
+def test_memory_matches_cpp_and_the_replay_notices_what_a_wipe_leaves(tmp_path):
+    good, trace = verilog("memory"), trace_of("memory", tmp_path)
+    assert (good.count('ram_style = "distributed"'), good.count("(* keep *) wire")) == (2, 1)
+    bench.check_replay(good, trace)
+    with pytest.raises(AssertionError, match=r"the wipe leaves \w+m0_ram $"):
+        bench.check_replay(re.sub(r"wipe \? turn\d : ", "", good), trace)
+
+
 def test_the_manuals_kernel_is_accepted(tmp_path):
     source = tmp_path / "scale.cpp"
     source.write_text(manual.code("docs/hls.md", "cpp"))
@@ -53,17 +70,6 @@ def test_header_gives_stages_and_layout():
     assert bench.stages(text) == 4
     assert "// in: input, 86 bits, stage 0\n//   [24:0]      in.a\n//   [42:25]     in.b\n" in text
     assert "// out: output, 101 bits, stage 3\n" in text
-
-
-@pytest.mark.parametrize(
-    "file", sorted(flow.GENERATED.glob("*/*.v")), ids=lambda file: f"{file.parent.name}-{file.stem}"
-)
-def test_reset_reaches_every_register(file):
-    module = file.read_text().partition("endmodule")[0]
-    registers = re.findall(r"^  reg (?:\S+ )?(\w+);", module, re.MULTILINE)
-    on_reset = "".join(re.findall(r"if \(rst(?: \|\| [^\n]*)?\) begin(.*?)end else", module, re.S))
-    assert registers
-    assert sorted(registers) == sorted(re.findall(r"(\w+) <= \d+'h", on_reset))
 
 
 def test_products_take_one_dsp_each_and_conditions_no_luts(tmp_path):
@@ -84,15 +90,17 @@ def test_command_in_another_folder_writes_checks_and_removes(tmp_path):
     settings = tmp_path / "overlay/overlays.toml"
     settings.write_text('[small]\nkernels = []\n[extra]\nkernels = ["product"]\n')
     source = Path(shutil.copy(KERNELS / "product.cpp", tmp_path / "hls/common"))
-    target = tmp_path / "overlay/generated/extra/product.v"
+    target = tmp_path / "overlay/generated/kernels/product.v"
 
     def status(*arguments):
         command = [sys.executable, "-m", "scripts.hlsflow", *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode
 
     assert (status("--check"), target.exists()) == (1, False)
-    assert (status("product"), status("--check"), status("nonesuch")) == (0, 0, 2)
+    assert (status("product"), status("nonesuch")) == (0, 2)
     assert list(tmp_path.glob("overlay/generated/*/*")) == [target]
+    assert (status("--check"), status(), status("--check")) == (1, 0, 0)
+    assert (target.parents[1] / "small/kernels.txt").read_text() == ""
     assert status("--overlay", "small", "product") == 2
     assert target.read_text().partition("\n")[2] == verilog("product").partition("\n")[2]
     assert str(tmp_path) not in target.read_text()

@@ -1,51 +1,59 @@
 """The project's kernels: C++ against plain models, and the committed Verilog against the C++."""
 
+import re
+
 import pytest
 
-from scripts.hlsflow.flow import GENERATED, contents, kernels, overlays
+from scripts.hlsflow.flow import kernels
 from tests.hls import bench
-
-KERNELS = kernels()
-
-
-def sources(name):
-    return [KERNELS[name], KERNELS[name].with_name(f"{name}_tb.cpp")]
+from tests.hls.builds import BUILDS
 
 
 def test_the_kernels_are_found():
-    assert set(KERNELS) >= {"ntt", "mac", "sponge", "xof", "decode", "ball", "round", "pack"}
+    assert {build.name for build in BUILDS.values()} == set(kernels())
+    assert set(BUILDS) >= {"ntt-lanes2", "ntt-lanes8", "sponge", "xof", "bernoulli"}
 
 
-def distinct_builds():
-    """Each (kernel, overlay), but only once for a kernel that ignores the overlay's parameters."""
-    builds = {}
-    for overlay, names in contents().items():
-        for name in names:
-            file = GENERATED / overlay / f"{name}.v"
-            body = file.read_text().partition("\n")[2] if file.exists() else file
-            builds.setdefault(body, (name, overlay))
-    return list(builds.values())
+def make_testbench(build, folder, optimise="-O0"):
+    return bench.build_testbench(build.source, build.testbench, build.flags, folder, optimise)
 
 
-@pytest.fixture(scope="module", params=distinct_builds(), ids="-".join)
+@pytest.fixture(scope="module", params=BUILDS)
 def kernel(request, tmp_path_factory):
-    """Its testbench, and its Verilog."""
-    name, overlay = request.param
-    folder = tmp_path_factory.mktemp(name)
-    testbench = bench.build_testbench(sources(name), overlays()[overlay], folder)
-    return testbench, (GENERATED / overlay / f"{name}.v").read_text()
+    """Its build, and its testbench."""
+    build = BUILDS[request.param]
+    return build, make_testbench(build, tmp_path_factory.mktemp(build.name))
 
 
 def test_the_model(kernel):
-    bench.simulate(kernel[0])
+    bench.simulate(kernel[1])
 
 
 def test_the_verilog(kernel):
-    testbench, verilog = kernel
+    build, testbench = kernel
     trace = testbench.with_name("trace.txt")
-    bench.check_replay(verilog, trace if trace.exists() else bench.simulate(testbench))
+    if not trace.exists():
+        bench.simulate(testbench)
+    bench.check_replay(build.verilog, trace, build.wipe_cycles, build.drain_cycles)
 
 
 def test_rounding_of_every_coefficient(tmp_path):
-    testbench = bench.build_testbench(sources("round"), overlays()["fast"], tmp_path, "-O2")
-    bench.simulate(testbench, "--exhaustive")
+    bench.simulate(make_testbench(BUILDS["round-lanes8"], tmp_path, "-O2"), "--exhaustive")
+
+
+@pytest.mark.parametrize("name", BUILDS)
+def test_reset_reaches_all_control_and_no_data(name):
+    """Data is the statics s, the pipeline's registers p and the RAMs m."""
+    verilog = BUILDS[name].verilog
+    module = verilog.partition("endmodule")[0]
+    blocks = re.findall(r"always @.*?(?=\n  \S|\Z)", module, re.DOTALL)
+    reset, others = set(), set()
+    for block in blocks:
+        written = re.findall(r"(\w+)(?:\[.*\])? <=", block)
+        (reset if re.search(r"\brst\b", block) else others).update(written)
+    assert reset | others == set(bench.registers(verilog))
+    assert [n for n in reset if not re.fullmatch(r"c\d+_.*|(valid|early|turn)\d+", n)] == []
+    assert [n for n in others if re.fullmatch(r"c\d+_.*|valid\d+", n)] == []
+    assert not re.search(
+        r"\brst\b", "".join(re.findall(r"(?:assign |wire .* = |\.\w+\().*", module))
+    )

@@ -8,6 +8,7 @@ import pytest
 from scripts.common.overlays import OVERLAYS
 from tests.logic import cases
 from tests.logic.cases import COMPARISON, run
+from zqsig.toolchain.model import verilog_sources
 
 
 def test_the_cases_are_found():
@@ -26,7 +27,7 @@ def test_every_kernel_does_the_work(tmp_path, subtests):
     """One model, in which the kernel that ZQ_SPOIL names flips a bit of all that it gives."""
     overlay = tmp_path / "overlay"
     shutil.copytree(cases.HERE.parents[1] / "overlay", overlay)
-    kernels = sorted((overlay / "generated" / "fast").glob("*.v"))
+    kernels = [path for path in verilog_sources("fast", overlay) if path.suffix == ".v"]
     for number, path in enumerate(kernels):
         spoiled, count = re.subn(r"(assign out0? = \{.*\});", r"\1 ^ spoil;", path.read_text())
         switch = f'reg spoil; initial spoil = $c32("atoi(getenv(\\"ZQ_SPOIL\\"))") == {number};'

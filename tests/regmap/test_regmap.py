@@ -1,5 +1,6 @@
 """The generator of the register package, header and manual."""
 
+import re
 import subprocess
 
 import pytest
@@ -9,6 +10,7 @@ from scripts.regmap import c_header, manual, model, systemverilog
 SMALL = """
 enum op { move = 3; };
 enum colour { red = 0; blue = 5 { desc = "a | b"; }; };
+enum format { none = 0; u1 = 1 { desc = "1 bit"; }; s13 = 3 { desc = "13 bits: 4096 - x"; }; };
 addrmap registers {
   reg { field { sw = r; hw = w; } age[11:4] = 0x5A; } status[3] @ 0x40 += 4;
 };
@@ -34,6 +36,7 @@ def test_the_header_has_the_described_values(tmp_path, compiler):
         static_assert(ZQ_MOVE_GAP_SHIFT == 40 && ZQ_MOVE_GAP_MASK == 0x7FFFFF, "");
     """
     source = c_header.header(describe(tmp_path)) + checks
+    assert re.search(r"#define ZQ_FORMAT_BITS +\{0, 1, 0, 13\}", source)
     command = [*compiler, "-Wall", "-Werror", "-pedantic", "-fsyntax-only", "-"]
     subprocess.run(command, input=source, text=True, check=True)
 
@@ -46,6 +49,8 @@ def test_the_package_puts_fields_at_the_described_bits(tmp_path):
           if (MOVE != 64'h4000_0100_0000_0003 || $bits(MOVE) != 64) $error("command");
           if (STATUS != 32'h15a1 || $bits(STATUS) != 32) $error("register");
           if ($bits(OP_MOVE) != 5 || $bits(COLOUR_BLUE) != 3 || REG_STATUS != 'h40) $error("names");
+          if (FORMAT_BITS[1] != 1 || FORMAT_BITS[2] != 0 || FORMAT_BITS[3] != 13) $error("widths");
+          if (MOVE_CMD_OPERANDS != 64'h7fff_ff00_0000_0000) $error("operands");
         endmodule
     """
     path = tmp_path / "checks.sv"

@@ -7,6 +7,8 @@ void zq_polling(hls::stream<ap_uint<8>> &in, hls::stream<ap_uint<8>> &out) {
   static ap_uint<8> held;
   static ap_uint<8> count = 5;
   static bool have;
+#pragma HLS RESET variable = count
+#pragma HLS RESET variable = have
   if (!have && !in.empty()) {
     held = in.read() + count++;
     have = true;

@@ -22,6 +22,7 @@ struct Products {
 void zq_product(hls::stream<Factors> &in, hls::stream<Products> &out) {
 #pragma HLS PIPELINE II = 1
   static ap_uint<17> sum;
+#pragma HLS RESET variable = sum
   const Factors f = zq::reg(in.read());
   out.write({zq::reg(zq::reg(f.a * f.b)), zq::reg(zq::reg(f.c * f.d)), sum});
   if (f.restart) {

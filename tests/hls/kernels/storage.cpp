@@ -58,6 +58,7 @@ Request widened(Request request) {
 template <int Start>
 ap_uint<9> count(bool up, bool restart) {
   static ap_uint<9> counter = Start;
+#pragma HLS RESET variable = counter
   if (up) ++counter;
   if (restart) counter = Start;
   return counter;
@@ -71,6 +72,8 @@ void zq_storage(hls::stream<Request> &in, hls::stream<Reply> &out) {
   static Small history[5];
   static int32_t cells[8] = {1, -2, 3};
 #pragma HLS ARRAY_PARTITION variable = cells complete
+#pragma HLS RESET variable = cells
+#pragma HLS RESET variable = history
   const Request request = in.read();
   const int index = request.index.to_int();
   auto reply = zq::zero<Reply>();
