@@ -72,7 +72,7 @@ struct Columns {
 inline Columns parities(const KeccakState &state) {
   Columns parity{};
   for (int i = 0; i < kKeccakLanes; ++i) parity.column[i % 5] ^= state.lane[i];
-  return keep(parity);
+  return parity;
 }
 
 // A word plus what theta adds to the lanes of column x.

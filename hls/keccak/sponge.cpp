@@ -174,11 +174,10 @@ void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> 
   static Control control;
   static KeccakState state;
   static uint64_t block[kKeccakLanes];
-  static bool in_block[kKeccakLanes];  // other lanes are stale, which saves clearing them
+  static Columns parity;  // of the state: with it in a register, a bit takes two LUTs
   ZQ_CONTROL(control);
   ZQ_REGISTERS(state.lane);
   ZQ_REGISTERS(block);
-  ZQ_REGISTERS(in_block);
 
   Bytes received_word = 0;
   const bool received = control.wants_word() && in.read_nb(received_word);
@@ -191,19 +190,20 @@ void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> 
   const BytesBeat beat = {select_lane(state.lane, action.sent_lane), action.write, action.last};
   if (reg(action.send)) out.write(reg(beat));
 
-  // With theta's result on kept wires, a bit of the state takes two LUTs.
-  const Columns parity = parities(state);
-  KeccakState mixed{};
-  for (int i = 0; i < kKeccakLanes; ++i) mixed.lane[i] = keep(theta(state.lane[i], parity, i % 5));
-  const KeccakState permuted = after_theta(mixed, reg(iota_of(planned.round)));
+  KeccakState next{};
+  for (int i = 0; i < kKeccakLanes; ++i) next.lane[i] = keep(theta(state.lane[i], parity, i % 5));
+  next = after_theta(next, reg(iota_of(planned.round)));
   for (int i = 0; i < kKeccakLanes; ++i) {
-    const bool put = planned.put && planned.put_lane == i;
-    const bool changes = planned.permute || (planned.merge && in_block[i]);
-    in_block[i] = put || (in_block[i] && !planned.merge && !planned.clear);
-
-    const uint64_t next = action.permute ? permuted.lane[i] : state.lane[i] ^ block[i];
-    if (reg(changes)) state.lane[i] = next;
-    if (action.clear) state.lane[i] = 0;
-    if (reg(put)) block[i] = word;
+    next.lane[i] = keep(action.permute ? next.lane[i] : state.lane[i] ^ block[i]);
+    if (reg(planned.put && planned.put_lane == i)) block[i] = word;
+    if (action.merge || action.clear) block[i] = 0;
+  }
+  if (action.permute || action.merge) {
+    state = next;
+    parity = parities(next);
+  }
+  if (action.clear) {
+    state = KeccakState{};
+    parity = Columns{};
   }
 }

@@ -69,7 +69,7 @@ struct Core {
 
 // With theta's effect on kept wires, a bit of the round is one LUT.
 KeccakState keccak_round(KeccakState state, uint64_t iota) {
-  const Columns parity = parities(state);
+  const Columns parity = keep(parities(state));
   for (int i = 0; i < kKeccakLanes; ++i) state.lane[i] ^= keep(theta(0, parity, i % 5));
   return after_theta(state, iota);
 }

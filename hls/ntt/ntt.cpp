@@ -19,6 +19,12 @@ struct Ring : NttSchedule {
   // The first DSP's input, product and sum registers, the second's sum, and the reduction.
   static constexpr int kProductStages = 5;
 
+  // A stage after the row. The long tables of a narrow pipeline are block RAMs, which need it.
+  static ap_int<23> look_up(const Table &twiddles, unsigned row) {
+    if (kSteps > 64) return reg(ap_int<23>(twiddles.row[row]));
+    return twiddles.row[reg(row)];
+  }
+
   // The addend plus something in [-3 * 2^23, 2^24]. The value is cut in two, with a twiddle for
   // each half. The products then add up to 38 bits, not 52, and one Montgomery step reduces them.
   template <int Layer, int Lane>
@@ -26,8 +32,8 @@ struct Ring : NttSchedule {
     constexpr int kCut = 14;
     static constexpr Table kForLow = table(Layer, Lane, kMontgomeryBits);
     static constexpr Table kForHigh = table(Layer, Lane, kMontgomeryBits + kCut);
-    const ap_int<23> for_low = reg(ap_int<23>(kForLow.row[row]));
-    const ap_int<23> for_high = after<2>(ap_int<23>(kForHigh.row[row]));
+    const ap_int<23> for_low = reg(look_up(kForLow, row));
+    const ap_int<23> for_high = after<2>(look_up(kForHigh, row));
     const ap_int<kCut + 1> low = reg(ap_uint<kCut>(value));
     const ap_int<15> high = after<2>(ap_int<15>(value >> kCut));
     const ap_int<42> first = reg(low * for_low) + (ap_int<42>(after<2>(addend)) << kMontgomeryBits);

@@ -13,19 +13,17 @@ struct Ring : NttSchedule {
   using Lazy = ap_int<18>;
   static constexpr int bits_after(int /*layer*/) { return 18; }
 
-  // The first is for the tables, of which the larger are block RAMs.
-  static constexpr int kProductStages = 7;
+  static constexpr int kProductStages = 6;
 
-  // The operands are a stage late, and the addend is not.
   static Lazy times(const Lazy &value, const ap_int<15> &factor, const Lazy &addend) {
-    const ap_int<36> scaled = ap_int<36>(after<3>(addend)) << kMontgomery512Bits;
+    const ap_int<36> scaled = ap_int<36>(after<2>(addend)) << kMontgomery512Bits;
     return montgomery512(reg(ap_int<36>(reg(reg(value) * reg(factor)) + scaled)));
   }
 
   template <int Layer, int Lane>
   static Lazy twiddled(const Lazy &value, unsigned row, const Lazy &addend) {
     static constexpr Table kTable = table(Layer, Lane, kMontgomery512Bits);
-    return times(reg(value), reg(ap_int<14>(kTable.row[row])), addend);
+    return times(value, reg(ap_int<14>(kTable.row[row])), addend);
   }
 };
 
@@ -54,7 +52,7 @@ Number twist(const Pipe::Slice<Ring::Lazy> &in, const Pair &factors) {
   const unsigned row = (in.tag.option ? 2 * Ring::kSteps : 0) | in.tag.row();
   ap_int<15> factor = after<2>(ap_int<14>(kTwists.factor[row]));
   if (in.tag.option && !in.tag.inverse) factor = ap_uint<14>(factors.lane[Lane]);
-  const ap_int<15> product = Ring::times(after<2>(in.lane[Lane]), factor, 0);
+  const ap_int<15> product = Ring::times(reg(in.lane[Lane]), factor, 0);
   return reg(ap_uint<14>(product + ap_uint<14>(product < 0 ? kQ : 0)));
 }
 

@@ -25,7 +25,8 @@ struct Pipeline {
   using Coefficient = typename Ring::Coefficient;
   using Lazy = typename Ring::Lazy;
 
-  // Travels beside a word. All zero between polynomials.
+  // Travels a stage ahead of its word, so that what it selects is ready in a register. All zero
+  // between polynomials.
   struct Tag {
     bool valid;
     bool inverse;
@@ -65,7 +66,7 @@ struct Pipeline {
     };
     static Delay<Half, 1 << StepBit> odd_line;
     static Delay<Half, 1 << StepBit> even_line;
-    const bool cross = enabled && slice.tag.step[StepBit];
+    const bool cross = reg(enabled && slice.tag.step[StepBit]);
     auto odd = zero<Half>();
     auto even = zero<Half>();
     for (int i = 0; i < kLanes / 2; ++i) odd.lane[i] = slice.lane[lane_of(i, LaneBit, 1)];
@@ -136,6 +137,7 @@ struct Pipeline {
   // Everything up to the twist.
   static Slice<Lazy> transform(const Slice<Coefficient> &input) {
     Slice<Coefficient> turned = reg(input);
+    turned.tag = input.tag;
     transpose<false>(turned);
     auto lazy = zero<Slice<Lazy>>();
     for (int i = 0; i < kLanes; ++i) lazy.lane[i] = turned.lane[i];

@@ -10,6 +10,7 @@ from .schedule import cycles, schedule
 
 _MIN_CONTROLLED_WIDTH = 3  # below this, a flip-flop's own enable and reset save no logic
 _MIN_CLEARED_DELAY_WIDTH = 8
+_MOST_VALUES_IN_LUTS = 128  # a table with more, if a register follows, is a block RAM
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Pipeline:
         self.names: dict[Node, str] = {}
         self.delays: list[Register] = []  # `stage` is the one that they feed
         self.states: list[Register] = []
+        self.roms: list[tuple[Node, Node, list[int]]] = []  # output register, index and entries
         self.kept: dict[Node, Node] = {}  # a kept wire, and what drives it
         # In this order each node finds its operands placed, which keeps the recursion shallow.
         for node in sorted(self._stages, key=lambda node: node.serial):
@@ -110,7 +112,13 @@ class Pipeline:
     def _delay(self, value: Node, stage: int) -> Node:
         if (value, stage) not in self._delayed:
             signal = self._named_signal(value.width, f"p{stage}_{len(self.delays)}")
-            self._delayed[value, stage], self._delay_inputs[signal] = signal, value
+            self._delayed[value, stage] = signal
+            table, low = (value.args[0], value.value) if value.op == "slice" else (value, 0)
+            if len(set(table.table)) > _MOST_VALUES_IN_LUTS:
+                entries = [(entry >> low) % (1 << value.width) for entry in table.table]
+                self.roms.append((signal, table.args[0], entries))
+                return signal
+            self._delay_inputs[signal] = value
             data, clear = value, self._false
             if value.width >= _MIN_CLEARED_DELAY_WIDTH and value.op == "mux":
                 condition, a, b = value.args
@@ -157,6 +165,7 @@ class Pipeline:
         data = {r.signal: r for r in self.states if not r.is_control}
         sources = {r.signal: [r.data, r.clear] for r in [*data.values(), *self.delays]}
         sources |= {wire: [driver] for wire, driver in self.kept.items()}
+        sources |= {output: [index] for output, index, _ in self.roms}
         for ram in self.kernel.rams:
             if ram.word in self._stages and ram.word and ram.written and not ram.address:
                 stage = self.stage(ram.word)

@@ -76,30 +76,6 @@ module zq_sponge (
   (* max_fanout = 256 *) reg early25;
   (* max_fanout = 256 *) reg early26;
   (* max_fanout = 256 *) reg early27;
-  (* max_fanout = 256 *) reg early28;
-  (* max_fanout = 256 *) reg early29;
-  (* max_fanout = 256 *) reg early30;
-  (* max_fanout = 256 *) reg early31;
-  (* max_fanout = 256 *) reg early32;
-  (* max_fanout = 256 *) reg early33;
-  (* max_fanout = 256 *) reg early34;
-  (* max_fanout = 256 *) reg early35;
-  (* max_fanout = 256 *) reg early36;
-  (* max_fanout = 256 *) reg early37;
-  (* max_fanout = 256 *) reg early38;
-  (* max_fanout = 256 *) reg early39;
-  (* max_fanout = 256 *) reg early40;
-  (* max_fanout = 256 *) reg early41;
-  (* max_fanout = 256 *) reg early42;
-  (* max_fanout = 256 *) reg early43;
-  (* max_fanout = 256 *) reg early44;
-  (* max_fanout = 256 *) reg early45;
-  (* max_fanout = 256 *) reg early46;
-  (* max_fanout = 256 *) reg early47;
-  (* max_fanout = 256 *) reg early48;
-  (* max_fanout = 256 *) reg early49;
-  (* max_fanout = 256 *) reg early50;
-  (* max_fanout = 256 *) reg early51;
   reg [2:0] c0_control_phase;
   reg c1_control_command__raw;
   reg [7:0] c2_control_command__suffix;
@@ -145,56 +121,36 @@ module zq_sponge (
   reg [63:0] s42_state_lane_22;
   reg [63:0] s43_state_lane_23;
   reg [63:0] s44_state_lane_24;
-  reg s45_in_block_0;
-  reg s46_in_block_1;
-  reg s47_in_block_2;
-  reg s48_in_block_3;
-  reg s49_in_block_4;
-  reg s50_in_block_5;
-  reg s51_in_block_6;
-  reg s52_in_block_7;
-  reg s53_in_block_8;
-  reg s54_in_block_9;
-  reg s55_in_block_10;
-  reg s56_in_block_11;
-  reg s57_in_block_12;
-  reg s58_in_block_13;
-  reg s59_in_block_14;
-  reg s60_in_block_15;
-  reg s61_in_block_16;
-  reg s62_in_block_17;
-  reg s63_in_block_18;
-  reg s64_in_block_19;
-  reg s65_in_block_20;
-  reg s66_in_block_21;
-  reg s67_in_block_22;
-  reg s68_in_block_23;
-  reg s69_in_block_24;
-  reg [63:0] s70_block_0;
-  reg [63:0] s71_block_1;
-  reg [63:0] s72_block_2;
-  reg [63:0] s73_block_3;
-  reg [63:0] s74_block_4;
-  reg [63:0] s75_block_5;
-  reg [63:0] s76_block_6;
-  reg [63:0] s77_block_7;
-  reg [63:0] s78_block_8;
-  reg [63:0] s79_block_9;
-  reg [63:0] s80_block_10;
-  reg [63:0] s81_block_11;
-  reg [63:0] s82_block_12;
-  reg [63:0] s83_block_13;
-  reg [63:0] s84_block_14;
-  reg [63:0] s85_block_15;
-  reg [63:0] s86_block_16;
-  reg [63:0] s87_block_17;
-  reg [63:0] s88_block_18;
-  reg [63:0] s89_block_19;
-  reg [63:0] s90_block_20;
-  reg [63:0] s91_block_21;
-  reg [63:0] s92_block_22;
-  reg [63:0] s93_block_23;
-  reg [63:0] s94_block_24;
+  reg [63:0] s45_parity_column_0;
+  reg [63:0] s46_parity_column_1;
+  reg [63:0] s47_parity_column_2;
+  reg [63:0] s48_parity_column_3;
+  reg [63:0] s49_parity_column_4;
+  reg [63:0] s50_block_0;
+  reg [63:0] s51_block_1;
+  reg [63:0] s52_block_2;
+  reg [63:0] s53_block_3;
+  reg [63:0] s54_block_4;
+  reg [63:0] s55_block_5;
+  reg [63:0] s56_block_6;
+  reg [63:0] s57_block_7;
+  reg [63:0] s58_block_8;
+  reg [63:0] s59_block_9;
+  reg [63:0] s60_block_10;
+  reg [63:0] s61_block_11;
+  reg [63:0] s62_block_12;
+  reg [63:0] s63_block_13;
+  reg [63:0] s64_block_14;
+  reg [63:0] s65_block_15;
+  reg [63:0] s66_block_16;
+  reg [63:0] s67_block_17;
+  reg [63:0] s68_block_18;
+  reg [63:0] s69_block_19;
+  reg [63:0] s70_block_20;
+  reg [63:0] s71_block_21;
+  reg [63:0] s72_block_22;
+  reg [63:0] s73_block_23;
+  reg [63:0] s74_block_24;
   reg p1_0;
   reg p1_1;
   reg p1_2;
@@ -217,13 +173,13 @@ module zq_sponge (
   reg p2_19;
   reg p2_20;
   reg p2_21;
-  reg [4:0] p2_22;
-  reg p3_23;
-  reg [63:0] p3_24;
-  reg p3_25;
+  reg p2_22;
+  reg [4:0] p2_23;
+  reg p3_24;
+  reg [63:0] p3_25;
   reg p3_26;
-  reg [63:0] p2_27;
-  reg p2_28;
+  reg p3_27;
+  reg [63:0] p2_28;
   reg p2_29;
   reg p2_30;
   reg p2_31;
@@ -249,30 +205,6 @@ module zq_sponge (
   reg p2_51;
   reg p2_52;
   reg p2_53;
-  reg p2_54;
-  reg p2_55;
-  reg p2_56;
-  reg p2_57;
-  reg p2_58;
-  reg p2_59;
-  reg p2_60;
-  reg p2_61;
-  reg p2_62;
-  reg p2_63;
-  reg p2_64;
-  reg p2_65;
-  reg p2_66;
-  reg p2_67;
-  reg p2_68;
-  reg p2_69;
-  reg p2_70;
-  reg p2_71;
-  reg p2_72;
-  reg p2_73;
-  reg p2_74;
-  reg p2_75;
-  reg p2_76;
-  reg p2_77;
   (* keep *) wire [63:0] k0_wire;
   (* keep *) wire [63:0] k1_wire;
   (* keep *) wire [63:0] k2_wire;
@@ -281,7 +213,7 @@ module zq_sponge (
   (* keep *) wire [63:0] k5_wire;
   (* keep *) wire [63:0] k6_wire;
   (* keep *) wire [63:0] k7_wire;
-  (* keep *) wire [319:0] k8_wire;
+  (* keep *) wire [63:0] k8_wire;
   (* keep *) wire [63:0] k9_wire;
   (* keep *) wire [63:0] k10_wire;
   (* keep *) wire [63:0] k11_wire;
@@ -307,6 +239,30 @@ module zq_sponge (
   (* keep *) wire [63:0] k31_wire;
   (* keep *) wire [63:0] k32_wire;
   (* keep *) wire [63:0] k33_wire;
+  (* keep *) wire [63:0] k34_wire;
+  (* keep *) wire [63:0] k35_wire;
+  (* keep *) wire [63:0] k36_wire;
+  (* keep *) wire [63:0] k37_wire;
+  (* keep *) wire [63:0] k38_wire;
+  (* keep *) wire [63:0] k39_wire;
+  (* keep *) wire [63:0] k40_wire;
+  (* keep *) wire [63:0] k41_wire;
+  (* keep *) wire [63:0] k42_wire;
+  (* keep *) wire [63:0] k43_wire;
+  (* keep *) wire [63:0] k44_wire;
+  (* keep *) wire [63:0] k45_wire;
+  (* keep *) wire [63:0] k46_wire;
+  (* keep *) wire [63:0] k47_wire;
+  (* keep *) wire [63:0] k48_wire;
+  (* keep *) wire [63:0] k49_wire;
+  (* keep *) wire [63:0] k50_wire;
+  (* keep *) wire [63:0] k51_wire;
+  (* keep *) wire [63:0] k52_wire;
+  (* keep *) wire [63:0] k53_wire;
+  (* keep *) wire [63:0] k54_wire;
+  (* keep *) wire [63:0] k55_wire;
+  (* keep *) wire [63:0] k56_wire;
+  (* keep *) wire [63:0] k57_wire;
   wire y0;
   wire y1;
   wire y2;
@@ -350,17 +306,17 @@ module zq_sponge (
   wire y40;
   wire y41;
   wire y42;
-  wire y43;
+  wire [3:0] y43;
   wire y44;
   wire y45;
   wire y46;
   wire y47;
   wire y48;
-  wire y49;
-  wire y50;
-  wire y51;
-  wire y52;
-  wire y53;
+  wire [63:0] y49;
+  wire [63:0] y50;
+  wire [63:0] y51;
+  wire [63:0] y52;
+  wire [2:0] y53;
   wire y54;
   wire y55;
   wire y56;
@@ -371,34 +327,34 @@ module zq_sponge (
   wire y61;
   wire y62;
   wire y63;
-  wire y64;
-  wire y65;
-  wire [3:0] y66;
-  wire y67;
-  wire y68;
-  wire y69;
-  wire y70;
-  wire y71;
+  wire [4:0] y64;
+  wire [11:0] y65;
+  wire [4:0] y66;
+  wire [4:0] y67;
+  wire [4:0] y68;
+  wire [63:0] y69;
+  wire [63:0] y70;
+  wire [63:0] y71;
   wire [63:0] y72;
   wire [63:0] y73;
   wire [63:0] y74;
   wire [63:0] y75;
-  wire [2:0] y76;
-  wire y77;
-  wire y78;
-  wire y79;
-  wire y80;
-  wire y81;
-  wire y82;
-  wire y83;
-  wire y84;
-  wire y85;
-  wire y86;
-  wire [4:0] y87;
-  wire [11:0] y88;
-  wire [4:0] y89;
-  wire [4:0] y90;
-  wire [4:0] y91;
+  wire [63:0] y76;
+  wire [63:0] y77;
+  wire [63:0] y78;
+  wire [63:0] y79;
+  wire [63:0] y80;
+  wire [63:0] y81;
+  wire [63:0] y82;
+  wire [63:0] y83;
+  wire [63:0] y84;
+  wire [63:0] y85;
+  wire [63:0] y86;
+  wire [63:0] y87;
+  wire [63:0] y88;
+  wire [63:0] y89;
+  wire [63:0] y90;
+  wire [63:0] y91;
   wire [63:0] y92;
   wire [63:0] y93;
   wire [63:0] y94;
@@ -424,65 +380,21 @@ module zq_sponge (
   wire [63:0] y114;
   wire [63:0] y115;
   wire [63:0] y116;
-  wire y117;
-  wire y118;
-  wire y119;
-  wire y120;
-  wire y121;
-  wire y122;
-  wire y123;
-  wire y124;
-  wire y125;
-  wire y126;
-  wire y127;
-  wire y128;
-  wire y129;
-  wire y130;
-  wire y131;
-  wire y132;
-  wire y133;
-  wire y134;
-  wire y135;
-  wire y136;
-  wire y137;
-  wire y138;
-  wire y139;
-  wire y140;
-  wire y141;
-  wire [63:0] y142;
-  wire [63:0] y143;
-  wire [63:0] y144;
-  wire [63:0] y145;
-  wire [63:0] y146;
-  wire [63:0] y147;
-  wire [63:0] y148;
-  wire [63:0] y149;
-  wire [319:0] y150;
-  wire [63:0] y151;
-  wire [63:0] y152;
-  wire [63:0] y153;
-  wire [63:0] y154;
-  wire [63:0] y155;
-  wire [63:0] y156;
-  wire [63:0] y157;
-  wire [63:0] y158;
-  wire [63:0] y159;
-  wire [63:0] y160;
-  wire [63:0] y161;
-  wire [63:0] y162;
-  wire [63:0] y163;
-  wire [63:0] y164;
-  wire [63:0] y165;
-  wire [63:0] y166;
-  wire [63:0] y167;
-  wire [63:0] y168;
-  wire [63:0] y169;
-  wire [63:0] y170;
-  wire [63:0] y171;
-  wire [63:0] y172;
-  wire [63:0] y173;
-  wire [63:0] y174;
-  wire [63:0] y175;
+  wire [63:0] y117;
+  wire [63:0] y118;
+  wire [63:0] y119;
+  wire [63:0] y120;
+  wire [63:0] y121;
+  wire [63:0] y122;
+  wire [63:0] y123;
+  wire [63:0] y124;
+  wire [63:0] y125;
+  wire [63:0] y126;
+  wire [63:0] y127;
+  wire [63:0] y128;
+  wire [63:0] y129;
+  wire [63:0] y130;
+  wire [63:0] y131;
   wire commands_field0 = commands[0:0];
   wire commands_field1 = commands[1:1];
   wire commands_field2 = commands[2:2];
@@ -505,87 +417,63 @@ module zq_sponge (
   assign in_rdy = y1 && !commands_waits && !out_waits;
   assign out_delay = 8'h3;
   assign out_waits = 1'h0;
-  assign out_vld = valid3 && p3_23;
-  assign out = {p3_26, p3_25, p3_24};
+  assign out_vld = valid3 && p3_24;
+  assign out = {p3_27, p3_26, p3_25};
   assign valid0 = !commands_waits && !in_waits && !out_waits;
   always @(posedge clk)
     begin
-      p1_0 <= y63;
+      p1_0 <= y40;
       p1_1 <= c17_control_permuting;
-      p1_2 <= y64;
+      p1_2 <= y41;
       p1_3 <= c18_control_round;
-      p1_4 <= y65;
+      p1_4 <= y42;
       p1_5 <= c12_control_absorb_lane;
-      p1_6 <= y66;
-      p1_8 <= y67;
-      p1_9 <= y68;
+      p1_6 <= y43;
+      p1_8 <= y44;
+      p1_9 <= y45;
       p1_10 <= c7_control_command__nonce;
-      p1_11 <= y69;
-      p1_12 <= y70;
-      p1_13 <= y71;
+      p1_11 <= y46;
+      p1_12 <= y47;
+      p1_13 <= y48;
       p1_14 <= c13_control_squeeze_lane;
-      p2_16 <= y72;
+      p2_16 <= y49;
       p2_17 <= p1_0;
       p2_18 <= p1_1;
-      p2_19 <= p1_11;
-      p2_20 <= p1_12;
-      p2_21 <= p1_13;
-      p2_22 <= p1_14;
-      p3_23 <= p2_19;
-      p3_24 <= y73;
-      p3_25 <= p2_20;
+      p2_19 <= p1_2;
+      p2_20 <= p1_11;
+      p2_21 <= p1_12;
+      p2_22 <= p1_13;
+      p2_23 <= p1_14;
+      p3_24 <= p2_20;
+      p3_25 <= y50;
       p3_26 <= p2_21;
-      p2_27 <= y74;
-      p2_28 <= y13;
-      p2_29 <= y38;
-      p2_30 <= y14;
-      p2_31 <= y39;
-      p2_32 <= y15;
-      p2_33 <= y40;
-      p2_34 <= y16;
-      p2_35 <= y41;
-      p2_36 <= y17;
-      p2_37 <= y42;
-      p2_38 <= y18;
-      p2_39 <= y43;
-      p2_40 <= y19;
-      p2_41 <= y44;
-      p2_42 <= y20;
-      p2_43 <= y45;
-      p2_44 <= y21;
-      p2_45 <= y46;
-      p2_46 <= y22;
-      p2_47 <= y47;
-      p2_48 <= y23;
-      p2_49 <= y48;
-      p2_50 <= y24;
-      p2_51 <= y49;
-      p2_52 <= y25;
-      p2_53 <= y50;
-      p2_54 <= y26;
-      p2_55 <= y51;
-      p2_56 <= y27;
-      p2_57 <= y52;
-      p2_58 <= y28;
-      p2_59 <= y53;
-      p2_60 <= y29;
-      p2_61 <= y54;
-      p2_62 <= y30;
-      p2_63 <= y55;
-      p2_64 <= y31;
-      p2_65 <= y56;
-      p2_66 <= y32;
-      p2_67 <= y57;
-      p2_68 <= y33;
-      p2_69 <= y58;
-      p2_70 <= y34;
-      p2_71 <= y59;
-      p2_72 <= y35;
-      p2_73 <= y60;
-      p2_74 <= y36;
-      p2_75 <= y61;
-      p2_76 <= y37;
-      p2_77 <= y62;
+      p3_27 <= p2_22;
+      p2_28 <= y51;
+      p2_29 <= y15;
+      p2_30 <= y16;
+      p2_31 <= y17;
+      p2_32 <= y18;
+      p2_33 <= y19;
+      p2_34 <= y20;
+      p2_35 <= y21;
+      p2_36 <= y22;
+      p2_37 <= y23;
+      p2_38 <= y24;
+      p2_39 <= y25;
+      p2_40 <= y26;
+      p2_41 <= y27;
+      p2_42 <= y28;
+      p2_43 <= y29;
+      p2_44 <= y30;
+      p2_45 <= y31;
+      p2_46 <= y32;
+      p2_47 <= y33;
+      p2_48 <= y34;
+      p2_49 <= y35;
+      p2_50 <= y36;
+      p2_51 <= y37;
+      p2_52 <= y38;
+      p2_53 <= y39;
     end
   always @(posedge clk)
     if (y2) begin
@@ -597,13 +485,13 @@ module zq_sponge (
     if (y3) begin
       p1_15 <= 64'h0;
     end else begin
-      p1_15 <= y75;
+      p1_15 <= y52;
     end
   always @(posedge clk)
     if (rst || valid0 && y4) begin
       c0_control_phase <= 3'h0;
     end else if (valid0 && y5) begin
-      c0_control_phase <= y76;
+      c0_control_phase <= y53;
     end
   always @(posedge clk)
     if (rst) begin
@@ -619,16 +507,16 @@ module zq_sponge (
       c17_control_permuting <= 1'h0;
       c19_running <= 1'h0;
     end else if (valid0) begin
-      c1_control_command__raw <= y77;
-      c5_control_command__seed <= y78;
-      c6_control_command__has_nonce <= y79;
-      c8_control_last_word <= y80;
-      c9_control_has_suffix <= y81;
-      c10_control_has_tail <= y82;
-      c14_control_block_full <= y83;
-      c15_control_raw <= y84;
-      c16_control_block_spent <= y85;
-      c17_control_permuting <= y86;
+      c1_control_command__raw <= y54;
+      c5_control_command__seed <= y55;
+      c6_control_command__has_nonce <= y56;
+      c8_control_last_word <= y57;
+      c9_control_has_suffix <= y58;
+      c10_control_has_tail <= y59;
+      c14_control_block_full <= y60;
+      c15_control_raw <= y61;
+      c16_control_block_spent <= y62;
+      c17_control_permuting <= y63;
       c19_running <= 1'h1;
     end
   always @(posedge clk)
@@ -641,335 +529,245 @@ module zq_sponge (
       c2_control_command__suffix <= commands_field5;
       c3_control_command__tail <= commands_field6;
       c7_control_command__nonce <= commands_field11;
-      c11_control_last_lane <= y87;
+      c11_control_last_lane <= y64;
     end
   always @(posedge clk)
     if (rst) begin
       c4_control_command__words <= 12'h0;
     end else if (valid0 && y7) begin
-      c4_control_command__words <= y88;
+      c4_control_command__words <= y65;
     end
   always @(posedge clk)
     if (rst || valid0 && y8) begin
       c12_control_absorb_lane <= 5'h0;
     end else if (valid0 && y9) begin
-      c12_control_absorb_lane <= y89;
+      c12_control_absorb_lane <= y66;
     end
   always @(posedge clk)
     if (rst || valid0 && y10) begin
       c13_control_squeeze_lane <= 5'h0;
     end else if (valid0 && y11) begin
-      c13_control_squeeze_lane <= y90;
+      c13_control_squeeze_lane <= y67;
     end
   always @(posedge clk)
     if (rst || valid0 && y12) begin
       c18_control_round <= 5'h0;
     end else if (valid0) begin
-      c18_control_round <= y91;
+      c18_control_round <= y68;
     end
   always @(posedge clk)
     if (early0) begin
       s20_state_lane_0 <= 64'h0;
-    end else if (early1) begin
-      s20_state_lane_0 <= y92;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s21_state_lane_1 <= 64'h0;
-    end else if (early2) begin
-      s21_state_lane_1 <= y93;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s22_state_lane_2 <= 64'h0;
-    end else if (early3) begin
-      s22_state_lane_2 <= y94;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s23_state_lane_3 <= 64'h0;
-    end else if (early4) begin
-      s23_state_lane_3 <= y95;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s24_state_lane_4 <= 64'h0;
-    end else if (early5) begin
-      s24_state_lane_4 <= y96;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s25_state_lane_5 <= 64'h0;
-    end else if (early6) begin
-      s25_state_lane_5 <= y97;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s26_state_lane_6 <= 64'h0;
-    end else if (early7) begin
-      s26_state_lane_6 <= y98;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s27_state_lane_7 <= 64'h0;
-    end else if (early8) begin
-      s27_state_lane_7 <= y99;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s28_state_lane_8 <= 64'h0;
-    end else if (early9) begin
-      s28_state_lane_8 <= y100;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s29_state_lane_9 <= 64'h0;
-    end else if (early10) begin
-      s29_state_lane_9 <= y101;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s30_state_lane_10 <= 64'h0;
-    end else if (early11) begin
-      s30_state_lane_10 <= y102;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s31_state_lane_11 <= 64'h0;
-    end else if (early12) begin
-      s31_state_lane_11 <= y103;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s32_state_lane_12 <= 64'h0;
-    end else if (early13) begin
-      s32_state_lane_12 <= y104;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s33_state_lane_13 <= 64'h0;
-    end else if (early14) begin
-      s33_state_lane_13 <= y105;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s34_state_lane_14 <= 64'h0;
-    end else if (early15) begin
-      s34_state_lane_14 <= y106;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s35_state_lane_15 <= 64'h0;
-    end else if (early16) begin
-      s35_state_lane_15 <= y107;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s36_state_lane_16 <= 64'h0;
-    end else if (early17) begin
-      s36_state_lane_16 <= y108;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s37_state_lane_17 <= 64'h0;
-    end else if (early18) begin
-      s37_state_lane_17 <= y109;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s38_state_lane_18 <= 64'h0;
-    end else if (early19) begin
-      s38_state_lane_18 <= y110;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s39_state_lane_19 <= 64'h0;
-    end else if (early20) begin
-      s39_state_lane_19 <= y111;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s40_state_lane_20 <= 64'h0;
-    end else if (early21) begin
-      s40_state_lane_20 <= y112;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s41_state_lane_21 <= 64'h0;
-    end else if (early22) begin
-      s41_state_lane_21 <= y113;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s42_state_lane_22 <= 64'h0;
-    end else if (early23) begin
-      s42_state_lane_22 <= y114;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s43_state_lane_23 <= 64'h0;
-    end else if (early24) begin
-      s43_state_lane_23 <= y115;
-    end
-  always @(posedge clk)
-    if (early0) begin
       s44_state_lane_24 <= 64'h0;
+      s45_parity_column_0 <= 64'h0;
+      s46_parity_column_1 <= 64'h0;
+      s47_parity_column_2 <= 64'h0;
+      s48_parity_column_3 <= 64'h0;
+      s49_parity_column_4 <= 64'h0;
+    end else if (early1) begin
+      s20_state_lane_0 <= k33_wire;
+      s21_state_lane_1 <= k34_wire;
+      s22_state_lane_2 <= k35_wire;
+      s23_state_lane_3 <= k36_wire;
+      s24_state_lane_4 <= k37_wire;
+      s25_state_lane_5 <= k38_wire;
+      s26_state_lane_6 <= k39_wire;
+      s27_state_lane_7 <= k40_wire;
+      s28_state_lane_8 <= k41_wire;
+      s29_state_lane_9 <= k42_wire;
+      s30_state_lane_10 <= k43_wire;
+      s31_state_lane_11 <= k44_wire;
+      s32_state_lane_12 <= k45_wire;
+      s33_state_lane_13 <= k46_wire;
+      s34_state_lane_14 <= k47_wire;
+      s35_state_lane_15 <= k48_wire;
+      s36_state_lane_16 <= k49_wire;
+      s37_state_lane_17 <= k50_wire;
+      s38_state_lane_18 <= k51_wire;
+      s39_state_lane_19 <= k52_wire;
+      s40_state_lane_20 <= k53_wire;
+      s41_state_lane_21 <= k54_wire;
+      s42_state_lane_22 <= k55_wire;
+      s43_state_lane_23 <= k56_wire;
+      s44_state_lane_24 <= k57_wire;
+      s45_parity_column_0 <= y69;
+      s46_parity_column_1 <= y70;
+      s47_parity_column_2 <= y71;
+      s48_parity_column_3 <= y72;
+      s49_parity_column_4 <= y73;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s50_block_0 <= 64'h0;
+    end else if (early3) begin
+      s50_block_0 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s51_block_1 <= 64'h0;
+    end else if (early4) begin
+      s51_block_1 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s52_block_2 <= 64'h0;
+    end else if (early5) begin
+      s52_block_2 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s53_block_3 <= 64'h0;
+    end else if (early6) begin
+      s53_block_3 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s54_block_4 <= 64'h0;
+    end else if (early7) begin
+      s54_block_4 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s55_block_5 <= 64'h0;
+    end else if (early8) begin
+      s55_block_5 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s56_block_6 <= 64'h0;
+    end else if (early9) begin
+      s56_block_6 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s57_block_7 <= 64'h0;
+    end else if (early10) begin
+      s57_block_7 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s58_block_8 <= 64'h0;
+    end else if (early11) begin
+      s58_block_8 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s59_block_9 <= 64'h0;
+    end else if (early12) begin
+      s59_block_9 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s60_block_10 <= 64'h0;
+    end else if (early13) begin
+      s60_block_10 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s61_block_11 <= 64'h0;
+    end else if (early14) begin
+      s61_block_11 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s62_block_12 <= 64'h0;
+    end else if (early15) begin
+      s62_block_12 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s63_block_13 <= 64'h0;
+    end else if (early16) begin
+      s63_block_13 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s64_block_14 <= 64'h0;
+    end else if (early17) begin
+      s64_block_14 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s65_block_15 <= 64'h0;
+    end else if (early18) begin
+      s65_block_15 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s66_block_16 <= 64'h0;
+    end else if (early19) begin
+      s66_block_16 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s67_block_17 <= 64'h0;
+    end else if (early20) begin
+      s67_block_17 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s68_block_18 <= 64'h0;
+    end else if (early21) begin
+      s68_block_18 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s69_block_19 <= 64'h0;
+    end else if (early22) begin
+      s69_block_19 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s70_block_20 <= 64'h0;
+    end else if (early23) begin
+      s70_block_20 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s71_block_21 <= 64'h0;
+    end else if (early24) begin
+      s71_block_21 <= p2_16;
+    end
+  always @(posedge clk)
+    if (early2) begin
+      s72_block_22 <= 64'h0;
     end else if (early25) begin
-      s44_state_lane_24 <= y116;
+      s72_block_22 <= p2_16;
     end
   always @(posedge clk)
-    if (wipe) begin
-      s45_in_block_0 <= 1'h0;
-      s46_in_block_1 <= 1'h0;
-      s47_in_block_2 <= 1'h0;
-      s48_in_block_3 <= 1'h0;
-      s49_in_block_4 <= 1'h0;
-      s50_in_block_5 <= 1'h0;
-      s51_in_block_6 <= 1'h0;
-      s52_in_block_7 <= 1'h0;
-      s53_in_block_8 <= 1'h0;
-      s54_in_block_9 <= 1'h0;
-      s55_in_block_10 <= 1'h0;
-      s56_in_block_11 <= 1'h0;
-      s57_in_block_12 <= 1'h0;
-      s58_in_block_13 <= 1'h0;
-      s59_in_block_14 <= 1'h0;
-      s60_in_block_15 <= 1'h0;
-      s61_in_block_16 <= 1'h0;
-      s62_in_block_17 <= 1'h0;
-      s63_in_block_18 <= 1'h0;
-      s64_in_block_19 <= 1'h0;
-      s65_in_block_20 <= 1'h0;
-      s66_in_block_21 <= 1'h0;
-      s67_in_block_22 <= 1'h0;
-      s68_in_block_23 <= 1'h0;
-      s69_in_block_24 <= 1'h0;
+    if (early2) begin
+      s73_block_23 <= 64'h0;
     end else if (early26) begin
-      s45_in_block_0 <= y117;
-      s46_in_block_1 <= y118;
-      s47_in_block_2 <= y119;
-      s48_in_block_3 <= y120;
-      s49_in_block_4 <= y121;
-      s50_in_block_5 <= y122;
-      s51_in_block_6 <= y123;
-      s52_in_block_7 <= y124;
-      s53_in_block_8 <= y125;
-      s54_in_block_9 <= y126;
-      s55_in_block_10 <= y127;
-      s56_in_block_11 <= y128;
-      s57_in_block_12 <= y129;
-      s58_in_block_13 <= y130;
-      s59_in_block_14 <= y131;
-      s60_in_block_15 <= y132;
-      s61_in_block_16 <= y133;
-      s62_in_block_17 <= y134;
-      s63_in_block_18 <= y135;
-      s64_in_block_19 <= y136;
-      s65_in_block_20 <= y137;
-      s66_in_block_21 <= y138;
-      s67_in_block_22 <= y139;
-      s68_in_block_23 <= y140;
-      s69_in_block_24 <= y141;
+      s73_block_23 <= p2_16;
     end
   always @(posedge clk)
-    if (early27) begin
-      s70_block_0 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early28) begin
-      s71_block_1 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early29) begin
-      s72_block_2 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early30) begin
-      s73_block_3 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early31) begin
-      s74_block_4 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early32) begin
-      s75_block_5 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early33) begin
-      s76_block_6 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early34) begin
-      s77_block_7 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early35) begin
-      s78_block_8 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early36) begin
-      s79_block_9 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early37) begin
-      s80_block_10 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early38) begin
-      s81_block_11 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early39) begin
-      s82_block_12 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early40) begin
-      s83_block_13 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early41) begin
-      s84_block_14 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early42) begin
-      s85_block_15 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early43) begin
-      s86_block_16 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early44) begin
-      s87_block_17 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early45) begin
-      s88_block_18 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early46) begin
-      s89_block_19 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early47) begin
-      s90_block_20 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early48) begin
-      s91_block_21 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early49) begin
-      s92_block_22 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early50) begin
-      s93_block_23 <= p2_16;
-    end
-  always @(posedge clk)
-    if (early51) begin
-      s94_block_24 <= p2_16;
+    if (early2) begin
+      s74_block_24 <= 64'h0;
+    end else if (early27) begin
+      s74_block_24 <= p2_16;
     end
   always @(posedge clk) valid1 <= valid0 && !rst;
   always @(posedge clk) valid2 <= valid1 && !rst;
@@ -977,89 +775,89 @@ module zq_sponge (
   always @(posedge clk) early0 <= wipe || !rst && valid1 && p1_0;
   always @(posedge clk) early1 <= !rst && valid1 && y13;
   always @(posedge clk) early2 <= !rst && valid1 && y14;
-  always @(posedge clk) early3 <= !rst && valid1 && y15;
-  always @(posedge clk) early4 <= !rst && valid1 && y16;
-  always @(posedge clk) early5 <= !rst && valid1 && y17;
-  always @(posedge clk) early6 <= !rst && valid1 && y18;
-  always @(posedge clk) early7 <= !rst && valid1 && y19;
-  always @(posedge clk) early8 <= !rst && valid1 && y20;
-  always @(posedge clk) early9 <= !rst && valid1 && y21;
-  always @(posedge clk) early10 <= !rst && valid1 && y22;
-  always @(posedge clk) early11 <= !rst && valid1 && y23;
-  always @(posedge clk) early12 <= !rst && valid1 && y24;
-  always @(posedge clk) early13 <= !rst && valid1 && y25;
-  always @(posedge clk) early14 <= !rst && valid1 && y26;
-  always @(posedge clk) early15 <= !rst && valid1 && y27;
-  always @(posedge clk) early16 <= !rst && valid1 && y28;
-  always @(posedge clk) early17 <= !rst && valid1 && y29;
-  always @(posedge clk) early18 <= !rst && valid1 && y30;
-  always @(posedge clk) early19 <= !rst && valid1 && y31;
-  always @(posedge clk) early20 <= !rst && valid1 && y32;
-  always @(posedge clk) early21 <= !rst && valid1 && y33;
-  always @(posedge clk) early22 <= !rst && valid1 && y34;
-  always @(posedge clk) early23 <= !rst && valid1 && y35;
-  always @(posedge clk) early24 <= !rst && valid1 && y36;
-  always @(posedge clk) early25 <= !rst && valid1 && y37;
-  always @(posedge clk) early26 <= !rst && valid0;
-  always @(posedge clk) early27 <= wipe || !rst && valid1 && y38;
-  always @(posedge clk) early28 <= wipe || !rst && valid1 && y39;
-  always @(posedge clk) early29 <= wipe || !rst && valid1 && y40;
-  always @(posedge clk) early30 <= wipe || !rst && valid1 && y41;
-  always @(posedge clk) early31 <= wipe || !rst && valid1 && y42;
-  always @(posedge clk) early32 <= wipe || !rst && valid1 && y43;
-  always @(posedge clk) early33 <= wipe || !rst && valid1 && y44;
-  always @(posedge clk) early34 <= wipe || !rst && valid1 && y45;
-  always @(posedge clk) early35 <= wipe || !rst && valid1 && y46;
-  always @(posedge clk) early36 <= wipe || !rst && valid1 && y47;
-  always @(posedge clk) early37 <= wipe || !rst && valid1 && y48;
-  always @(posedge clk) early38 <= wipe || !rst && valid1 && y49;
-  always @(posedge clk) early39 <= wipe || !rst && valid1 && y50;
-  always @(posedge clk) early40 <= wipe || !rst && valid1 && y51;
-  always @(posedge clk) early41 <= wipe || !rst && valid1 && y52;
-  always @(posedge clk) early42 <= wipe || !rst && valid1 && y53;
-  always @(posedge clk) early43 <= wipe || !rst && valid1 && y54;
-  always @(posedge clk) early44 <= wipe || !rst && valid1 && y55;
-  always @(posedge clk) early45 <= wipe || !rst && valid1 && y56;
-  always @(posedge clk) early46 <= wipe || !rst && valid1 && y57;
-  always @(posedge clk) early47 <= wipe || !rst && valid1 && y58;
-  always @(posedge clk) early48 <= wipe || !rst && valid1 && y59;
-  always @(posedge clk) early49 <= wipe || !rst && valid1 && y60;
-  always @(posedge clk) early50 <= wipe || !rst && valid1 && y61;
-  always @(posedge clk) early51 <= wipe || !rst && valid1 && y62;
-  assign k0_wire = y142;
-  assign k1_wire = y143;
-  assign k2_wire = y144;
-  assign k3_wire = y145;
-  assign k4_wire = y146;
-  assign k5_wire = y147;
-  assign k6_wire = y148;
-  assign k7_wire = y149;
-  assign k8_wire = y150;
-  assign k9_wire = y151;
-  assign k10_wire = y152;
-  assign k11_wire = y153;
-  assign k12_wire = y154;
-  assign k13_wire = y155;
-  assign k14_wire = y156;
-  assign k15_wire = y157;
-  assign k16_wire = y158;
-  assign k17_wire = y159;
-  assign k18_wire = y160;
-  assign k19_wire = y161;
-  assign k20_wire = y162;
-  assign k21_wire = y163;
-  assign k22_wire = y164;
-  assign k23_wire = y165;
-  assign k24_wire = y166;
-  assign k25_wire = y167;
-  assign k26_wire = y168;
-  assign k27_wire = y169;
-  assign k28_wire = y170;
-  assign k29_wire = y171;
-  assign k30_wire = y172;
-  assign k31_wire = y173;
-  assign k32_wire = y174;
-  assign k33_wire = y175;
+  always @(posedge clk) early3 <= wipe || !rst && valid1 && y15;
+  always @(posedge clk) early4 <= wipe || !rst && valid1 && y16;
+  always @(posedge clk) early5 <= wipe || !rst && valid1 && y17;
+  always @(posedge clk) early6 <= wipe || !rst && valid1 && y18;
+  always @(posedge clk) early7 <= wipe || !rst && valid1 && y19;
+  always @(posedge clk) early8 <= wipe || !rst && valid1 && y20;
+  always @(posedge clk) early9 <= wipe || !rst && valid1 && y21;
+  always @(posedge clk) early10 <= wipe || !rst && valid1 && y22;
+  always @(posedge clk) early11 <= wipe || !rst && valid1 && y23;
+  always @(posedge clk) early12 <= wipe || !rst && valid1 && y24;
+  always @(posedge clk) early13 <= wipe || !rst && valid1 && y25;
+  always @(posedge clk) early14 <= wipe || !rst && valid1 && y26;
+  always @(posedge clk) early15 <= wipe || !rst && valid1 && y27;
+  always @(posedge clk) early16 <= wipe || !rst && valid1 && y28;
+  always @(posedge clk) early17 <= wipe || !rst && valid1 && y29;
+  always @(posedge clk) early18 <= wipe || !rst && valid1 && y30;
+  always @(posedge clk) early19 <= wipe || !rst && valid1 && y31;
+  always @(posedge clk) early20 <= wipe || !rst && valid1 && y32;
+  always @(posedge clk) early21 <= wipe || !rst && valid1 && y33;
+  always @(posedge clk) early22 <= wipe || !rst && valid1 && y34;
+  always @(posedge clk) early23 <= wipe || !rst && valid1 && y35;
+  always @(posedge clk) early24 <= wipe || !rst && valid1 && y36;
+  always @(posedge clk) early25 <= wipe || !rst && valid1 && y37;
+  always @(posedge clk) early26 <= wipe || !rst && valid1 && y38;
+  always @(posedge clk) early27 <= wipe || !rst && valid1 && y39;
+  assign k0_wire = y74;
+  assign k1_wire = y75;
+  assign k2_wire = y76;
+  assign k3_wire = y77;
+  assign k4_wire = y78;
+  assign k5_wire = y79;
+  assign k6_wire = y80;
+  assign k7_wire = y81;
+  assign k8_wire = y82;
+  assign k9_wire = y83;
+  assign k10_wire = y84;
+  assign k11_wire = y85;
+  assign k12_wire = y86;
+  assign k13_wire = y87;
+  assign k14_wire = y88;
+  assign k15_wire = y89;
+  assign k16_wire = y90;
+  assign k17_wire = y91;
+  assign k18_wire = y92;
+  assign k19_wire = y93;
+  assign k20_wire = y94;
+  assign k21_wire = y95;
+  assign k22_wire = y96;
+  assign k23_wire = y97;
+  assign k24_wire = y98;
+  assign k25_wire = y99;
+  assign k26_wire = y100;
+  assign k27_wire = y101;
+  assign k28_wire = y102;
+  assign k29_wire = y103;
+  assign k30_wire = y104;
+  assign k31_wire = y105;
+  assign k32_wire = y106;
+  assign k33_wire = y107;
+  assign k34_wire = y108;
+  assign k35_wire = y109;
+  assign k36_wire = y110;
+  assign k37_wire = y111;
+  assign k38_wire = y112;
+  assign k39_wire = y113;
+  assign k40_wire = y114;
+  assign k41_wire = y115;
+  assign k42_wire = y116;
+  assign k43_wire = y117;
+  assign k44_wire = y118;
+  assign k45_wire = y119;
+  assign k46_wire = y120;
+  assign k47_wire = y121;
+  assign k48_wire = y122;
+  assign k49_wire = y123;
+  assign k50_wire = y124;
+  assign k51_wire = y125;
+  assign k52_wire = y126;
+  assign k53_wire = y127;
+  assign k54_wire = y128;
+  assign k55_wire = y129;
+  assign k56_wire = y130;
+  assign k57_wire = y131;
   zq_sponge_datapath datapath (
     .commands_vld(commands_vld),
     .in_vld(in_vld),
@@ -1119,56 +917,36 @@ module zq_sponge (
     .s42_state_lane_22(s42_state_lane_22),
     .s43_state_lane_23(s43_state_lane_23),
     .s44_state_lane_24(s44_state_lane_24),
-    .s45_in_block_0(s45_in_block_0),
-    .s46_in_block_1(s46_in_block_1),
-    .s47_in_block_2(s47_in_block_2),
-    .s48_in_block_3(s48_in_block_3),
-    .s49_in_block_4(s49_in_block_4),
-    .s50_in_block_5(s50_in_block_5),
-    .s51_in_block_6(s51_in_block_6),
-    .s52_in_block_7(s52_in_block_7),
-    .s53_in_block_8(s53_in_block_8),
-    .s54_in_block_9(s54_in_block_9),
-    .s55_in_block_10(s55_in_block_10),
-    .s56_in_block_11(s56_in_block_11),
-    .s57_in_block_12(s57_in_block_12),
-    .s58_in_block_13(s58_in_block_13),
-    .s59_in_block_14(s59_in_block_14),
-    .s60_in_block_15(s60_in_block_15),
-    .s61_in_block_16(s61_in_block_16),
-    .s62_in_block_17(s62_in_block_17),
-    .s63_in_block_18(s63_in_block_18),
-    .s64_in_block_19(s64_in_block_19),
-    .s65_in_block_20(s65_in_block_20),
-    .s66_in_block_21(s66_in_block_21),
-    .s67_in_block_22(s67_in_block_22),
-    .s68_in_block_23(s68_in_block_23),
-    .s69_in_block_24(s69_in_block_24),
-    .s70_block_0(s70_block_0),
-    .s71_block_1(s71_block_1),
-    .s72_block_2(s72_block_2),
-    .s73_block_3(s73_block_3),
-    .s74_block_4(s74_block_4),
-    .s75_block_5(s75_block_5),
-    .s76_block_6(s76_block_6),
-    .s77_block_7(s77_block_7),
-    .s78_block_8(s78_block_8),
-    .s79_block_9(s79_block_9),
-    .s80_block_10(s80_block_10),
-    .s81_block_11(s81_block_11),
-    .s82_block_12(s82_block_12),
-    .s83_block_13(s83_block_13),
-    .s84_block_14(s84_block_14),
-    .s85_block_15(s85_block_15),
-    .s86_block_16(s86_block_16),
-    .s87_block_17(s87_block_17),
-    .s88_block_18(s88_block_18),
-    .s89_block_19(s89_block_19),
-    .s90_block_20(s90_block_20),
-    .s91_block_21(s91_block_21),
-    .s92_block_22(s92_block_22),
-    .s93_block_23(s93_block_23),
-    .s94_block_24(s94_block_24),
+    .s45_parity_column_0(s45_parity_column_0),
+    .s46_parity_column_1(s46_parity_column_1),
+    .s47_parity_column_2(s47_parity_column_2),
+    .s48_parity_column_3(s48_parity_column_3),
+    .s49_parity_column_4(s49_parity_column_4),
+    .s50_block_0(s50_block_0),
+    .s51_block_1(s51_block_1),
+    .s52_block_2(s52_block_2),
+    .s53_block_3(s53_block_3),
+    .s54_block_4(s54_block_4),
+    .s55_block_5(s55_block_5),
+    .s56_block_6(s56_block_6),
+    .s57_block_7(s57_block_7),
+    .s58_block_8(s58_block_8),
+    .s59_block_9(s59_block_9),
+    .s60_block_10(s60_block_10),
+    .s61_block_11(s61_block_11),
+    .s62_block_12(s62_block_12),
+    .s63_block_13(s63_block_13),
+    .s64_block_14(s64_block_14),
+    .s65_block_15(s65_block_15),
+    .s66_block_16(s66_block_16),
+    .s67_block_17(s67_block_17),
+    .s68_block_18(s68_block_18),
+    .s69_block_19(s69_block_19),
+    .s70_block_20(s70_block_20),
+    .s71_block_21(s71_block_21),
+    .s72_block_22(s72_block_22),
+    .s73_block_23(s73_block_23),
+    .s74_block_24(s74_block_24),
     .p1_0(p1_0),
     .p1_1(p1_1),
     .p1_2(p1_2),
@@ -1182,7 +960,7 @@ module zq_sponge (
     .p1_10(p1_10),
     .p1_15(p1_15),
     .p2_18(p2_18),
-    .p2_22(p2_22),
+    .p2_23(p2_23),
     .k0_wire(k0_wire),
     .k1_wire(k1_wire),
     .k2_wire(k2_wire),
@@ -1216,8 +994,32 @@ module zq_sponge (
     .k30_wire(k30_wire),
     .k31_wire(k31_wire),
     .k32_wire(k32_wire),
+    .p2_28(p2_28),
     .k33_wire(k33_wire),
-    .p2_27(p2_27),
+    .k34_wire(k34_wire),
+    .k35_wire(k35_wire),
+    .k36_wire(k36_wire),
+    .k37_wire(k37_wire),
+    .k38_wire(k38_wire),
+    .k39_wire(k39_wire),
+    .k40_wire(k40_wire),
+    .k41_wire(k41_wire),
+    .k42_wire(k42_wire),
+    .k43_wire(k43_wire),
+    .k44_wire(k44_wire),
+    .k45_wire(k45_wire),
+    .k46_wire(k46_wire),
+    .k47_wire(k47_wire),
+    .k48_wire(k48_wire),
+    .k49_wire(k49_wire),
+    .k50_wire(k50_wire),
+    .k51_wire(k51_wire),
+    .k52_wire(k52_wire),
+    .k53_wire(k53_wire),
+    .k54_wire(k54_wire),
+    .k55_wire(k55_wire),
+    .k56_wire(k56_wire),
+    .k57_wire(k57_wire),
     .y0(y0),
     .y1(y1),
     .y2(y2),
@@ -1349,51 +1151,7 @@ module zq_sponge (
     .y128(y128),
     .y129(y129),
     .y130(y130),
-    .y131(y131),
-    .y132(y132),
-    .y133(y133),
-    .y134(y134),
-    .y135(y135),
-    .y136(y136),
-    .y137(y137),
-    .y138(y138),
-    .y139(y139),
-    .y140(y140),
-    .y141(y141),
-    .y142(y142),
-    .y143(y143),
-    .y144(y144),
-    .y145(y145),
-    .y146(y146),
-    .y147(y147),
-    .y148(y148),
-    .y149(y149),
-    .y150(y150),
-    .y151(y151),
-    .y152(y152),
-    .y153(y153),
-    .y154(y154),
-    .y155(y155),
-    .y156(y156),
-    .y157(y157),
-    .y158(y158),
-    .y159(y159),
-    .y160(y160),
-    .y161(y161),
-    .y162(y162),
-    .y163(y163),
-    .y164(y164),
-    .y165(y165),
-    .y166(y166),
-    .y167(y167),
-    .y168(y168),
-    .y169(y169),
-    .y170(y170),
-    .y171(y171),
-    .y172(y172),
-    .y173(y173),
-    .y174(y174),
-    .y175(y175)
+    .y131(y131)
   );
 endmodule
 
@@ -1457,12 +1215,36 @@ module zq_sponge_datapath(
   input wire [63:0] k31_wire,
   input wire [63:0] k32_wire,
   input wire [63:0] k33_wire,
+  input wire [63:0] k34_wire,
+  input wire [63:0] k35_wire,
+  input wire [63:0] k36_wire,
+  input wire [63:0] k37_wire,
+  input wire [63:0] k38_wire,
+  input wire [63:0] k39_wire,
   input wire [63:0] k3_wire,
+  input wire [63:0] k40_wire,
+  input wire [63:0] k41_wire,
+  input wire [63:0] k42_wire,
+  input wire [63:0] k43_wire,
+  input wire [63:0] k44_wire,
+  input wire [63:0] k45_wire,
+  input wire [63:0] k46_wire,
+  input wire [63:0] k47_wire,
+  input wire [63:0] k48_wire,
+  input wire [63:0] k49_wire,
   input wire [63:0] k4_wire,
+  input wire [63:0] k50_wire,
+  input wire [63:0] k51_wire,
+  input wire [63:0] k52_wire,
+  input wire [63:0] k53_wire,
+  input wire [63:0] k54_wire,
+  input wire [63:0] k55_wire,
+  input wire [63:0] k56_wire,
+  input wire [63:0] k57_wire,
   input wire [63:0] k5_wire,
   input wire [63:0] k6_wire,
   input wire [63:0] k7_wire,
-  input wire [319:0] k8_wire,
+  input wire [63:0] k8_wire,
   input wire [63:0] k9_wire,
   input wire out_rdy,
   input wire p1_0,
@@ -1478,8 +1260,8 @@ module zq_sponge_datapath(
   input wire p1_8,
   input wire p1_9,
   input wire p2_18,
-  input wire [4:0] p2_22,
-  input wire [63:0] p2_27,
+  input wire [4:0] p2_23,
+  input wire [63:0] p2_28,
   input wire [63:0] s20_state_lane_0,
   input wire [63:0] s21_state_lane_1,
   input wire [63:0] s22_state_lane_2,
@@ -1505,56 +1287,36 @@ module zq_sponge_datapath(
   input wire [63:0] s42_state_lane_22,
   input wire [63:0] s43_state_lane_23,
   input wire [63:0] s44_state_lane_24,
-  input wire s45_in_block_0,
-  input wire s46_in_block_1,
-  input wire s47_in_block_2,
-  input wire s48_in_block_3,
-  input wire s49_in_block_4,
-  input wire s50_in_block_5,
-  input wire s51_in_block_6,
-  input wire s52_in_block_7,
-  input wire s53_in_block_8,
-  input wire s54_in_block_9,
-  input wire s55_in_block_10,
-  input wire s56_in_block_11,
-  input wire s57_in_block_12,
-  input wire s58_in_block_13,
-  input wire s59_in_block_14,
-  input wire s60_in_block_15,
-  input wire s61_in_block_16,
-  input wire s62_in_block_17,
-  input wire s63_in_block_18,
-  input wire s64_in_block_19,
-  input wire s65_in_block_20,
-  input wire s66_in_block_21,
-  input wire s67_in_block_22,
-  input wire s68_in_block_23,
-  input wire s69_in_block_24,
-  input wire [63:0] s70_block_0,
-  input wire [63:0] s71_block_1,
-  input wire [63:0] s72_block_2,
-  input wire [63:0] s73_block_3,
-  input wire [63:0] s74_block_4,
-  input wire [63:0] s75_block_5,
-  input wire [63:0] s76_block_6,
-  input wire [63:0] s77_block_7,
-  input wire [63:0] s78_block_8,
-  input wire [63:0] s79_block_9,
-  input wire [63:0] s80_block_10,
-  input wire [63:0] s81_block_11,
-  input wire [63:0] s82_block_12,
-  input wire [63:0] s83_block_13,
-  input wire [63:0] s84_block_14,
-  input wire [63:0] s85_block_15,
-  input wire [63:0] s86_block_16,
-  input wire [63:0] s87_block_17,
-  input wire [63:0] s88_block_18,
-  input wire [63:0] s89_block_19,
-  input wire [63:0] s90_block_20,
-  input wire [63:0] s91_block_21,
-  input wire [63:0] s92_block_22,
-  input wire [63:0] s93_block_23,
-  input wire [63:0] s94_block_24,
+  input wire [63:0] s45_parity_column_0,
+  input wire [63:0] s46_parity_column_1,
+  input wire [63:0] s47_parity_column_2,
+  input wire [63:0] s48_parity_column_3,
+  input wire [63:0] s49_parity_column_4,
+  input wire [63:0] s50_block_0,
+  input wire [63:0] s51_block_1,
+  input wire [63:0] s52_block_2,
+  input wire [63:0] s53_block_3,
+  input wire [63:0] s54_block_4,
+  input wire [63:0] s55_block_5,
+  input wire [63:0] s56_block_6,
+  input wire [63:0] s57_block_7,
+  input wire [63:0] s58_block_8,
+  input wire [63:0] s59_block_9,
+  input wire [63:0] s60_block_10,
+  input wire [63:0] s61_block_11,
+  input wire [63:0] s62_block_12,
+  input wire [63:0] s63_block_13,
+  input wire [63:0] s64_block_14,
+  input wire [63:0] s65_block_15,
+  input wire [63:0] s66_block_16,
+  input wire [63:0] s67_block_17,
+  input wire [63:0] s68_block_18,
+  input wire [63:0] s69_block_19,
+  input wire [63:0] s70_block_20,
+  input wire [63:0] s71_block_21,
+  input wire [63:0] s72_block_22,
+  input wire [63:0] s73_block_23,
+  input wire [63:0] s74_block_24,
   output wire y0,
   output wire y1,
   output wire y10,
@@ -1576,71 +1338,27 @@ module zq_sponge_datapath(
   output wire [63:0] y114,
   output wire [63:0] y115,
   output wire [63:0] y116,
-  output wire y117,
-  output wire y118,
-  output wire y119,
+  output wire [63:0] y117,
+  output wire [63:0] y118,
+  output wire [63:0] y119,
   output wire y12,
-  output wire y120,
-  output wire y121,
-  output wire y122,
-  output wire y123,
-  output wire y124,
-  output wire y125,
-  output wire y126,
-  output wire y127,
-  output wire y128,
-  output wire y129,
+  output wire [63:0] y120,
+  output wire [63:0] y121,
+  output wire [63:0] y122,
+  output wire [63:0] y123,
+  output wire [63:0] y124,
+  output wire [63:0] y125,
+  output wire [63:0] y126,
+  output wire [63:0] y127,
+  output wire [63:0] y128,
+  output wire [63:0] y129,
   output wire y13,
-  output wire y130,
-  output wire y131,
-  output wire y132,
-  output wire y133,
-  output wire y134,
-  output wire y135,
-  output wire y136,
-  output wire y137,
-  output wire y138,
-  output wire y139,
+  output wire [63:0] y130,
+  output wire [63:0] y131,
   output wire y14,
-  output wire y140,
-  output wire y141,
-  output wire [63:0] y142,
-  output wire [63:0] y143,
-  output wire [63:0] y144,
-  output wire [63:0] y145,
-  output wire [63:0] y146,
-  output wire [63:0] y147,
-  output wire [63:0] y148,
-  output wire [63:0] y149,
   output wire y15,
-  output wire [319:0] y150,
-  output wire [63:0] y151,
-  output wire [63:0] y152,
-  output wire [63:0] y153,
-  output wire [63:0] y154,
-  output wire [63:0] y155,
-  output wire [63:0] y156,
-  output wire [63:0] y157,
-  output wire [63:0] y158,
-  output wire [63:0] y159,
   output wire y16,
-  output wire [63:0] y160,
-  output wire [63:0] y161,
-  output wire [63:0] y162,
-  output wire [63:0] y163,
-  output wire [63:0] y164,
-  output wire [63:0] y165,
-  output wire [63:0] y166,
-  output wire [63:0] y167,
-  output wire [63:0] y168,
-  output wire [63:0] y169,
   output wire y17,
-  output wire [63:0] y170,
-  output wire [63:0] y171,
-  output wire [63:0] y172,
-  output wire [63:0] y173,
-  output wire [63:0] y174,
-  output wire [63:0] y175,
   output wire y18,
   output wire y19,
   output wire y2,
@@ -1669,18 +1387,18 @@ module zq_sponge_datapath(
   output wire y40,
   output wire y41,
   output wire y42,
-  output wire y43,
+  output wire [3:0] y43,
   output wire y44,
   output wire y45,
   output wire y46,
   output wire y47,
   output wire y48,
-  output wire y49,
+  output wire [63:0] y49,
   output wire y5,
-  output wire y50,
-  output wire y51,
-  output wire y52,
-  output wire y53,
+  output wire [63:0] y50,
+  output wire [63:0] y51,
+  output wire [63:0] y52,
+  output wire [2:0] y53,
   output wire y54,
   output wire y55,
   output wire y56,
@@ -1692,37 +1410,37 @@ module zq_sponge_datapath(
   output wire y61,
   output wire y62,
   output wire y63,
-  output wire y64,
-  output wire y65,
-  output wire [3:0] y66,
-  output wire y67,
-  output wire y68,
-  output wire y69,
+  output wire [4:0] y64,
+  output wire [11:0] y65,
+  output wire [4:0] y66,
+  output wire [4:0] y67,
+  output wire [4:0] y68,
+  output wire [63:0] y69,
   output wire y7,
-  output wire y70,
-  output wire y71,
+  output wire [63:0] y70,
+  output wire [63:0] y71,
   output wire [63:0] y72,
   output wire [63:0] y73,
   output wire [63:0] y74,
   output wire [63:0] y75,
-  output wire [2:0] y76,
-  output wire y77,
-  output wire y78,
-  output wire y79,
+  output wire [63:0] y76,
+  output wire [63:0] y77,
+  output wire [63:0] y78,
+  output wire [63:0] y79,
   output wire y8,
-  output wire y80,
-  output wire y81,
-  output wire y82,
-  output wire y83,
-  output wire y84,
-  output wire y85,
-  output wire y86,
-  output wire [4:0] y87,
-  output wire [11:0] y88,
-  output wire [4:0] y89,
+  output wire [63:0] y80,
+  output wire [63:0] y81,
+  output wire [63:0] y82,
+  output wire [63:0] y83,
+  output wire [63:0] y84,
+  output wire [63:0] y85,
+  output wire [63:0] y86,
+  output wire [63:0] y87,
+  output wire [63:0] y88,
+  output wire [63:0] y89,
   output wire y9,
-  output wire [4:0] y90,
-  output wire [4:0] y91,
+  output wire [63:0] y90,
+  output wire [63:0] y91,
   output wire [63:0] y92,
   output wire [63:0] y93,
   output wire [63:0] y94,
@@ -1732,239 +1450,375 @@ module zq_sponge_datapath(
   output wire [63:0] y98,
   output wire [63:0] y99
 );
-  wire [6:0] literal_11865[0:31];
-  assign literal_11865[0] = 7'h01;
-  assign literal_11865[1] = 7'h1a;
-  assign literal_11865[2] = 7'h5e;
-  assign literal_11865[3] = 7'h70;
-  assign literal_11865[4] = 7'h1f;
-  assign literal_11865[5] = 7'h21;
-  assign literal_11865[6] = 7'h79;
-  assign literal_11865[7] = 7'h55;
-  assign literal_11865[8] = 7'h0e;
-  assign literal_11865[9] = 7'h0c;
-  assign literal_11865[10] = 7'h35;
-  assign literal_11865[11] = 7'h26;
-  assign literal_11865[12] = 7'h3f;
-  assign literal_11865[13] = 7'h4f;
-  assign literal_11865[14] = 7'h5d;
-  assign literal_11865[15] = 7'h53;
-  assign literal_11865[16] = 7'h52;
-  assign literal_11865[17] = 7'h48;
-  assign literal_11865[18] = 7'h16;
-  assign literal_11865[19] = 7'h66;
-  assign literal_11865[20] = 7'h79;
-  assign literal_11865[21] = 7'h58;
-  assign literal_11865[22] = 7'h21;
-  assign literal_11865[23] = 7'h74;
-  assign literal_11865[24] = 7'h00;
-  assign literal_11865[25] = 7'h00;
-  assign literal_11865[26] = 7'h00;
-  assign literal_11865[27] = 7'h00;
-  assign literal_11865[28] = 7'h00;
-  assign literal_11865[29] = 7'h00;
-  assign literal_11865[30] = 7'h00;
-  assign literal_11865[31] = 7'h00;
-  wire [15:0] n337_bits_0_width_16;
+  wire [6:0] literal_9794[0:31];
+  assign literal_9794[0] = 7'h01;
+  assign literal_9794[1] = 7'h1a;
+  assign literal_9794[2] = 7'h5e;
+  assign literal_9794[3] = 7'h70;
+  assign literal_9794[4] = 7'h1f;
+  assign literal_9794[5] = 7'h21;
+  assign literal_9794[6] = 7'h79;
+  assign literal_9794[7] = 7'h55;
+  assign literal_9794[8] = 7'h0e;
+  assign literal_9794[9] = 7'h0c;
+  assign literal_9794[10] = 7'h35;
+  assign literal_9794[11] = 7'h26;
+  assign literal_9794[12] = 7'h3f;
+  assign literal_9794[13] = 7'h4f;
+  assign literal_9794[14] = 7'h5d;
+  assign literal_9794[15] = 7'h53;
+  assign literal_9794[16] = 7'h52;
+  assign literal_9794[17] = 7'h48;
+  assign literal_9794[18] = 7'h16;
+  assign literal_9794[19] = 7'h66;
+  assign literal_9794[20] = 7'h79;
+  assign literal_9794[21] = 7'h58;
+  assign literal_9794[22] = 7'h21;
+  assign literal_9794[23] = 7'h74;
+  assign literal_9794[24] = 7'h00;
+  assign literal_9794[25] = 7'h00;
+  assign literal_9794[26] = 7'h00;
+  assign literal_9794[27] = 7'h00;
+  assign literal_9794[28] = 7'h00;
+  assign literal_9794[29] = 7'h00;
+  assign literal_9794[30] = 7'h00;
+  assign literal_9794[31] = 7'h00;
+  wire [15:0] n361_bits_0_width_16;
   wire [3:0] n41;
-  wire [15:0] n340_squeezed_portion_0_width_16;
-  wire n341;
-  wire [7:0] n342;
+  wire [15:0] n364_squeezed_portion_0_width_16;
+  wire n365;
+  wire [7:0] n366;
   wire [3:0] n176;
   wire [7:0] n22;
-  wire [7:0] n350;
-  wire [7:0] n348_squeezed;
-  wire n358;
+  wire [7:0] n374;
+  wire [7:0] n372_squeezed;
+  wire n382;
   wire [3:0] n175;
-  wire n349;
-  wire [15:0] n347_squeezed__1;
-  wire [15:0] n352_squeezed;
-  wire [7:0] n359;
-  wire n354;
-  wire [15:0] n353_squeezed;
-  wire [15:0] n356_squeezed;
-  wire n367;
-  wire [7:0] n362_squeezed_squeezed_portion_16_width_8;
-  wire [15:0] n357_squeezed;
-  wire [7:0] n368;
-  wire n363;
-  wire [23:0] n362_squeezed;
-  wire [23:0] n365_squeezed;
+  wire n373;
+  wire [15:0] n371_squeezed__1;
+  wire [15:0] n376_squeezed;
+  wire [7:0] n383;
+  wire n378;
+  wire [15:0] n377_squeezed;
+  wire [15:0] n380_squeezed;
+  wire n391;
+  wire [7:0] n386_squeezed_squeezed_portion_16_width_8;
+  wire [15:0] n381_squeezed;
+  wire [7:0] n392;
+  wire n387;
+  wire [23:0] n386_squeezed;
+  wire [23:0] n389_squeezed;
   wire [3:0] n177;
-  wire [7:0] n371_squeezed_squeezed_portion_24_width_8;
-  wire [23:0] n366_squeezed;
-  wire n372;
-  wire [31:0] n371_squeezed;
-  wire [31:0] n374__1;
+  wire [7:0] n395_squeezed_squeezed_portion_24_width_8;
+  wire [23:0] n390_squeezed;
+  wire n396;
+  wire [31:0] n395_squeezed;
+  wire [31:0] n398__1;
   wire [3:0] n178;
-  wire [31:0] n375_squeezed;
+  wire [31:0] n399_squeezed;
   wire [2:0] n54;
-  wire [60:0] n591;
-  wire [24:0] n600;
-  wire [55:0] n617;
-  wire [17:0] n561;
-  wire [62:0] n563;
-  wire [35:0] n552;
-  wire [53:0] n569;
-  wire [55:0] n606;
-  wire [36:0] n608;
-  wire [24:0] n614;
-  wire [40:0] n558;
-  wire [61:0] n575;
-  wire [61:0] n579;
+  wire [60:0] n507;
+  wire [60:0] n544;
+  wire [24:0] n553;
+  wire [55:0] n570;
+  wire [17:0] n514;
+  wire [62:0] n516;
+  wire [35:0] n505;
+  wire [53:0] n522;
+  wire [55:0] n559;
+  wire [36:0] n561;
+  wire [24:0] n567;
+  wire [40:0] n511;
+  wire [61:0] n528;
+  wire [61:0] n532;
+  wire n405;
+  wire [39:0] n399_squeezed__1;
+  wire [39:0] n407__1;
   wire [2:0] n30;
   wire [2:0] n47;
   wire [2:0] n49;
-  wire n381;
-  wire [39:0] n375_squeezed__1;
-  wire [39:0] n383__1;
   wire n55;
-  wire [60:0] n554;
-  wire [60:0] n647__1;
-  wire [27:0] n594;
-  wire [57:0] n581;
-  wire [24:0] n656__1;
-  wire [55:0] n659__2;
-  wire [17:0] n662__1;
-  wire [62:0] n665__2;
-  wire [35:0] n668__1;
-  wire [53:0] n671__2;
-  wire [48:0] n587;
-  wire [55:0] n677__1;
-  wire [36:0] n680__2;
-  wire [54:0] n597;
-  wire [24:0] n686__2;
-  wire [40:0] n689__1;
-  wire [61:0] n692__2;
-  wire [61:0] n695__1;
+  wire [43:0] n520;
+  wire [42:0] n538;
+  wire [20:0] n556;
+  wire [19:0] n565;
+  wire [60:0] n594__2;
+  wire [18:0] n525;
+  wire [60:0] n600__1;
+  wire [27:0] n547;
+  wire [57:0] n534;
+  wire [24:0] n609__1;
+  wire [55:0] n612__2;
+  wire [17:0] n615__1;
+  wire [62:0] n618__2;
+  wire [35:0] n621__1;
+  wire [53:0] n624__2;
+  wire [48:0] n540;
+  wire [55:0] n630__1;
+  wire [36:0] n633__2;
+  wire [54:0] n550;
+  wire [24:0] n639__2;
+  wire [40:0] n642__1;
+  wire [61:0] n645__2;
+  wire [61:0] n648__1;
+  wire n428;
+  wire [3:0] n179;
+  wire [39:0] n408_squeezed;
   wire n31;
   wire n48;
   wire n50;
-  wire n404;
-  wire [3:0] n179;
-  wire [39:0] n384_squeezed;
   wire [2:0] n58;
-  wire [43:0] n567;
-  wire [42:0] n585;
-  wire [20:0] n603;
-  wire [19:0] n612;
-  wire [60:0] n641__2;
-  wire [18:0] n572;
-  wire [35:0] n593;
-  wire [27:0] n650__1;
-  wire [57:0] n653__2;
-  wire [5:0] n582;
-  wire [7:0] n618;
-  wire [45:0] n560;
-  wire [48:0] n674__2;
-  wire [14:0] n588;
-  wire [26:0] n609;
-  wire [27:0] n551;
-  wire [8:0] n596;
-  wire [54:0] n683__1;
-  wire [22:0] n557;
+  wire [43:0] n576__1;
+  wire [20:0] n537;
+  wire [42:0] n579__1;
+  wire [42:0] n555;
+  wire [20:0] n582__1;
+  wire [49:0] n573;
+  wire [13:0] n574;
+  wire [19:0] n519;
+  wire [43:0] n564;
+  wire [19:0] n591__1;
+  wire [18:0] n597__2;
+  wire [44:0] n526;
+  wire [35:0] n546;
+  wire [27:0] n603__1;
+  wire [57:0] n606__2;
+  wire [5:0] n535;
+  wire [7:0] n571;
+  wire [45:0] n513;
+  wire [48:0] n627__2;
+  wire [14:0] n541;
+  wire [26:0] n562;
+  wire [27:0] n504;
+  wire [8:0] n549;
+  wire [54:0] n636__1;
+  wire [22:0] n510;
+  wire [3:0] n181;
+  wire [7:0] n420;
+  wire n414;
+  wire [47:0] n408_squeezed__1;
+  wire [47:0] n416__1;
   wire n32;
   wire n51;
-  wire [3:0] n181;
-  wire [7:0] n396;
-  wire n390;
-  wire [47:0] n384_squeezed__1;
-  wire [47:0] n392__1;
   wire [1:0] n70;
   wire [1:0] n130;
   wire n77;
   wire n59;
   wire n80;
-  wire [43:0] n623__1;
-  wire [20:0] n584;
-  wire [42:0] n626__1;
-  wire [42:0] n602;
-  wire [20:0] n629__1;
-  wire [49:0] n620;
-  wire [13:0] n621;
-  wire [19:0] n566;
-  wire [43:0] n611;
-  wire [19:0] n638__1;
-  wire [18:0] n644__2;
-  wire [44:0] n573;
   wire n149;
-  wire [2:0] n590;
-  wire [32:0] n648__2;
-  wire [35:0] n651__3;
-  wire [38:0] n599;
-  wire [5:0] n654__1;
-  wire [7:0] n657__1;
-  wire [45:0] n660__3;
-  wire [16:0] n663__2;
-  wire n564;
-  wire [57:0] n666__3;
-  wire [25:0] n669__2;
-  wire [9:0] n570;
-  wire [48:0] n672__3;
-  wire [7:0] n605;
-  wire [14:0] n675__1;
-  wire [26:0] n678__1;
-  wire [27:0] n681__3;
-  wire [8:0] n684__3;
-  wire [38:0] n615;
-  wire [22:0] n687__3;
-  wire [38:0] n690__2;
-  wire [1:0] n576;
-  wire [1:0] n578;
-  wire [59:0] n693__2;
-  wire [54:0] n696__1;
+  wire [20:0] n580__3;
+  wire [42:0] n583__3;
+  wire [49:0] n585__2;
+  wire [13:0] n585__1;
+  wire [43:0] n592__3;
+  wire [2:0] n508;
+  wire [41:0] n595__2;
+  wire [2:0] n543;
+  wire [44:0] n598__1;
+  wire [32:0] n601__2;
+  wire [35:0] n604__3;
+  wire [38:0] n552;
+  wire [5:0] n607__1;
+  wire [7:0] n610__1;
+  wire [45:0] n613__3;
+  wire [16:0] n616__2;
+  wire n517;
+  wire [57:0] n619__3;
+  wire [25:0] n622__2;
+  wire [9:0] n523;
+  wire [48:0] n625__3;
+  wire [7:0] n558;
+  wire [14:0] n628__1;
+  wire [26:0] n631__1;
+  wire [27:0] n634__3;
+  wire [8:0] n637__3;
+  wire [38:0] n568;
+  wire [22:0] n640__3;
+  wire [38:0] n643__2;
+  wire [1:0] n529;
+  wire [1:0] n531;
+  wire [59:0] n646__2;
+  wire [54:0] n649__1;
+  wire n432;
+  wire [3:0] n180;
+  wire [47:0] n417_squeezed;
   wire [2:0] n43;
   wire n37;
-  wire n408;
-  wire [3:0] n180;
-  wire [47:0] n393_squeezed;
-  wire [1:0] n878_squeezed;
+  wire [1:0] n774_squeezed;
   wire n58_squeezed__1;
   wire n78;
   wire n63;
   wire n81;
-  wire [20:0] n627__3;
-  wire [42:0] n630__3;
-  wire [49:0] n632__2;
-  wire [13:0] n632__1;
-  wire [43:0] n639__3;
-  wire [2:0] n555;
-  wire [41:0] n642__2;
-  wire [44:0] n645__1;
-  wire [2:0] n648__3;
-  wire [27:0] n648__1;
-  wire [7:0] n651__2;
-  wire [19:0] n651__1;
-  wire [38:0] n654__3;
-  wire [18:0] n654__2;
-  wire [38:0] n657__3;
-  wire [16:0] n657__2;
-  wire [9:0] n660__2;
-  wire [7:0] n660__1;
-  wire [45:0] n663__3;
-  wire n663__1;
-  wire [4:0] n666__2;
-  wire n666__1;
-  wire [27:0] n669__3;
-  wire [9:0] n669__1;
-  wire [4:0] n672__2;
-  wire [9:0] n672__1;
-  wire [7:0] n675__3;
-  wire [40:0] n675__2;
-  wire [7:0] n678__3;
-  wire [28:0] n678__2;
-  wire [8:0] n681__2;
-  wire [26:0] n681__1;
-  wire [15:0] n684__2;
-  wire [38:0] n684__1;
-  wire [1:0] n687__2;
-  wire [38:0] n687__1;
-  wire [22:0] n690__3;
-  wire [1:0] n690__1;
-  wire [1:0] n693__3;
-  wire [1:0] n693__1;
-  wire [1:0] n696__3;
-  wire [6:0] n696__2;
+  wire [19:0] n577__3;
+  wire n577__2;
+  wire [42:0] n577__1;
+  wire [21:0] n580__2;
+  wire [20:0] n580__1;
+  wire [6:0] n583__2;
+  wire [13:0] n583__1;
+  wire [63:0] n585;
+  wire [16:0] n592__2;
+  wire [2:0] n592__1;
+  wire [18:0] n595__3;
+  wire [2:0] n595__1;
+  wire [2:0] n598__3;
+  wire [15:0] n598__2;
+  wire [2:0] n601__3;
+  wire [27:0] n601__1;
+  wire [7:0] n604__2;
+  wire [19:0] n604__1;
+  wire [38:0] n607__3;
+  wire [18:0] n607__2;
+  wire [38:0] n610__3;
+  wire [16:0] n610__2;
+  wire [9:0] n613__2;
+  wire [7:0] n613__1;
+  wire [45:0] n616__3;
+  wire n616__1;
+  wire [4:0] n619__2;
+  wire n619__1;
+  wire [27:0] n622__3;
+  wire [9:0] n622__1;
+  wire [4:0] n625__2;
+  wire [9:0] n625__1;
+  wire [7:0] n628__3;
+  wire [40:0] n628__2;
+  wire [7:0] n631__3;
+  wire [28:0] n631__2;
+  wire [8:0] n634__2;
+  wire [26:0] n634__1;
+  wire [15:0] n637__2;
+  wire [38:0] n637__1;
+  wire [1:0] n640__2;
+  wire [38:0] n640__1;
+  wire [22:0] n643__3;
+  wire [1:0] n643__1;
+  wire [1:0] n646__3;
+  wire [1:0] n646__1;
+  wire [1:0] n649__3;
+  wire [6:0] n649__2;
+  wire n1;
+  wire [7:0] n435_squeezed_portion_56_width_8;
+  wire n418;
+  wire [55:0] n417_squeezed__1;
+  wire [55:0] n422__1;
+  wire n53;
+  wire n778;
+  wire n76;
+  wire [2:0] n774;
+  wire [2:0] n772;
+  wire [1:0] n131;
+  wire [2:0] n42;
+  wire n64;
+  wire [11:0] n145;
+  wire [11:0] n117;
+  wire n128;
+  wire [4:0] n83;
+  wire n800;
+  wire n798;
+  wire [62:0] n251;
+  wire n252;
+  wire [62:0] n256;
+  wire n257;
+  wire [62:0] n236;
+  wire n237;
+  wire [62:0] n241;
+  wire n242;
+  wire [62:0] n246;
+  wire n247;
+  wire [63:0] n577;
+  wire [19:0] n581__4;
+  wire n581__3;
+  wire [21:0] n581__2;
+  wire [20:0] n581__1;
+  wire [20:0] n584__4;
+  wire [21:0] n584__3;
+  wire [6:0] n584__2;
+  wire [13:0] n584__1;
+  wire [63:0] n557;
+  wire [63:0] n586;
+  wire [63:0] n575;
+  wire [63:0] n589;
+  wire [35:0] n593__4;
+  wire [7:0] n593__3;
+  wire [16:0] n593__2;
+  wire [2:0] n593__1;
+  wire [18:0] n596__4;
+  wire [24:0] n596__3;
+  wire [16:0] n596__2;
+  wire [2:0] n596__1;
+  wire [2:0] n599__4;
+  wire [15:0] n599__3;
+  wire [41:0] n599__2;
+  wire [2:0] n599__1;
+  wire [2:0] n602__4;
+  wire [15:0] n602__3;
+  wire [16:0] n602__2;
+  wire [27:0] n602__1;
+  wire [2:0] n605__4;
+  wire [32:0] n605__3;
+  wire [7:0] n605__2;
+  wire [19:0] n605__1;
+  wire [38:0] n608__4;
+  wire [18:0] n608__3;
+  wire [4:0] n608__2;
+  wire n608__1;
+  wire [38:0] n611__4;
+  wire [16:0] n611__3;
+  wire [1:0] n611__2;
+  wire [5:0] n611__1;
+  wire [38:0] n614__4;
+  wire [6:0] n614__3;
+  wire [9:0] n614__2;
+  wire [7:0] n614__1;
+  wire [45:0] n617__4;
+  wire [9:0] n617__3;
+  wire [6:0] n617__2;
+  wire n617__1;
+  wire [45:0] n620__4;
+  wire [11:0] n620__3;
+  wire [4:0] n620__2;
+  wire n620__1;
+  wire [27:0] n623__4;
+  wire [8:0] n623__3;
+  wire [16:0] n623__2;
+  wire [9:0] n623__1;
+  wire [27:0] n626__4;
+  wire [20:0] n626__3;
+  wire [4:0] n626__2;
+  wire [9:0] n626__1;
+  wire [7:0] n629__4;
+  wire [40:0] n629__3;
+  wire [4:0] n629__2;
+  wire [9:0] n629__1;
+  wire [7:0] n632__4;
+  wire [28:0] n632__3;
+  wire [11:0] n632__2;
+  wire [14:0] n632__1;
+  wire [7:0] n635__4;
+  wire [19:0] n635__3;
+  wire [8:0] n635__2;
+  wire [26:0] n635__1;
+  wire [1:0] n638__4;
+  wire [6:0] n638__3;
+  wire [15:0] n638__2;
+  wire [38:0] n638__1;
+  wire [8:0] n641__4;
+  wire [13:0] n641__3;
+  wire [1:0] n641__2;
+  wire [38:0] n641__1;
+  wire [22:0] n644__4;
+  wire [1:0] n644__3;
+  wire [36:0] n644__2;
+  wire [1:0] n644__1;
+  wire [1:0] n647__4;
+  wire [20:0] n647__3;
+  wire [38:0] n647__2;
+  wire [1:0] n647__1;
+  wire [1:0] n650__4;
+  wire [6:0] n650__3;
+  wire [52:0] n650__2;
+  wire [1:0] n650__1;
   wire [4:0] n40;
   wire [4:0] n91;
   wire [4:0] n208;
@@ -1988,317 +1842,120 @@ module zq_sponge_datapath(
   wire [4:0] n226;
   wire [4:0] n227;
   wire [4:0] n228;
-  wire [4:0] n83;
   wire [4:0] n229;
-  wire n53;
-  wire n882;
-  wire n1;
-  wire [7:0] n411_squeezed_portion_56_width_8;
-  wire n394;
-  wire [55:0] n393_squeezed__1;
-  wire [55:0] n398__1;
-  wire n76;
-  wire [2:0] n878;
-  wire [2:0] n876;
-  wire [1:0] n131;
-  wire [2:0] n42;
-  wire n64;
-  wire [11:0] n145;
-  wire [11:0] n117;
-  wire n128;
-  wire [19:0] n624__3;
-  wire n624__2;
-  wire [42:0] n624__1;
-  wire [21:0] n627__2;
-  wire [20:0] n627__1;
-  wire [6:0] n630__2;
-  wire [13:0] n630__1;
-  wire [63:0] n632;
-  wire [16:0] n639__2;
-  wire [2:0] n639__1;
-  wire [18:0] n642__3;
-  wire [2:0] n642__1;
-  wire [2:0] n645__3;
-  wire [15:0] n645__2;
-  wire n904;
-  wire n902;
-  wire [2:0] n649__4;
-  wire [15:0] n649__3;
-  wire [16:0] n649__2;
-  wire [27:0] n649__1;
-  wire [2:0] n652__4;
-  wire [32:0] n652__3;
-  wire [7:0] n652__2;
-  wire [19:0] n652__1;
-  wire [38:0] n655__4;
-  wire [18:0] n655__3;
-  wire [4:0] n655__2;
-  wire n655__1;
-  wire [38:0] n658__4;
-  wire [16:0] n658__3;
-  wire [1:0] n658__2;
-  wire [5:0] n658__1;
-  wire [38:0] n661__4;
-  wire [6:0] n661__3;
-  wire [9:0] n661__2;
-  wire [7:0] n661__1;
-  wire [45:0] n664__4;
-  wire [9:0] n664__3;
-  wire [6:0] n664__2;
-  wire n664__1;
-  wire [45:0] n667__4;
-  wire [11:0] n667__3;
-  wire [4:0] n667__2;
-  wire n667__1;
-  wire [27:0] n670__4;
-  wire [8:0] n670__3;
-  wire [16:0] n670__2;
-  wire [9:0] n670__1;
-  wire [27:0] n673__4;
-  wire [20:0] n673__3;
-  wire [4:0] n673__2;
-  wire [9:0] n673__1;
-  wire [7:0] n676__4;
-  wire [40:0] n676__3;
-  wire [4:0] n676__2;
-  wire [9:0] n676__1;
-  wire [7:0] n679__4;
-  wire [28:0] n679__3;
-  wire [11:0] n679__2;
-  wire [14:0] n679__1;
-  wire [7:0] n682__4;
-  wire [19:0] n682__3;
-  wire [8:0] n682__2;
-  wire [26:0] n682__1;
-  wire [1:0] n685__4;
-  wire [6:0] n685__3;
-  wire [15:0] n685__2;
-  wire [38:0] n685__1;
-  wire [8:0] n688__4;
-  wire [13:0] n688__3;
-  wire [1:0] n688__2;
-  wire [38:0] n688__1;
-  wire [22:0] n691__4;
-  wire [1:0] n691__3;
-  wire [36:0] n691__2;
-  wire [1:0] n691__1;
-  wire [1:0] n694__4;
-  wire [20:0] n694__3;
-  wire [38:0] n694__2;
-  wire [1:0] n694__1;
-  wire [1:0] n697__4;
-  wire [6:0] n697__3;
-  wire [52:0] n697__2;
-  wire [1:0] n697__1;
-  wire n699;
-  wire n708;
-  wire n715;
-  wire n722;
-  wire n729;
-  wire n736;
-  wire n743;
-  wire n750;
-  wire n757;
-  wire n764;
-  wire n771;
-  wire n778;
-  wire n785;
-  wire n792;
-  wire n799;
-  wire n806;
-  wire n813;
-  wire n820;
-  wire n827;
-  wire n834;
-  wire n841;
-  wire n848;
-  wire n855;
-  wire n862;
-  wire n869;
-  wire n416;
-  wire n442;
-  wire [62:0] n460;
-  wire n461;
-  wire [62:0] n466;
-  wire n467;
-  wire [62:0] n472;
-  wire n473;
-  wire [62:0] n478;
-  wire n479;
-  wire [62:0] n484;
-  wire n485;
   wire n57;
-  wire n880;
-  wire n877;
-  wire n45;
+  wire n776;
+  wire n773;
   wire n65;
   wire [3:0] n67;
   wire [3:0] n66;
-  wire n400;
-  wire [55:0] n399_squeezed;
-  wire [6:0] array_index_12144;
-  wire [2:0] n881;
+  wire n424;
+  wire [55:0] n423_squeezed;
+  wire n45;
+  wire [6:0] array_index_10056;
+  wire [2:0] n777;
   wire [2:0] n132;
   wire n95;
-  wire n894;
+  wire n790;
   wire n146;
-  wire eq_12157;
+  wire eq_10069;
   wire n94;
   wire n150;
   wire n85;
-  wire [63:0] n624;
-  wire [19:0] n628__4;
-  wire n628__3;
-  wire [21:0] n628__2;
-  wire [20:0] n628__1;
-  wire [20:0] n631__4;
-  wire [21:0] n631__3;
-  wire [6:0] n631__2;
-  wire [13:0] n631__1;
-  wire [63:0] n604;
-  wire [63:0] n633;
-  wire [63:0] n622;
-  wire [63:0] n636;
-  wire [35:0] n640__4;
-  wire [7:0] n640__3;
-  wire [16:0] n640__2;
-  wire [2:0] n640__1;
-  wire [18:0] n643__4;
-  wire [24:0] n643__3;
-  wire [16:0] n643__2;
-  wire [2:0] n643__1;
-  wire [2:0] n646__4;
-  wire [15:0] n646__3;
-  wire [41:0] n646__2;
-  wire [2:0] n646__1;
-  wire n909;
-  wire n903;
-  wire [63:0] n309;
-  wire [63:0] n649;
-  wire [63:0] n310;
-  wire [63:0] n652;
-  wire [63:0] n311;
-  wire [63:0] n655;
-  wire [63:0] n312;
-  wire [63:0] n658;
-  wire [63:0] n313;
-  wire [63:0] n661;
-  wire [63:0] n314;
-  wire [63:0] n664;
-  wire [63:0] n315;
-  wire [63:0] n667;
-  wire [63:0] n316;
-  wire [63:0] n670;
-  wire [63:0] n317;
-  wire [63:0] n673;
-  wire [63:0] n318;
-  wire [63:0] n676;
-  wire [63:0] n319;
-  wire [63:0] n679;
-  wire [63:0] n320;
-  wire [63:0] n682;
-  wire [63:0] n321;
-  wire [63:0] n685;
-  wire [63:0] n322;
-  wire [63:0] n688;
-  wire [63:0] n323;
-  wire [63:0] n691;
-  wire [63:0] n324;
-  wire [63:0] n694;
+  wire n440;
+  wire n466;
+  wire n805;
+  wire n799;
+  wire [63:0] n253;
+  wire [63:0] n258;
+  wire [63:0] n238;
+  wire [63:0] n243;
+  wire [63:0] n248;
   wire [63:0] n325;
-  wire [63:0] n697;
-  wire n700;
-  wire n705;
-  wire n709;
-  wire n712;
-  wire n716;
-  wire n719;
-  wire n723;
+  wire [63:0] n651;
+  wire [63:0] n326;
+  wire [63:0] n581;
+  wire [63:0] n327;
+  wire [63:0] n584;
+  wire [63:0] n328;
+  wire [63:0] n587;
+  wire [63:0] n329;
+  wire [63:0] n590;
+  wire [63:0] n330;
+  wire [63:0] n593;
+  wire [63:0] n331;
+  wire [63:0] n596;
+  wire [63:0] n332;
+  wire [63:0] n599;
+  wire [63:0] n333;
+  wire [63:0] n602;
+  wire [63:0] n334;
+  wire [63:0] n605;
+  wire [63:0] n335;
+  wire [63:0] n608;
+  wire [63:0] n336;
+  wire [63:0] n611;
+  wire [63:0] n337;
+  wire [63:0] n614;
+  wire [63:0] n338;
+  wire [63:0] n617;
+  wire [63:0] n339;
+  wire [63:0] n620;
+  wire [63:0] n340;
+  wire [63:0] n623;
+  wire [63:0] n341;
+  wire [63:0] n626;
+  wire [63:0] n342;
+  wire [63:0] n629;
+  wire [63:0] n343;
+  wire [63:0] n632;
+  wire [63:0] n344;
+  wire [63:0] n635;
+  wire [63:0] n345;
+  wire [63:0] n638;
+  wire [63:0] n346;
+  wire [63:0] n641;
+  wire [63:0] n347;
+  wire [63:0] n644;
+  wire [63:0] n348;
+  wire [63:0] n647;
+  wire [63:0] n349;
+  wire [63:0] n650;
+  wire n654;
+  wire n658;
+  wire n662;
+  wire n666;
+  wire n670;
+  wire n674;
+  wire n678;
+  wire n682;
+  wire n686;
+  wire n690;
+  wire n694;
+  wire n698;
+  wire n702;
+  wire n706;
+  wire n710;
+  wire n714;
+  wire n718;
+  wire n722;
   wire n726;
   wire n730;
-  wire n733;
-  wire n737;
-  wire n740;
-  wire n744;
-  wire n747;
-  wire n751;
-  wire n754;
-  wire n758;
-  wire n761;
-  wire n765;
-  wire n768;
-  wire n772;
-  wire n775;
+  wire n734;
+  wire n738;
+  wire n742;
+  wire n746;
+  wire n750;
+  wire n780;
   wire n779;
-  wire n782;
-  wire n786;
-  wire n789;
-  wire n793;
-  wire n796;
-  wire n800;
-  wire n803;
-  wire n807;
-  wire n810;
-  wire n814;
-  wire n817;
-  wire n821;
-  wire n824;
-  wire n828;
-  wire n831;
-  wire n835;
-  wire n838;
-  wire n842;
-  wire n845;
-  wire n849;
-  wire n852;
-  wire n856;
-  wire n859;
-  wire n863;
-  wire n866;
-  wire n870;
-  wire n873;
-  wire n429;
-  wire [63:0] n417;
-  wire [63:0] n418;
-  wire [63:0] n419;
-  wire [63:0] n420;
-  wire [63:0] n421;
-  wire [63:0] n422;
-  wire [63:0] n423;
-  wire [63:0] n424;
-  wire [63:0] n425;
-  wire [63:0] n426;
-  wire [63:0] n427;
-  wire [63:0] n428;
-  wire n446;
-  wire [63:0] n443;
-  wire [63:0] n444;
-  wire [63:0] n445;
-  wire [63:0] n249;
-  wire [63:0] n248;
-  wire [63:0] n247;
-  wire [63:0] n246;
-  wire [63:0] n245;
-  wire [63:0] n458;
-  wire [63:0] n462;
-  wire [63:0] n454;
-  wire [63:0] n468;
-  wire [63:0] n455;
-  wire [63:0] n474;
-  wire [63:0] n456;
-  wire [63:0] n480;
-  wire [63:0] n457;
-  wire [63:0] n486;
-  wire n884;
-  wire n883;
-  wire n888;
   wire [3:0] n73;
   wire [3:0] n69;
-  wire n413__1;
-  wire n451;
-  wire [2:0] n887;
+  wire n437__1;
+  wire n784;
+  wire n475;
+  wire [2:0] n783;
   wire [2:0] n133;
-  wire nand_12375;
+  wire nand_10229;
   wire n160;
   wire n137;
   wire n120__1;
@@ -2311,364 +1968,482 @@ module zq_sponge_datapath(
   wire [4:0] n114;
   wire [11:0] n147;
   wire [4:0] n141;
-  wire [63:0] n301;
-  wire [63:0] n698;
-  wire [63:0] n302;
-  wire [63:0] n628;
-  wire [63:0] n303;
-  wire [63:0] n631;
-  wire [63:0] n304;
-  wire [63:0] n634;
-  wire [63:0] n305;
-  wire [63:0] n637;
-  wire [63:0] n306;
-  wire [63:0] n640;
-  wire [63:0] n307;
-  wire [63:0] n643;
-  wire [63:0] n308;
-  wire [63:0] n646;
-  wire n33;
-  wire n911;
-  wire [63:0] n763;
-  wire [63:0] n770;
-  wire [63:0] n777;
-  wire [63:0] n784;
-  wire [63:0] n791;
-  wire [63:0] n798;
-  wire [63:0] n805;
-  wire [63:0] n812;
-  wire [63:0] n819;
-  wire [63:0] n826;
-  wire [63:0] n833;
-  wire [63:0] n840;
-  wire [63:0] n847;
-  wire [63:0] n854;
-  wire [63:0] n861;
-  wire [63:0] n868;
-  wire [63:0] n875;
-  wire n706;
-  wire n713;
-  wire n720;
-  wire n38;
-  wire n727;
-  wire n734;
-  wire n741;
-  wire n748;
-  wire n755;
-  wire n762;
-  wire n769;
-  wire n776;
-  wire n783;
-  wire n790;
-  wire n702;
-  wire n797;
-  wire n804;
-  wire n811;
-  wire n818;
-  wire n825;
-  wire n832;
-  wire n839;
-  wire n846;
-  wire n853;
-  wire n860;
-  wire n711;
-  wire n867;
-  wire n874;
-  wire [63:0] n430;
-  wire [63:0] n432;
-  wire [63:0] n434;
-  wire [63:0] n436;
-  wire [63:0] n438;
-  wire [63:0] n440;
+  wire n453;
+  wire [63:0] n441;
+  wire [63:0] n442;
+  wire [63:0] n443;
+  wire [63:0] n444;
+  wire [63:0] n445;
+  wire [63:0] n446;
   wire [63:0] n447;
+  wire [63:0] n448;
   wire [63:0] n449;
-  wire n718;
-  wire [319:0] n250;
-  wire [63:0] n463;
+  wire [63:0] n450;
+  wire [63:0] n451;
+  wire [63:0] n452;
+  wire n470;
+  wire [63:0] n467;
+  wire [63:0] n468;
   wire [63:0] n469;
-  wire [63:0] n475;
-  wire [63:0] n481;
-  wire [63:0] n487;
-  wire [63:0] n490;
-  wire [63:0] n493;
-  wire [63:0] n496;
-  wire [63:0] n499;
-  wire n725;
-  wire [63:0] n502;
-  wire [63:0] n505;
-  wire [63:0] n508;
-  wire [63:0] n511;
-  wire [63:0] n514;
-  wire [63:0] n517;
-  wire [63:0] n520;
-  wire [63:0] n523;
-  wire [63:0] n526;
-  wire [63:0] n529;
-  wire n732;
-  wire [63:0] n532;
-  wire [63:0] n535;
-  wire [63:0] n538;
-  wire [63:0] n541;
-  wire [63:0] n544;
-  wire [63:0] n547;
-  wire n739;
-  wire n746;
-  wire n753;
-  wire n760;
-  wire n767;
-  wire n774;
-  wire n781;
-  wire n788;
-  wire n795;
-  wire n802;
-  wire n809;
-  wire n816;
+  wire n33;
+  wire n807;
+  wire [63:0] n287;
+  wire [63:0] n289;
+  wire [63:0] n291;
+  wire [63:0] n293;
+  wire [63:0] n295;
+  wire [63:0] n297;
+  wire [63:0] n299;
+  wire [63:0] n652;
+  wire [63:0] n656;
+  wire [63:0] n660;
+  wire [63:0] n664;
+  wire [63:0] n668;
+  wire [63:0] n672;
+  wire [63:0] n676;
+  wire [63:0] n680;
+  wire [63:0] n684;
+  wire [63:0] n688;
+  wire [63:0] n692;
+  wire [63:0] n696;
+  wire [63:0] n700;
+  wire n38;
+  wire [63:0] n704;
+  wire [63:0] n708;
+  wire [63:0] n712;
+  wire [63:0] n716;
+  wire [63:0] n720;
+  wire [63:0] n724;
+  wire [63:0] n728;
+  wire [63:0] n732;
+  wire [63:0] n736;
+  wire [63:0] n740;
+  wire n811;
+  wire [63:0] n744;
+  wire [63:0] n748;
+  wire n814;
+  wire n655;
+  wire n659;
+  wire n663;
+  wire n667;
+  wire n671;
+  wire n675;
+  wire n679;
+  wire n683;
+  wire n687;
+  wire n691;
+  wire n695;
+  wire n699;
+  wire n703;
+  wire n707;
+  wire n711;
   wire n34;
-  wire n823;
-  wire n830;
-  wire n837;
-  wire n844;
-  wire n851;
-  wire n858;
-  wire n865;
-  wire n872;
-  wire n886;
-  wire n891;
-  wire n893;
+  wire n715;
+  wire n719;
+  wire n723;
+  wire n727;
+  wire n731;
+  wire n735;
+  wire n739;
+  wire n743;
+  wire n747;
+  wire n751;
+  wire n782;
   wire n174;
   wire n46;
   wire [3:0] n74;
   wire n79;
-  wire n897;
-  wire [63:0] n413;
-  wire [63:0] n452;
-  wire [63:0] n549;
+  wire [63:0] n437;
+  wire n787;
+  wire [63:0] n476;
+  wire [63:0] n502;
   wire [63:0] n36;
-  wire [2:0] n890;
+  wire [2:0] n786;
   wire n164;
   wire n165;
   wire n166;
-  wire n899;
   wire n167;
   wire n168;
   wire n169;
+  wire n789;
   wire n170;
   wire n171;
   wire n172;
   wire n90;
   wire [4:0] n125__1;
-  wire [11:0] n896;
+  wire [11:0] n792;
   wire [4:0] n142;
   wire [4:0] n151;
   wire [4:0] n92;
-  wire [63:0] n707;
-  wire [63:0] n714;
-  wire [63:0] n721;
-  wire [63:0] n728;
-  wire [63:0] n735;
-  wire [63:0] n742;
-  wire [63:0] n749;
-  wire [63:0] n756;
-  assign n337_bits_0_width_16 = p1_15[15:0];
+  wire [63:0] n767;
+  wire n793;
+  wire [63:0] n768;
+  wire [63:0] n769;
+  wire [63:0] n770;
+  wire [63:0] n771;
+  wire [63:0] n454;
+  wire [63:0] n456;
+  wire [63:0] n458;
+  wire [63:0] n460;
+  wire [63:0] n462;
+  wire [63:0] n464;
+  wire n795;
+  wire [63:0] n471;
+  wire [63:0] n473;
+  wire [63:0] n239;
+  wire [63:0] n244;
+  wire [63:0] n249;
+  wire [63:0] n254;
+  wire [63:0] n259;
+  wire [63:0] n261;
+  wire [63:0] n263;
+  wire [63:0] n265;
+  wire [63:0] n267;
+  wire [63:0] n269;
+  wire [63:0] n271;
+  wire [63:0] n273;
+  wire [63:0] n275;
+  wire [63:0] n277;
+  wire [63:0] n279;
+  wire [63:0] n281;
+  wire [63:0] n283;
+  wire [63:0] n285;
+  assign n361_bits_0_width_16 = p1_15[15:0];
   assign n41 = 4'h0;
-  assign n340_squeezed_portion_0_width_16 = p1_9 ? p1_10 : n337_bits_0_width_16;
-  assign n341 = p1_6 != n41;
-  assign n342 = n340_squeezed_portion_0_width_16[7:0];
+  assign n364_squeezed_portion_0_width_16 = p1_9 ? p1_10 : n361_bits_0_width_16;
+  assign n365 = p1_6 != n41;
+  assign n366 = n364_squeezed_portion_0_width_16[7:0];
   assign n176 = 4'h2;
   assign n22 = 8'h00;
-  assign n350 = n340_squeezed_portion_0_width_16[15:8];
-  assign n348_squeezed = n341 ? n342 : p1_7;
-  assign n358 = p1_6 > n176;
+  assign n374 = n364_squeezed_portion_0_width_16[15:8];
+  assign n372_squeezed = n365 ? n366 : p1_7;
+  assign n382 = p1_6 > n176;
   assign n175 = 4'h1;
-  assign n349 = |p1_6[3:1];
-  assign n347_squeezed__1 = {n22, p1_7};
-  assign n352_squeezed = {n350, n348_squeezed};
-  assign n359 = p1_15[23:16];
-  assign n354 = p1_6 == n175;
-  assign n353_squeezed = n349 ? n352_squeezed : n347_squeezed__1;
-  assign n356_squeezed = {p1_7, n342};
-  assign n367 = |p1_6[3:2];
-  assign n362_squeezed_squeezed_portion_16_width_8 = n359 & {8{n358}};
-  assign n357_squeezed = n354 ? n356_squeezed : n353_squeezed;
-  assign n368 = p1_15[31:24];
-  assign n363 = p1_6 == n176;
-  assign n362_squeezed = {n362_squeezed_squeezed_portion_16_width_8, n357_squeezed};
-  assign n365_squeezed = {p1_7, n340_squeezed_portion_0_width_16};
+  assign n373 = |p1_6[3:1];
+  assign n371_squeezed__1 = {n22, p1_7};
+  assign n376_squeezed = {n374, n372_squeezed};
+  assign n383 = p1_15[23:16];
+  assign n378 = p1_6 == n175;
+  assign n377_squeezed = n373 ? n376_squeezed : n371_squeezed__1;
+  assign n380_squeezed = {p1_7, n366};
+  assign n391 = |p1_6[3:2];
+  assign n386_squeezed_squeezed_portion_16_width_8 = n383 & {8{n382}};
+  assign n381_squeezed = n378 ? n380_squeezed : n377_squeezed;
+  assign n392 = p1_15[31:24];
+  assign n387 = p1_6 == n176;
+  assign n386_squeezed = {n386_squeezed_squeezed_portion_16_width_8, n381_squeezed};
+  assign n389_squeezed = {p1_7, n364_squeezed_portion_0_width_16};
   assign n177 = 4'h3;
-  assign n371_squeezed_squeezed_portion_24_width_8 = n368 & {8{n367}};
-  assign n366_squeezed = n363 ? n365_squeezed : n362_squeezed;
-  assign n372 = p1_6 == n177;
-  assign n371_squeezed = {n371_squeezed_squeezed_portion_24_width_8, n366_squeezed};
-  assign n374__1 = {p1_7, n359, n340_squeezed_portion_0_width_16};
+  assign n395_squeezed_squeezed_portion_24_width_8 = n392 & {8{n391}};
+  assign n390_squeezed = n387 ? n389_squeezed : n386_squeezed;
+  assign n396 = p1_6 == n177;
+  assign n395_squeezed = {n395_squeezed_squeezed_portion_24_width_8, n390_squeezed};
+  assign n398__1 = {p1_7, n383, n364_squeezed_portion_0_width_16};
   assign n178 = 4'h4;
-  assign n375_squeezed = n372 ? n374__1 : n371_squeezed;
+  assign n399_squeezed = n396 ? n398__1 : n395_squeezed;
   assign n54 = 3'h6;
-  assign n591 = k31_wire[63:3];
-  assign n600 = k22_wire[63:39];
-  assign n617 = k28_wire[55:0];
-  assign n561 = k29_wire[63:46];
-  assign n563 = k10_wire[62:0];
-  assign n552 = k14_wire[63:28];
-  assign n569 = k20_wire[53:0];
-  assign n606 = k32_wire[63:8];
-  assign n608 = k13_wire[36:0];
-  assign n614 = k23_wire[24:0];
-  assign n558 = k24_wire[63:23];
-  assign n575 = k30_wire[61:0];
-  assign n579 = k11_wire[63:2];
+  assign n507 = k18_wire[60:0];
+  assign n544 = k30_wire[63:3];
+  assign n553 = k21_wire[63:39];
+  assign n570 = k27_wire[55:0];
+  assign n514 = k28_wire[63:46];
+  assign n516 = k9_wire[62:0];
+  assign n505 = k13_wire[63:28];
+  assign n522 = k19_wire[53:0];
+  assign n559 = k31_wire[63:8];
+  assign n561 = k12_wire[36:0];
+  assign n567 = k22_wire[24:0];
+  assign n511 = k23_wire[63:23];
+  assign n528 = k29_wire[61:0];
+  assign n532 = k10_wire[63:2];
+  assign n405 = p1_6 == n178;
+  assign n399_squeezed__1 = {n22, n399_squeezed};
+  assign n407__1 = {p1_7, p1_15[31:16], n374, n372_squeezed};
   assign n30 = 3'h2;
   assign n47 = 3'h3;
   assign n49 = 3'h4;
-  assign n381 = p1_6 == n178;
-  assign n375_squeezed__1 = {n22, n375_squeezed};
-  assign n383__1 = {p1_7, p1_15[31:16], n350, n348_squeezed};
   assign n55 = c0_control_phase == n54;
-  assign n554 = k19_wire[60:0];
-  assign n647__1 = ~n591;
-  assign n594 = k12_wire[63:36];
-  assign n581 = k16_wire[57:0];
-  assign n656__1 = ~n600;
-  assign n659__2 = ~n617;
-  assign n662__1 = ~n561;
-  assign n665__2 = ~n563;
-  assign n668__1 = ~n552;
-  assign n671__2 = ~n569;
-  assign n587 = k26_wire[48:0];
-  assign n677__1 = ~n606;
-  assign n680__2 = ~n608;
-  assign n597 = k17_wire[63:9];
-  assign n686__2 = ~n614;
-  assign n689__1 = ~n558;
-  assign n692__2 = ~n575;
-  assign n695__1 = ~n579;
+  assign n520 = k14_wire[63:20];
+  assign n538 = k20_wire[63:21];
+  assign n556 = k26_wire[63:43];
+  assign n565 = k17_wire[63:44];
+  assign n594__2 = ~n507;
+  assign n525 = k24_wire[18:0];
+  assign n600__1 = ~n544;
+  assign n547 = k11_wire[63:36];
+  assign n534 = k15_wire[57:0];
+  assign n609__1 = ~n553;
+  assign n612__2 = ~n570;
+  assign n615__1 = ~n514;
+  assign n618__2 = ~n516;
+  assign n621__1 = ~n505;
+  assign n624__2 = ~n522;
+  assign n540 = k25_wire[48:0];
+  assign n630__1 = ~n559;
+  assign n633__2 = ~n561;
+  assign n550 = k16_wire[63:9];
+  assign n639__2 = ~n567;
+  assign n642__1 = ~n511;
+  assign n645__2 = ~n528;
+  assign n648__1 = ~n532;
+  assign n428 = p1_6[3];
+  assign n179 = 4'h5;
+  assign n408_squeezed = n405 ? n407__1 : n399_squeezed__1;
   assign n31 = c0_control_phase == n30;
   assign n48 = c0_control_phase == n47;
   assign n50 = c0_control_phase == n49;
-  assign n404 = p1_6[3];
-  assign n179 = 4'h5;
-  assign n384_squeezed = n381 ? n383__1 : n375_squeezed__1;
   assign n58 = 3'h5;
-  assign n567 = k15_wire[63:20];
-  assign n585 = k21_wire[63:21];
-  assign n603 = k27_wire[63:43];
-  assign n612 = k18_wire[63:44];
-  assign n641__2 = ~n554;
-  assign n572 = k25_wire[18:0];
-  assign n593 = k12_wire[35:0];
-  assign n650__1 = ~n594;
-  assign n653__2 = ~n581;
-  assign n582 = k16_wire[63:58];
-  assign n618 = k28_wire[63:56];
-  assign n560 = k29_wire[45:0];
-  assign n674__2 = ~n587;
-  assign n588 = k26_wire[63:49];
-  assign n609 = k13_wire[63:37];
-  assign n551 = k14_wire[27:0];
-  assign n596 = k17_wire[8:0];
-  assign n683__1 = ~n597;
-  assign n557 = k24_wire[22:0];
+  assign n576__1 = ~n520;
+  assign n537 = k20_wire[20:0];
+  assign n579__1 = ~n538;
+  assign n555 = k26_wire[42:0];
+  assign n582__1 = ~n556;
+  assign n573 = k32_wire[49:0];
+  assign n574 = k32_wire[63:50];
+  assign n519 = k14_wire[19:0];
+  assign n564 = k17_wire[43:0];
+  assign n591__1 = ~n565;
+  assign n597__2 = ~n525;
+  assign n526 = k24_wire[63:19];
+  assign n546 = k11_wire[35:0];
+  assign n603__1 = ~n547;
+  assign n606__2 = ~n534;
+  assign n535 = k15_wire[63:58];
+  assign n571 = k27_wire[63:56];
+  assign n513 = k28_wire[45:0];
+  assign n627__2 = ~n540;
+  assign n541 = k25_wire[63:49];
+  assign n562 = k12_wire[63:37];
+  assign n504 = k13_wire[27:0];
+  assign n549 = k16_wire[8:0];
+  assign n636__1 = ~n550;
+  assign n510 = k23_wire[22:0];
+  assign n181 = 4'h7;
+  assign n420 = p1_15[63:56];
+  assign n414 = p1_6 == n179;
+  assign n408_squeezed__1 = {n22, n408_squeezed};
+  assign n416__1 = {p1_7, p1_15[39:24], n386_squeezed_squeezed_portion_16_width_8, n381_squeezed};
   assign n32 = ~c14_control_block_full;
   assign n51 = n48 | n50;
-  assign n181 = 4'h7;
-  assign n396 = p1_15[63:56];
-  assign n390 = p1_6 == n179;
-  assign n384_squeezed__1 = {n22, n384_squeezed};
-  assign n392__1 = {p1_7, p1_15[39:24], n362_squeezed_squeezed_portion_16_width_8, n357_squeezed};
   assign n70 = 2'h2;
   assign n130 = 2'h1;
   assign n77 = c12_control_absorb_lane < c11_control_last_lane;
   assign n59 = c0_control_phase == n58;
   assign n80 = ~(c17_control_permuting | c14_control_block_full | ~c16_control_block_spent);
-  assign n623__1 = ~n567;
-  assign n584 = k21_wire[20:0];
-  assign n626__1 = ~n585;
-  assign n602 = k27_wire[42:0];
-  assign n629__1 = ~n603;
-  assign n620 = k33_wire[49:0];
-  assign n621 = k33_wire[63:50];
-  assign n566 = k15_wire[19:0];
-  assign n611 = k18_wire[43:0];
-  assign n638__1 = ~n612;
-  assign n644__2 = ~n572;
-  assign n573 = k25_wire[63:19];
   assign n149 = c13_control_squeeze_lane >= c11_control_last_lane;
-  assign n590 = k31_wire[2:0];
-  assign n648__2 = n647__1[60:28] & k12_wire[32:0];
-  assign n651__3 = ~(n593 | ~k18_wire[43:8]);
-  assign n599 = k22_wire[38:0];
-  assign n654__1 = ~(n582 | ~k22_wire[44:39]);
-  assign n657__1 = n656__1[7:0] & n618;
-  assign n660__3 = n659__2[55:10] & n560;
-  assign n663__2 = n662__1[17:1] & k10_wire[16:0];
-  assign n564 = k10_wire[63];
-  assign n666__3 = n665__2[62:5] & n581;
-  assign n669__2 = n668__1[35:10] & k20_wire[25:0];
-  assign n570 = k20_wire[63:54];
-  assign n672__3 = n671__2[53:5] & n587;
-  assign n605 = k32_wire[7:0];
-  assign n675__1 = ~(n588 | ~k32_wire[22:8]);
-  assign n678__1 = n677__1[26:0] & n609;
-  assign n681__3 = n680__2[36:9] & n551;
-  assign n684__3 = ~(n596 | ~k23_wire[24:16]);
-  assign n615 = k23_wire[63:25];
-  assign n687__3 = n686__2[24:2] & n557;
-  assign n690__2 = n689__1[40:2] & k30_wire[38:0];
-  assign n576 = k30_wire[63:62];
-  assign n578 = k11_wire[1:0];
-  assign n693__2 = n692__2[59:0] & k11_wire[63:4];
-  assign n696__1 = n695__1[54:0] & n597;
+  assign n580__3 = ~(n537 | ~k26_wire[42:22]);
+  assign n583__3 = ~(n555 | ~k32_wire[49:7]);
+  assign n585__2 = ~n573;
+  assign n585__1 = ~n574;
+  assign n592__3 = ~(n564 | ~k18_wire[60:17]);
+  assign n508 = k18_wire[63:61];
+  assign n595__2 = n594__2[41:0] & k24_wire[63:22];
+  assign n543 = k30_wire[2:0];
+  assign n598__1 = ~(n526 | ~k30_wire[47:3]);
+  assign n601__2 = n600__1[60:28] & k11_wire[32:0];
+  assign n604__3 = ~(n546 | ~k17_wire[43:8]);
+  assign n552 = k21_wire[38:0];
+  assign n607__1 = ~(n535 | ~k21_wire[44:39]);
+  assign n610__1 = n609__1[7:0] & n571;
+  assign n613__3 = n612__2[55:10] & n513;
+  assign n616__2 = n615__1[17:1] & k9_wire[16:0];
+  assign n517 = k9_wire[63];
+  assign n619__3 = n618__2[62:5] & n534;
+  assign n622__2 = n621__1[35:10] & k19_wire[25:0];
+  assign n523 = k19_wire[63:54];
+  assign n625__3 = n624__2[53:5] & n540;
+  assign n558 = k31_wire[7:0];
+  assign n628__1 = ~(n541 | ~k31_wire[22:8]);
+  assign n631__1 = n630__1[26:0] & n562;
+  assign n634__3 = n633__2[36:9] & n504;
+  assign n637__3 = ~(n549 | ~k22_wire[24:16]);
+  assign n568 = k22_wire[63:25];
+  assign n640__3 = n639__2[24:2] & n510;
+  assign n643__2 = n642__1[40:2] & k29_wire[38:0];
+  assign n529 = k29_wire[63:62];
+  assign n531 = k10_wire[1:0];
+  assign n646__2 = n645__2[59:0] & k10_wire[63:4];
+  assign n649__1 = n648__1[54:0] & n550;
+  assign n432 = p1_6 == n181;
+  assign n180 = 4'h6;
+  assign n417_squeezed = n414 ? n416__1 : n408_squeezed__1;
   assign n43 = 3'h1;
   assign n37 = ~(~n31 | c14_control_block_full | ~in_vld);
-  assign n408 = p1_6 == n181;
-  assign n180 = 4'h6;
-  assign n393_squeezed = n390 ? n392__1 : n384_squeezed__1;
-  assign n878_squeezed = c9_control_has_suffix ? n130 : n70;
+  assign n774_squeezed = c9_control_has_suffix ? n130 : n70;
   assign n58_squeezed__1 = 1'h1;
   assign n78 = ~n77;
   assign n63 = n59 | ~(~n55 | (c17_control_permuting | c14_control_block_full | c16_control_block_spent));
   assign n81 = n55 & n80;
-  assign n627__3 = ~(n584 | ~k27_wire[42:22]);
-  assign n630__3 = ~(n602 | ~k33_wire[49:7]);
-  assign n632__2 = ~n620;
-  assign n632__1 = ~n621;
-  assign n639__3 = ~(n611 | ~k19_wire[60:17]);
-  assign n555 = k19_wire[63:61];
-  assign n642__2 = n641__2[41:0] & k25_wire[63:22];
-  assign n645__1 = ~(n573 | ~k31_wire[47:3]);
-  assign n648__3 = ~(n590 | ~k12_wire[35:33]);
-  assign n648__1 = n647__1[27:0] & n594;
-  assign n651__2 = n650__1[27:20] & k18_wire[7:0];
-  assign n651__1 = n650__1[19:0] & n612;
-  assign n654__3 = n653__2[57:19] & n599;
-  assign n654__2 = n653__2[18:0] & k22_wire[63:45];
-  assign n657__3 = ~(n599 | ~k28_wire[55:17]);
-  assign n657__2 = n656__1[24:8] & k28_wire[16:0];
-  assign n660__2 = n659__2[9:0] & k29_wire[63:54];
-  assign n660__1 = ~(n618 | ~k29_wire[53:46]);
-  assign n663__3 = ~(n560 | ~k10_wire[62:17]);
-  assign n663__1 = n662__1[0] & n564;
-  assign n666__2 = n665__2[4:0] & k16_wire[63:59];
-  assign n666__1 = ~(n564 | ~k16_wire[58]);
-  assign n669__3 = ~(n551 | ~k20_wire[53:26]);
-  assign n669__1 = n668__1[9:0] & n570;
-  assign n672__2 = n671__2[4:0] & k26_wire[63:59];
-  assign n672__1 = ~(n570 | ~k26_wire[58:49]);
-  assign n675__3 = n674__2[48:41] & n605;
-  assign n675__2 = n674__2[40:0] & k32_wire[63:23];
-  assign n678__3 = ~(n605 | ~k13_wire[36:29]);
-  assign n678__2 = n677__1[55:27] & k13_wire[28:0];
-  assign n681__2 = n680__2[8:0] & k14_wire[63:55];
-  assign n681__1 = ~(n609 | ~k14_wire[54:28]);
-  assign n684__2 = n683__1[54:39] & k23_wire[15:0];
-  assign n684__1 = n683__1[38:0] & n615;
-  assign n687__2 = n686__2[1:0] & k24_wire[63:62];
-  assign n687__1 = ~(n615 | ~k24_wire[61:23]);
-  assign n690__3 = ~(n557 | ~k30_wire[61:39]);
-  assign n690__1 = n689__1[1:0] & n576;
-  assign n693__3 = n692__2[61:60] & n578;
-  assign n693__1 = ~(n576 | ~k11_wire[3:2]);
-  assign n696__3 = ~(n578 | ~k17_wire[8:7]);
-  assign n696__2 = n695__1[61:55] & k17_wire[6:0];
+  assign n577__3 = ~(n519 | ~k20_wire[20:1]);
+  assign n577__2 = n576__1[43] & k20_wire[0];
+  assign n577__1 = n576__1[42:0] & n538;
+  assign n580__2 = n579__1[42:21] & k26_wire[21:0];
+  assign n580__1 = n579__1[20:0] & n556;
+  assign n583__2 = n582__1[20:14] & k32_wire[6:0];
+  assign n583__1 = n582__1[13:0] & n574;
+  assign n585 = {n585__2, n585__1};
+  assign n592__2 = n591__1[19:3] & k18_wire[16:0];
+  assign n592__1 = n591__1[2:0] & n508;
+  assign n595__3 = n594__2[60:42] & n525;
+  assign n595__1 = ~(n508 | ~k24_wire[21:19]);
+  assign n598__3 = n597__2[18:16] & n543;
+  assign n598__2 = n597__2[15:0] & k30_wire[63:48];
+  assign n601__3 = ~(n543 | ~k11_wire[35:33]);
+  assign n601__1 = n600__1[27:0] & n547;
+  assign n604__2 = n603__1[27:20] & k17_wire[7:0];
+  assign n604__1 = n603__1[19:0] & n565;
+  assign n607__3 = n606__2[57:19] & n552;
+  assign n607__2 = n606__2[18:0] & k21_wire[63:45];
+  assign n610__3 = ~(n552 | ~k27_wire[55:17]);
+  assign n610__2 = n609__1[24:8] & k27_wire[16:0];
+  assign n613__2 = n612__2[9:0] & k28_wire[63:54];
+  assign n613__1 = ~(n571 | ~k28_wire[53:46]);
+  assign n616__3 = ~(n513 | ~k9_wire[62:17]);
+  assign n616__1 = n615__1[0] & n517;
+  assign n619__2 = n618__2[4:0] & k15_wire[63:59];
+  assign n619__1 = ~(n517 | ~k15_wire[58]);
+  assign n622__3 = ~(n504 | ~k19_wire[53:26]);
+  assign n622__1 = n621__1[9:0] & n523;
+  assign n625__2 = n624__2[4:0] & k25_wire[63:59];
+  assign n625__1 = ~(n523 | ~k25_wire[58:49]);
+  assign n628__3 = n627__2[48:41] & n558;
+  assign n628__2 = n627__2[40:0] & k31_wire[63:23];
+  assign n631__3 = ~(n558 | ~k12_wire[36:29]);
+  assign n631__2 = n630__1[55:27] & k12_wire[28:0];
+  assign n634__2 = n633__2[8:0] & k13_wire[63:55];
+  assign n634__1 = ~(n562 | ~k13_wire[54:28]);
+  assign n637__2 = n636__1[54:39] & k22_wire[15:0];
+  assign n637__1 = n636__1[38:0] & n568;
+  assign n640__2 = n639__2[1:0] & k23_wire[63:62];
+  assign n640__1 = ~(n568 | ~k23_wire[61:23]);
+  assign n643__3 = ~(n510 | ~k29_wire[61:39]);
+  assign n643__1 = n642__1[1:0] & n529;
+  assign n646__3 = n645__2[61:60] & n531;
+  assign n646__1 = ~(n529 | ~k10_wire[3:2]);
+  assign n649__3 = ~(n531 | ~k16_wire[8:7]);
+  assign n649__2 = n648__1[61:55] & k16_wire[6:0];
+  assign n1 = 1'h0;
+  assign n435_squeezed_portion_56_width_8 = n432 ? p1_7 : n420 & {8{n428}};
+  assign n418 = p1_6 > n180;
+  assign n417_squeezed__1 = {n22, n417_squeezed};
+  assign n422__1 = {p1_15[55:32], n395_squeezed_squeezed_portion_24_width_8, n390_squeezed};
+  assign n53 = n37 | n32 & n51;
+  assign n778 = ~(n31 & ~c8_control_last_word);
+  assign n76 = n31 & c8_control_last_word & c10_control_has_tail | ~n31;
+  assign n774 = {n774_squeezed, n58_squeezed__1};
+  assign n772 = {n70, n78};
+  assign n131 = commands_vld & commands_field1 ? n130 : n70;
+  assign n42 = 3'h0;
+  assign n64 = out_rdy & n63;
+  assign n145 = 12'h002;
+  assign n117 = 12'h001;
+  assign n128 = ~(~commands_vld | commands_field4 | ~commands_field3);
+  assign n83 = 5'h17;
+  assign n800 = ~(n55 & ~n149);
+  assign n798 = ~(commands_vld & ~commands_field4 & commands_field3);
+  assign n251 = s49_parity_column_4[62:0];
+  assign n252 = s49_parity_column_4[63];
+  assign n256 = s45_parity_column_0[62:0];
+  assign n257 = s45_parity_column_0[63];
+  assign n236 = s46_parity_column_1[62:0];
+  assign n237 = s46_parity_column_1[63];
+  assign n241 = s47_parity_column_2[62:0];
+  assign n242 = s47_parity_column_2[63];
+  assign n246 = s48_parity_column_3[62:0];
+  assign n247 = s48_parity_column_3[63];
+  assign n577 = {n577__3, n577__2, n577__1};
+  assign n581__4 = n519 ^ n580__3[20:1];
+  assign n581__3 = k14_wire[63] ^ n580__3[0];
+  assign n581__2 = k14_wire[62:41] ^ n580__2;
+  assign n581__1 = k14_wire[40:20] ^ n580__1;
+  assign n584__4 = n537 ^ n583__3[42:22];
+  assign n584__3 = k20_wire[63:42] ^ n583__3[21:0];
+  assign n584__2 = k20_wire[41:35] ^ n583__2;
+  assign n584__1 = k20_wire[34:21] ^ n583__1;
+  assign n557 = {n555, n556};
+  assign n586 = n585 & k8_wire;
+  assign n575 = {n573, n574};
+  assign n589 = ~(k8_wire | {~n519, n576__1});
+  assign n593__4 = n546 ^ n592__3[43:8];
+  assign n593__3 = k11_wire[63:56] ^ n592__3[7:0];
+  assign n593__2 = k11_wire[55:39] ^ n592__2;
+  assign n593__1 = k11_wire[38:36] ^ n592__1;
+  assign n596__4 = k17_wire[43:25] ^ n595__3;
+  assign n596__3 = k17_wire[24:0] ^ n595__2[41:17];
+  assign n596__2 = k17_wire[63:47] ^ n595__2[16:0];
+  assign n596__1 = k17_wire[46:44] ^ n595__1;
+  assign n599__4 = k18_wire[60:58] ^ n598__3;
+  assign n599__3 = k18_wire[57:42] ^ n598__2;
+  assign n599__2 = k18_wire[41:0] ^ n598__1[44:3];
+  assign n599__1 = n508 ^ n598__1[2:0];
+  assign n602__4 = k24_wire[18:16] ^ n601__3;
+  assign n602__3 = k24_wire[15:0] ^ n601__2[32:17];
+  assign n602__2 = k24_wire[63:47] ^ n601__2[16:0];
+  assign n602__1 = k24_wire[46:19] ^ n601__1;
+  assign n605__4 = n543 ^ n604__3[35:33];
+  assign n605__3 = k30_wire[63:31] ^ n604__3[32:0];
+  assign n605__2 = k30_wire[30:23] ^ n604__2;
+  assign n605__1 = k30_wire[22:3] ^ n604__1;
+  assign n608__4 = k9_wire[62:24] ^ n607__3;
+  assign n608__3 = k9_wire[23:5] ^ n607__2;
+  assign n608__2 = k9_wire[4:0] ^ n607__1[5:1];
+  assign n608__1 = n517 ^ n607__1[0];
+  assign n611__4 = k15_wire[57:19] ^ n610__3;
+  assign n611__3 = k15_wire[18:2] ^ n610__2;
+  assign n611__2 = k15_wire[1:0] ^ n610__1[7:6];
+  assign n611__1 = n535 ^ n610__1[5:0];
+  assign n614__4 = n552 ^ n613__3[45:7];
+  assign n614__3 = k21_wire[63:57] ^ n613__3[6:0];
+  assign n614__2 = k21_wire[56:47] ^ n613__2;
+  assign n614__1 = k21_wire[46:39] ^ n613__1;
+  assign n617__4 = k27_wire[55:10] ^ n616__3;
+  assign n617__3 = k27_wire[9:0] ^ n616__2[16:7];
+  assign n617__2 = k27_wire[63:57] ^ n616__2[6:0];
+  assign n617__1 = k27_wire[56] ^ n616__1;
+  assign n620__4 = n513 ^ n619__3[57:12];
+  assign n620__3 = k28_wire[63:52] ^ n619__3[11:0];
+  assign n620__2 = k28_wire[51:47] ^ n619__2;
+  assign n620__1 = k28_wire[46] ^ n619__1;
+  assign n623__4 = k12_wire[36:9] ^ n622__3;
+  assign n623__3 = k12_wire[8:0] ^ n622__2[25:17];
+  assign n623__2 = k12_wire[63:47] ^ n622__2[16:0];
+  assign n623__1 = k12_wire[46:37] ^ n622__1;
+  assign n626__4 = n504 ^ n625__3[48:21];
+  assign n626__3 = k13_wire[63:43] ^ n625__3[20:0];
+  assign n626__2 = k13_wire[42:38] ^ n625__2;
+  assign n626__1 = k13_wire[37:28] ^ n625__1;
+  assign n629__4 = k19_wire[53:46] ^ n628__3;
+  assign n629__3 = k19_wire[45:5] ^ n628__2;
+  assign n629__2 = k19_wire[4:0] ^ n628__1[14:10];
+  assign n629__1 = n523 ^ n628__1[9:0];
+  assign n632__4 = k25_wire[48:41] ^ n631__3;
+  assign n632__3 = k25_wire[40:12] ^ n631__2;
+  assign n632__2 = k25_wire[11:0] ^ n631__1[26:15];
+  assign n632__1 = n541 ^ n631__1[14:0];
+  assign n635__4 = n558 ^ n634__3[27:20];
+  assign n635__3 = k31_wire[63:44] ^ n634__3[19:0];
+  assign n635__2 = k31_wire[43:35] ^ n634__2;
+  assign n635__1 = k31_wire[34:8] ^ n634__1;
+  assign n638__4 = n531 ^ n637__3[8:7];
+  assign n638__3 = k10_wire[63:57] ^ n637__3[6:0];
+  assign n638__2 = k10_wire[56:41] ^ n637__2;
+  assign n638__1 = k10_wire[40:2] ^ n637__1;
+  assign n641__4 = n549 ^ n640__3[22:14];
+  assign n641__3 = k16_wire[63:50] ^ n640__3[13:0];
+  assign n641__2 = k16_wire[49:48] ^ n640__2;
+  assign n641__1 = k16_wire[47:9] ^ n640__1;
+  assign n644__4 = k22_wire[24:2] ^ n643__3;
+  assign n644__3 = k22_wire[1:0] ^ n643__2[38:37];
+  assign n644__2 = k22_wire[63:27] ^ n643__2[36:0];
+  assign n644__1 = k22_wire[26:25] ^ n643__1;
+  assign n647__4 = k23_wire[22:21] ^ n646__3;
+  assign n647__3 = k23_wire[20:0] ^ n646__2[59:39];
+  assign n647__2 = k23_wire[63:25] ^ n646__2[38:0];
+  assign n647__1 = k23_wire[24:23] ^ n646__1;
+  assign n650__4 = k29_wire[61:60] ^ n649__3;
+  assign n650__3 = k29_wire[59:53] ^ n649__2;
+  assign n650__2 = k29_wire[52:0] ^ n649__1[54:2];
+  assign n650__1 = n529 ^ n649__1[1:0];
   assign n40 = 5'h00;
   assign n91 = 5'h01;
   assign n208 = 5'h02;
@@ -2692,321 +2467,124 @@ module zq_sponge_datapath(
   assign n226 = 5'h14;
   assign n227 = 5'h15;
   assign n228 = 5'h16;
-  assign n83 = 5'h17;
   assign n229 = 5'h18;
-  assign n53 = n37 | n32 & n51;
-  assign n882 = ~(n31 & ~c8_control_last_word);
-  assign n1 = 1'h0;
-  assign n411_squeezed_portion_56_width_8 = n408 ? p1_7 : n396 & {8{n404}};
-  assign n394 = p1_6 > n180;
-  assign n393_squeezed__1 = {n22, n393_squeezed};
-  assign n398__1 = {p1_15[55:32], n371_squeezed_squeezed_portion_24_width_8, n366_squeezed};
-  assign n76 = n31 & c8_control_last_word & c10_control_has_tail | ~n31;
-  assign n878 = {n878_squeezed, n58_squeezed__1};
-  assign n876 = {n70, n78};
-  assign n131 = commands_vld & commands_field1 ? n130 : n70;
-  assign n42 = 3'h0;
-  assign n64 = out_rdy & n63;
-  assign n145 = 12'h002;
-  assign n117 = 12'h001;
-  assign n128 = ~(~commands_vld | commands_field4 | ~commands_field3);
-  assign n624__3 = ~(n566 | ~k21_wire[20:1]);
-  assign n624__2 = n623__1[43] & k21_wire[0];
-  assign n624__1 = n623__1[42:0] & n585;
-  assign n627__2 = n626__1[42:21] & k27_wire[21:0];
-  assign n627__1 = n626__1[20:0] & n603;
-  assign n630__2 = n629__1[20:14] & k33_wire[6:0];
-  assign n630__1 = n629__1[13:0] & n621;
-  assign n632 = {n632__2, n632__1};
-  assign n639__2 = n638__1[19:3] & k19_wire[16:0];
-  assign n639__1 = n638__1[2:0] & n555;
-  assign n642__3 = n641__2[60:42] & n572;
-  assign n642__1 = ~(n555 | ~k25_wire[21:19]);
-  assign n645__3 = n644__2[18:16] & n590;
-  assign n645__2 = n644__2[15:0] & k31_wire[63:48];
-  assign n904 = ~(n55 & ~n149);
-  assign n902 = ~(commands_vld & ~commands_field4 & commands_field3);
-  assign n649__4 = k25_wire[18:16] ^ n648__3;
-  assign n649__3 = k25_wire[15:0] ^ n648__2[32:17];
-  assign n649__2 = k25_wire[63:47] ^ n648__2[16:0];
-  assign n649__1 = k25_wire[46:19] ^ n648__1;
-  assign n652__4 = n590 ^ n651__3[35:33];
-  assign n652__3 = k31_wire[63:31] ^ n651__3[32:0];
-  assign n652__2 = k31_wire[30:23] ^ n651__2;
-  assign n652__1 = k31_wire[22:3] ^ n651__1;
-  assign n655__4 = k10_wire[62:24] ^ n654__3;
-  assign n655__3 = k10_wire[23:5] ^ n654__2;
-  assign n655__2 = k10_wire[4:0] ^ n654__1[5:1];
-  assign n655__1 = n564 ^ n654__1[0];
-  assign n658__4 = k16_wire[57:19] ^ n657__3;
-  assign n658__3 = k16_wire[18:2] ^ n657__2;
-  assign n658__2 = k16_wire[1:0] ^ n657__1[7:6];
-  assign n658__1 = n582 ^ n657__1[5:0];
-  assign n661__4 = n599 ^ n660__3[45:7];
-  assign n661__3 = k22_wire[63:57] ^ n660__3[6:0];
-  assign n661__2 = k22_wire[56:47] ^ n660__2;
-  assign n661__1 = k22_wire[46:39] ^ n660__1;
-  assign n664__4 = k28_wire[55:10] ^ n663__3;
-  assign n664__3 = k28_wire[9:0] ^ n663__2[16:7];
-  assign n664__2 = k28_wire[63:57] ^ n663__2[6:0];
-  assign n664__1 = k28_wire[56] ^ n663__1;
-  assign n667__4 = n560 ^ n666__3[57:12];
-  assign n667__3 = k29_wire[63:52] ^ n666__3[11:0];
-  assign n667__2 = k29_wire[51:47] ^ n666__2;
-  assign n667__1 = k29_wire[46] ^ n666__1;
-  assign n670__4 = k13_wire[36:9] ^ n669__3;
-  assign n670__3 = k13_wire[8:0] ^ n669__2[25:17];
-  assign n670__2 = k13_wire[63:47] ^ n669__2[16:0];
-  assign n670__1 = k13_wire[46:37] ^ n669__1;
-  assign n673__4 = n551 ^ n672__3[48:21];
-  assign n673__3 = k14_wire[63:43] ^ n672__3[20:0];
-  assign n673__2 = k14_wire[42:38] ^ n672__2;
-  assign n673__1 = k14_wire[37:28] ^ n672__1;
-  assign n676__4 = k20_wire[53:46] ^ n675__3;
-  assign n676__3 = k20_wire[45:5] ^ n675__2;
-  assign n676__2 = k20_wire[4:0] ^ n675__1[14:10];
-  assign n676__1 = n570 ^ n675__1[9:0];
-  assign n679__4 = k26_wire[48:41] ^ n678__3;
-  assign n679__3 = k26_wire[40:12] ^ n678__2;
-  assign n679__2 = k26_wire[11:0] ^ n678__1[26:15];
-  assign n679__1 = n588 ^ n678__1[14:0];
-  assign n682__4 = n605 ^ n681__3[27:20];
-  assign n682__3 = k32_wire[63:44] ^ n681__3[19:0];
-  assign n682__2 = k32_wire[43:35] ^ n681__2;
-  assign n682__1 = k32_wire[34:8] ^ n681__1;
-  assign n685__4 = n578 ^ n684__3[8:7];
-  assign n685__3 = k11_wire[63:57] ^ n684__3[6:0];
-  assign n685__2 = k11_wire[56:41] ^ n684__2;
-  assign n685__1 = k11_wire[40:2] ^ n684__1;
-  assign n688__4 = n596 ^ n687__3[22:14];
-  assign n688__3 = k17_wire[63:50] ^ n687__3[13:0];
-  assign n688__2 = k17_wire[49:48] ^ n687__2;
-  assign n688__1 = k17_wire[47:9] ^ n687__1;
-  assign n691__4 = k23_wire[24:2] ^ n690__3;
-  assign n691__3 = k23_wire[1:0] ^ n690__2[38:37];
-  assign n691__2 = k23_wire[63:27] ^ n690__2[36:0];
-  assign n691__1 = k23_wire[26:25] ^ n690__1;
-  assign n694__4 = k24_wire[22:21] ^ n693__3;
-  assign n694__3 = k24_wire[20:0] ^ n693__2[59:39];
-  assign n694__2 = k24_wire[63:25] ^ n693__2[38:0];
-  assign n694__1 = k24_wire[24:23] ^ n693__1;
-  assign n697__4 = k30_wire[61:60] ^ n696__3;
-  assign n697__3 = k30_wire[59:53] ^ n696__2;
-  assign n697__2 = k30_wire[52:0] ^ n696__1[54:2];
-  assign n697__1 = n576 ^ n696__1[1:0];
-  assign n699 = p1_5 == n40;
-  assign n708 = p1_5 == n91;
-  assign n715 = p1_5 == n208;
-  assign n722 = p1_5 == n209;
-  assign n729 = p1_5 == n210;
-  assign n736 = p1_5 == n211;
-  assign n743 = p1_5 == n212;
-  assign n750 = p1_5 == n213;
-  assign n757 = p1_5 == n214;
-  assign n764 = p1_5 == n215;
-  assign n771 = p1_5 == n216;
-  assign n778 = p1_5 == n217;
-  assign n785 = p1_5 == n218;
-  assign n792 = p1_5 == n219;
-  assign n799 = p1_5 == n220;
-  assign n806 = p1_5 == n221;
-  assign n813 = p1_5 == n222;
-  assign n820 = p1_5 == n223;
-  assign n827 = p1_5 == n224;
-  assign n834 = p1_5 == n225;
-  assign n841 = p1_5 == n226;
-  assign n848 = p1_5 == n227;
-  assign n855 = p1_5 == n228;
-  assign n862 = p1_5 == n83;
-  assign n869 = p1_5 == n229;
-  assign n416 = p2_22[0];
-  assign n442 = p2_22[2];
-  assign n460 = k8_wire[126:64];
-  assign n461 = k8_wire[127];
-  assign n466 = k8_wire[190:128];
-  assign n467 = k8_wire[191];
-  assign n472 = k8_wire[254:192];
-  assign n473 = k8_wire[255];
-  assign n478 = k8_wire[318:256];
-  assign n479 = k8_wire[319];
-  assign n484 = k8_wire[62:0];
-  assign n485 = k8_wire[63];
   assign n57 = ~(~c8_control_last_word & n55);
-  assign n880 = ~(~c8_control_last_word | c9_control_has_suffix | ~c5_control_command__seed);
-  assign n877 = ~(n77 | ~c5_control_command__seed);
-  assign n45 = ~(c0_control_phase != n43 | c17_control_permuting | c14_control_block_full);
+  assign n776 = ~(~c8_control_last_word | c9_control_has_suffix | ~c5_control_command__seed);
+  assign n773 = ~(n77 | ~c5_control_command__seed);
   assign n65 = n48 & c6_control_command__has_nonce;
   assign n67 = {n1, c3_control_command__tail};
   assign n66 = 4'h8;
-  assign n400 = p1_6 == n180;
-  assign n399_squeezed = n394 ? n398__1 : n393_squeezed__1;
-  assign array_index_12144 = literal_11865[p1_3];
-  assign n881 = n76 ? n876 : n878;
+  assign n424 = p1_6 == n180;
+  assign n423_squeezed = n418 ? n422__1 : n417_squeezed__1;
+  assign n45 = ~(c0_control_phase != n43 | c17_control_permuting | c14_control_block_full);
+  assign array_index_10056 = literal_9794[p1_3];
+  assign n777 = n76 ? n772 : n774;
   assign n132 = {n1, n131};
   assign n95 = c0_control_phase == n42;
-  assign n894 = n53 | n64;
+  assign n790 = n53 | n64;
   assign n146 = c4_control_command__words == n145;
-  assign eq_12157 = commands_field5 == n22;
+  assign eq_10069 = commands_field5 == n22;
   assign n94 = ~n81 & c16_control_block_spent;
   assign n150 = n55 & n149;
   assign n85 = c18_control_round != n83;
-  assign n624 = {n624__3, n624__2, n624__1};
-  assign n628__4 = n566 ^ n627__3[20:1];
-  assign n628__3 = k15_wire[63] ^ n627__3[0];
-  assign n628__2 = k15_wire[62:41] ^ n627__2;
-  assign n628__1 = k15_wire[40:20] ^ n627__1;
-  assign n631__4 = n584 ^ n630__3[42:22];
-  assign n631__3 = k21_wire[63:42] ^ n630__3[21:0];
-  assign n631__2 = k21_wire[41:35] ^ n630__2;
-  assign n631__1 = k21_wire[34:21] ^ n630__1;
-  assign n604 = {n602, n603};
-  assign n633 = n632 & k9_wire;
-  assign n622 = {n620, n621};
-  assign n636 = ~(k9_wire | {~n566, n623__1});
-  assign n640__4 = n593 ^ n639__3[43:8];
-  assign n640__3 = k12_wire[63:56] ^ n639__3[7:0];
-  assign n640__2 = k12_wire[55:39] ^ n639__2;
-  assign n640__1 = k12_wire[38:36] ^ n639__1;
-  assign n643__4 = k18_wire[43:25] ^ n642__3;
-  assign n643__3 = k18_wire[24:0] ^ n642__2[41:17];
-  assign n643__2 = k18_wire[63:47] ^ n642__2[16:0];
-  assign n643__1 = k18_wire[46:44] ^ n642__1;
-  assign n646__4 = k19_wire[60:58] ^ n645__3;
-  assign n646__3 = k19_wire[57:42] ^ n645__2;
-  assign n646__2 = k19_wire[41:0] ^ n645__1[44:3];
-  assign n646__1 = n555 ^ n645__1[2:0];
-  assign n909 = n64 & n904;
-  assign n903 = commands_vld & n902;
-  assign n309 = s28_state_lane_8 ^ s78_block_8;
-  assign n649 = {n649__4, n649__3, n649__2, n649__1};
-  assign n310 = s29_state_lane_9 ^ s79_block_9;
-  assign n652 = {n652__4, n652__3, n652__2, n652__1};
-  assign n311 = s30_state_lane_10 ^ s80_block_10;
-  assign n655 = {n655__4, n655__3, n655__2, n655__1};
-  assign n312 = s31_state_lane_11 ^ s81_block_11;
-  assign n658 = {n658__4, n658__3, n658__2, n658__1};
-  assign n313 = s32_state_lane_12 ^ s82_block_12;
-  assign n661 = {n661__4, n661__3, n661__2, n661__1};
-  assign n314 = s33_state_lane_13 ^ s83_block_13;
-  assign n664 = {n664__4, n664__3, n664__2, n664__1};
-  assign n315 = s34_state_lane_14 ^ s84_block_14;
-  assign n667 = {n667__4, n667__3, n667__2, n667__1};
-  assign n316 = s35_state_lane_15 ^ s85_block_15;
-  assign n670 = {n670__4, n670__3, n670__2, n670__1};
-  assign n317 = s36_state_lane_16 ^ s86_block_16;
-  assign n673 = {n673__4, n673__3, n673__2, n673__1};
-  assign n318 = s37_state_lane_17 ^ s87_block_17;
-  assign n676 = {n676__4, n676__3, n676__2, n676__1};
-  assign n319 = s38_state_lane_18 ^ s88_block_18;
-  assign n679 = {n679__4, n679__3, n679__2, n679__1};
-  assign n320 = s39_state_lane_19 ^ s89_block_19;
-  assign n682 = {n682__4, n682__3, n682__2, n682__1};
-  assign n321 = s40_state_lane_20 ^ s90_block_20;
-  assign n685 = {n685__4, n685__3, n685__2, n685__1};
-  assign n322 = s41_state_lane_21 ^ s91_block_21;
-  assign n688 = {n688__4, n688__3, n688__2, n688__1};
-  assign n323 = s42_state_lane_22 ^ s92_block_22;
-  assign n691 = {n691__4, n691__3, n691__2, n691__1};
-  assign n324 = s43_state_lane_23 ^ s93_block_23;
-  assign n694 = {n694__4, n694__3, n694__2, n694__1};
-  assign n325 = s44_state_lane_24 ^ s94_block_24;
-  assign n697 = {n697__4, n697__3, n697__2, n697__1};
-  assign n700 = p1_4 & n699;
-  assign n705 = ~(~s45_in_block_0 | p1_2 | p1_0);
-  assign n709 = p1_4 & n708;
-  assign n712 = ~(~s46_in_block_1 | p1_2 | p1_0);
-  assign n716 = p1_4 & n715;
-  assign n719 = ~(~s47_in_block_2 | p1_2 | p1_0);
-  assign n723 = p1_4 & n722;
-  assign n726 = ~(~s48_in_block_3 | p1_2 | p1_0);
-  assign n730 = p1_4 & n729;
-  assign n733 = ~(~s49_in_block_4 | p1_2 | p1_0);
-  assign n737 = p1_4 & n736;
-  assign n740 = ~(~s50_in_block_5 | p1_2 | p1_0);
-  assign n744 = p1_4 & n743;
-  assign n747 = ~(~s51_in_block_6 | p1_2 | p1_0);
-  assign n751 = p1_4 & n750;
-  assign n754 = ~(~s52_in_block_7 | p1_2 | p1_0);
-  assign n758 = p1_4 & n757;
-  assign n761 = ~(~s53_in_block_8 | p1_2 | p1_0);
-  assign n765 = p1_4 & n764;
-  assign n768 = ~(~s54_in_block_9 | p1_2 | p1_0);
-  assign n772 = p1_4 & n771;
-  assign n775 = ~(~s55_in_block_10 | p1_2 | p1_0);
-  assign n779 = p1_4 & n778;
-  assign n782 = ~(~s56_in_block_11 | p1_2 | p1_0);
-  assign n786 = p1_4 & n785;
-  assign n789 = ~(~s57_in_block_12 | p1_2 | p1_0);
-  assign n793 = p1_4 & n792;
-  assign n796 = ~(~s58_in_block_13 | p1_2 | p1_0);
-  assign n800 = p1_4 & n799;
-  assign n803 = ~(~s59_in_block_14 | p1_2 | p1_0);
-  assign n807 = p1_4 & n806;
-  assign n810 = ~(~s60_in_block_15 | p1_2 | p1_0);
-  assign n814 = p1_4 & n813;
-  assign n817 = ~(~s61_in_block_16 | p1_2 | p1_0);
-  assign n821 = p1_4 & n820;
-  assign n824 = ~(~s62_in_block_17 | p1_2 | p1_0);
-  assign n828 = p1_4 & n827;
-  assign n831 = ~(~s63_in_block_18 | p1_2 | p1_0);
-  assign n835 = p1_4 & n834;
-  assign n838 = ~(~s64_in_block_19 | p1_2 | p1_0);
-  assign n842 = p1_4 & n841;
-  assign n845 = ~(~s65_in_block_20 | p1_2 | p1_0);
-  assign n849 = p1_4 & n848;
-  assign n852 = ~(~s66_in_block_21 | p1_2 | p1_0);
-  assign n856 = p1_4 & n855;
-  assign n859 = ~(~s67_in_block_22 | p1_2 | p1_0);
-  assign n863 = p1_4 & n862;
-  assign n866 = ~(~s68_in_block_23 | p1_2 | p1_0);
-  assign n870 = p1_4 & n869;
-  assign n873 = ~(~s69_in_block_24 | p1_2 | p1_0);
-  assign n429 = p2_22[1];
-  assign n417 = n416 ? s21_state_lane_1 : s20_state_lane_0;
-  assign n418 = n416 ? s23_state_lane_3 : s22_state_lane_2;
-  assign n419 = n416 ? s25_state_lane_5 : s24_state_lane_4;
-  assign n420 = n416 ? s27_state_lane_7 : s26_state_lane_6;
-  assign n421 = n416 ? s29_state_lane_9 : s28_state_lane_8;
-  assign n422 = n416 ? s31_state_lane_11 : s30_state_lane_10;
-  assign n423 = n416 ? s33_state_lane_13 : s32_state_lane_12;
-  assign n424 = n416 ? s35_state_lane_15 : s34_state_lane_14;
-  assign n425 = n416 ? s37_state_lane_17 : s36_state_lane_16;
-  assign n426 = n416 ? s39_state_lane_19 : s38_state_lane_18;
-  assign n427 = n416 ? s41_state_lane_21 : s40_state_lane_20;
-  assign n428 = n416 ? s43_state_lane_23 : s42_state_lane_22;
-  assign n446 = p2_22[3];
-  assign n443 = n442 ? k1_wire : k0_wire;
-  assign n444 = n442 ? k3_wire : k2_wire;
-  assign n445 = n442 ? k5_wire : k4_wire;
-  assign n249 = s24_state_lane_4 ^ s29_state_lane_9 ^ s34_state_lane_14 ^ s39_state_lane_19 ^ s44_state_lane_24;
-  assign n248 = s23_state_lane_3 ^ s28_state_lane_8 ^ s33_state_lane_13 ^ s38_state_lane_18 ^ s43_state_lane_23;
-  assign n247 = s22_state_lane_2 ^ s27_state_lane_7 ^ s32_state_lane_12 ^ s37_state_lane_17 ^ s42_state_lane_22;
-  assign n246 = s21_state_lane_1 ^ s26_state_lane_6 ^ s31_state_lane_11 ^ s36_state_lane_16 ^ s41_state_lane_21;
-  assign n245 = s20_state_lane_0 ^ s25_state_lane_5 ^ s30_state_lane_10 ^ s35_state_lane_15 ^ s40_state_lane_20;
-  assign n458 = k8_wire[319:256];
-  assign n462 = {n460, n461};
-  assign n454 = k8_wire[63:0];
-  assign n468 = {n466, n467};
-  assign n455 = k8_wire[127:64];
-  assign n474 = {n472, n473};
-  assign n456 = k8_wire[191:128];
-  assign n480 = {n478, n479};
-  assign n457 = k8_wire[255:192];
-  assign n486 = {n484, n485};
-  assign n884 = n64 & n57;
-  assign n883 = n76 ? n877 : n880;
-  assign n888 = n45 | n53 & n882;
+  assign n440 = p2_23[0];
+  assign n466 = p2_23[2];
+  assign n805 = n64 & n800;
+  assign n799 = commands_vld & n798;
+  assign n253 = {n251, n252};
+  assign n258 = {n256, n257};
+  assign n238 = {n236, n237};
+  assign n243 = {n241, n242};
+  assign n248 = {n246, n247};
+  assign n325 = s20_state_lane_0 ^ s50_block_0;
+  assign n651 = k8_wire ^ n577 ^ p2_28;
+  assign n326 = s21_state_lane_1 ^ s51_block_1;
+  assign n581 = {n581__4, n581__3, n581__2, n581__1};
+  assign n327 = s22_state_lane_2 ^ s52_block_2;
+  assign n584 = {n584__4, n584__3, n584__2, n584__1};
+  assign n328 = s23_state_lane_3 ^ s53_block_3;
+  assign n587 = n557 ^ n586;
+  assign n329 = s24_state_lane_4 ^ s54_block_4;
+  assign n590 = n575 ^ n589;
+  assign n330 = s25_state_lane_5 ^ s55_block_5;
+  assign n593 = {n593__4, n593__3, n593__2, n593__1};
+  assign n331 = s26_state_lane_6 ^ s56_block_6;
+  assign n596 = {n596__4, n596__3, n596__2, n596__1};
+  assign n332 = s27_state_lane_7 ^ s57_block_7;
+  assign n599 = {n599__4, n599__3, n599__2, n599__1};
+  assign n333 = s28_state_lane_8 ^ s58_block_8;
+  assign n602 = {n602__4, n602__3, n602__2, n602__1};
+  assign n334 = s29_state_lane_9 ^ s59_block_9;
+  assign n605 = {n605__4, n605__3, n605__2, n605__1};
+  assign n335 = s30_state_lane_10 ^ s60_block_10;
+  assign n608 = {n608__4, n608__3, n608__2, n608__1};
+  assign n336 = s31_state_lane_11 ^ s61_block_11;
+  assign n611 = {n611__4, n611__3, n611__2, n611__1};
+  assign n337 = s32_state_lane_12 ^ s62_block_12;
+  assign n614 = {n614__4, n614__3, n614__2, n614__1};
+  assign n338 = s33_state_lane_13 ^ s63_block_13;
+  assign n617 = {n617__4, n617__3, n617__2, n617__1};
+  assign n339 = s34_state_lane_14 ^ s64_block_14;
+  assign n620 = {n620__4, n620__3, n620__2, n620__1};
+  assign n340 = s35_state_lane_15 ^ s65_block_15;
+  assign n623 = {n623__4, n623__3, n623__2, n623__1};
+  assign n341 = s36_state_lane_16 ^ s66_block_16;
+  assign n626 = {n626__4, n626__3, n626__2, n626__1};
+  assign n342 = s37_state_lane_17 ^ s67_block_17;
+  assign n629 = {n629__4, n629__3, n629__2, n629__1};
+  assign n343 = s38_state_lane_18 ^ s68_block_18;
+  assign n632 = {n632__4, n632__3, n632__2, n632__1};
+  assign n344 = s39_state_lane_19 ^ s69_block_19;
+  assign n635 = {n635__4, n635__3, n635__2, n635__1};
+  assign n345 = s40_state_lane_20 ^ s70_block_20;
+  assign n638 = {n638__4, n638__3, n638__2, n638__1};
+  assign n346 = s41_state_lane_21 ^ s71_block_21;
+  assign n641 = {n641__4, n641__3, n641__2, n641__1};
+  assign n347 = s42_state_lane_22 ^ s72_block_22;
+  assign n644 = {n644__4, n644__3, n644__2, n644__1};
+  assign n348 = s43_state_lane_23 ^ s73_block_23;
+  assign n647 = {n647__4, n647__3, n647__2, n647__1};
+  assign n349 = s44_state_lane_24 ^ s74_block_24;
+  assign n650 = {n650__4, n650__3, n650__2, n650__1};
+  assign n654 = p1_5 == n40;
+  assign n658 = p1_5 == n91;
+  assign n662 = p1_5 == n208;
+  assign n666 = p1_5 == n209;
+  assign n670 = p1_5 == n210;
+  assign n674 = p1_5 == n211;
+  assign n678 = p1_5 == n212;
+  assign n682 = p1_5 == n213;
+  assign n686 = p1_5 == n214;
+  assign n690 = p1_5 == n215;
+  assign n694 = p1_5 == n216;
+  assign n698 = p1_5 == n217;
+  assign n702 = p1_5 == n218;
+  assign n706 = p1_5 == n219;
+  assign n710 = p1_5 == n220;
+  assign n714 = p1_5 == n221;
+  assign n718 = p1_5 == n222;
+  assign n722 = p1_5 == n223;
+  assign n726 = p1_5 == n224;
+  assign n730 = p1_5 == n225;
+  assign n734 = p1_5 == n226;
+  assign n738 = p1_5 == n227;
+  assign n742 = p1_5 == n228;
+  assign n746 = p1_5 == n83;
+  assign n750 = p1_5 == n229;
+  assign n780 = n64 & n57;
+  assign n779 = n76 ? n773 : n776;
   assign n73 = {2'h0, n65, n1};
   assign n69 = ~(c8_control_last_word & c10_control_has_tail) ? n66 : n67;
-  assign n413__1 = n411_squeezed_portion_56_width_8[7] ^ p1_8;
-  assign n451 = p2_22[4];
-  assign n887 = n45 ? n30 : n881;
+  assign n437__1 = n435_squeezed_portion_56_width_8[7] ^ p1_8;
+  assign n784 = n45 | n53 & n778;
+  assign n475 = p2_23[4];
+  assign n783 = n45 ? n30 : n777;
   assign n133 = commands_vld & commands_field0 ? n54 : n132;
-  assign nand_12375 = ~(n95 & commands_vld);
-  assign n160 = n894 ? n146 : c8_control_last_word;
+  assign nand_10229 = ~(n95 & commands_vld);
+  assign n160 = n790 ? n146 : c8_control_last_word;
   assign n137 = commands_vld ? commands_field8 == n117 : c8_control_last_word;
-  assign n120__1 = ~eq_12157;
-  assign n123 = ~(eq_12157 | commands_field6 == n42);
+  assign n120__1 = ~eq_10069;
+  assign n123 = ~(eq_10069 | commands_field6 == n42);
   assign n93 = c14_control_block_full & c17_control_permuting;
   assign n163 = n64 ? n150 : n94;
   assign n140 = ~commands_vld | n128 ? c16_control_block_spent : commands_field4;
@@ -3015,340 +2593,278 @@ module zq_sponge_datapath(
   assign n114 = commands_field7 & {5{commands_vld}};
   assign n147 = c4_control_command__words + 12'hfff;
   assign n141 = c12_control_absorb_lane + n91;
-  assign n301 = s20_state_lane_0 ^ s70_block_0;
-  assign n698 = k9_wire ^ n624 ^ p2_27;
-  assign n302 = s21_state_lane_1 ^ s71_block_1;
-  assign n628 = {n628__4, n628__3, n628__2, n628__1};
-  assign n303 = s22_state_lane_2 ^ s72_block_2;
-  assign n631 = {n631__4, n631__3, n631__2, n631__1};
-  assign n304 = s23_state_lane_3 ^ s73_block_3;
-  assign n634 = n604 ^ n633;
-  assign n305 = s24_state_lane_4 ^ s74_block_4;
-  assign n637 = n622 ^ n636;
-  assign n306 = s25_state_lane_5 ^ s75_block_5;
-  assign n640 = {n640__4, n640__3, n640__2, n640__1};
-  assign n307 = s26_state_lane_6 ^ s76_block_6;
-  assign n643 = {n643__4, n643__3, n643__2, n643__1};
-  assign n308 = s27_state_lane_7 ^ s77_block_7;
-  assign n646 = {n646__4, n646__3, n646__2, n646__1};
+  assign n453 = p2_23[1];
+  assign n441 = n440 ? s21_state_lane_1 : s20_state_lane_0;
+  assign n442 = n440 ? s23_state_lane_3 : s22_state_lane_2;
+  assign n443 = n440 ? s25_state_lane_5 : s24_state_lane_4;
+  assign n444 = n440 ? s27_state_lane_7 : s26_state_lane_6;
+  assign n445 = n440 ? s29_state_lane_9 : s28_state_lane_8;
+  assign n446 = n440 ? s31_state_lane_11 : s30_state_lane_10;
+  assign n447 = n440 ? s33_state_lane_13 : s32_state_lane_12;
+  assign n448 = n440 ? s35_state_lane_15 : s34_state_lane_14;
+  assign n449 = n440 ? s37_state_lane_17 : s36_state_lane_16;
+  assign n450 = n440 ? s39_state_lane_19 : s38_state_lane_18;
+  assign n451 = n440 ? s41_state_lane_21 : s40_state_lane_20;
+  assign n452 = n440 ? s43_state_lane_23 : s42_state_lane_22;
+  assign n470 = p2_23[3];
+  assign n467 = n466 ? k1_wire : k0_wire;
+  assign n468 = n466 ? k3_wire : k2_wire;
+  assign n469 = n466 ? k5_wire : k4_wire;
   assign n33 = ~(~n31 | c14_control_block_full);
-  assign n911 = n95 ? n903 : n909;
-  assign n763 = p2_18 ? n649 : n309;
-  assign n770 = p2_18 ? n652 : n310;
-  assign n777 = p2_18 ? n655 : n311;
-  assign n784 = p2_18 ? n658 : n312;
-  assign n791 = p2_18 ? n661 : n313;
-  assign n798 = p2_18 ? n664 : n314;
-  assign n805 = p2_18 ? n667 : n315;
-  assign n812 = p2_18 ? n670 : n316;
-  assign n819 = p2_18 ? n673 : n317;
-  assign n826 = p2_18 ? n676 : n318;
-  assign n833 = p2_18 ? n679 : n319;
-  assign n840 = p2_18 ? n682 : n320;
-  assign n847 = p2_18 ? n685 : n321;
-  assign n854 = p2_18 ? n688 : n322;
-  assign n861 = p2_18 ? n691 : n323;
-  assign n868 = p2_18 ? n694 : n324;
-  assign n875 = p2_18 ? n697 : n325;
-  assign n706 = n700 | n705;
-  assign n713 = n709 | n712;
-  assign n720 = n716 | n719;
+  assign n807 = n95 ? n799 : n805;
+  assign n287 = s38_state_lane_18 ^ s47_parity_column_2 ^ n253;
+  assign n289 = s39_state_lane_19 ^ s48_parity_column_3 ^ n258;
+  assign n291 = s40_state_lane_20 ^ s49_parity_column_4 ^ n238;
+  assign n293 = s41_state_lane_21 ^ s45_parity_column_0 ^ n243;
+  assign n295 = s42_state_lane_22 ^ s46_parity_column_1 ^ n248;
+  assign n297 = s43_state_lane_23 ^ s47_parity_column_2 ^ n253;
+  assign n299 = s44_state_lane_24 ^ s48_parity_column_3 ^ n258;
+  assign n652 = p2_18 ? n651 : n325;
+  assign n656 = p2_18 ? n581 : n326;
+  assign n660 = p2_18 ? n584 : n327;
+  assign n664 = p2_18 ? n587 : n328;
+  assign n668 = p2_18 ? n590 : n329;
+  assign n672 = p2_18 ? n593 : n330;
+  assign n676 = p2_18 ? n596 : n331;
+  assign n680 = p2_18 ? n599 : n332;
+  assign n684 = p2_18 ? n602 : n333;
+  assign n688 = p2_18 ? n605 : n334;
+  assign n692 = p2_18 ? n608 : n335;
+  assign n696 = p2_18 ? n611 : n336;
+  assign n700 = p2_18 ? n614 : n337;
   assign n38 = ~c17_control_permuting;
-  assign n727 = n723 | n726;
-  assign n734 = n730 | n733;
-  assign n741 = n737 | n740;
-  assign n748 = n744 | n747;
-  assign n755 = n751 | n754;
-  assign n762 = n758 | n761;
-  assign n769 = n765 | n768;
-  assign n776 = n772 | n775;
-  assign n783 = n779 | n782;
-  assign n790 = n786 | n789;
-  assign n702 = p1_1 | ~(p1_1 | ~p1_2 | ~s45_in_block_0);
-  assign n797 = n793 | n796;
-  assign n804 = n800 | n803;
-  assign n811 = n807 | n810;
-  assign n818 = n814 | n817;
-  assign n825 = n821 | n824;
-  assign n832 = n828 | n831;
-  assign n839 = n835 | n838;
-  assign n846 = n842 | n845;
-  assign n853 = n849 | n852;
-  assign n860 = n856 | n859;
-  assign n711 = p1_1 | ~(p1_1 | ~p1_2 | ~s46_in_block_1);
-  assign n867 = n863 | n866;
-  assign n874 = n870 | n873;
-  assign n430 = n429 ? n418 : n417;
-  assign n432 = n429 ? n420 : n419;
-  assign n434 = n429 ? n422 : n421;
-  assign n436 = n429 ? n424 : n423;
-  assign n438 = n429 ? n426 : n425;
-  assign n440 = n429 ? n428 : n427;
-  assign n447 = n446 ? n444 : n443;
-  assign n449 = n446 ? s44_state_lane_24 : n445;
-  assign n718 = p1_1 | ~(p1_1 | ~p1_2 | ~s47_in_block_2);
-  assign n250 = {n249, n248, n247, n246, n245};
-  assign n463 = s20_state_lane_0 ^ n458 ^ n462;
-  assign n469 = s21_state_lane_1 ^ n454 ^ n468;
-  assign n475 = s22_state_lane_2 ^ n455 ^ n474;
-  assign n481 = s23_state_lane_3 ^ n456 ^ n480;
-  assign n487 = s24_state_lane_4 ^ n457 ^ n486;
-  assign n490 = s25_state_lane_5 ^ n458 ^ n462;
-  assign n493 = s26_state_lane_6 ^ n454 ^ n468;
-  assign n496 = s27_state_lane_7 ^ n455 ^ n474;
-  assign n499 = s28_state_lane_8 ^ n456 ^ n480;
-  assign n725 = p1_1 | ~(p1_1 | ~p1_2 | ~s48_in_block_3);
-  assign n502 = s29_state_lane_9 ^ n457 ^ n486;
-  assign n505 = s30_state_lane_10 ^ n458 ^ n462;
-  assign n508 = s31_state_lane_11 ^ n454 ^ n468;
-  assign n511 = s32_state_lane_12 ^ n455 ^ n474;
-  assign n514 = s33_state_lane_13 ^ n456 ^ n480;
-  assign n517 = s34_state_lane_14 ^ n457 ^ n486;
-  assign n520 = s35_state_lane_15 ^ n458 ^ n462;
-  assign n523 = s36_state_lane_16 ^ n454 ^ n468;
-  assign n526 = s37_state_lane_17 ^ n455 ^ n474;
-  assign n529 = s38_state_lane_18 ^ n456 ^ n480;
-  assign n732 = p1_1 | ~(p1_1 | ~p1_2 | ~s49_in_block_4);
-  assign n532 = s39_state_lane_19 ^ n457 ^ n486;
-  assign n535 = s40_state_lane_20 ^ n458 ^ n462;
-  assign n538 = s41_state_lane_21 ^ n454 ^ n468;
-  assign n541 = s42_state_lane_22 ^ n455 ^ n474;
-  assign n544 = s43_state_lane_23 ^ n456 ^ n480;
-  assign n547 = s44_state_lane_24 ^ n457 ^ n486;
-  assign n739 = p1_1 | ~(p1_1 | ~p1_2 | ~s50_in_block_5);
-  assign n746 = p1_1 | ~(p1_1 | ~p1_2 | ~s51_in_block_6);
-  assign n753 = p1_1 | ~(p1_1 | ~p1_2 | ~s52_in_block_7);
-  assign n760 = p1_1 | ~(p1_1 | ~p1_2 | ~s53_in_block_8);
-  assign n767 = p1_1 | ~(p1_1 | ~p1_2 | ~s54_in_block_9);
-  assign n774 = p1_1 | ~(p1_1 | ~p1_2 | ~s55_in_block_10);
-  assign n781 = p1_1 | ~(p1_1 | ~p1_2 | ~s56_in_block_11);
-  assign n788 = p1_1 | ~(p1_1 | ~p1_2 | ~s57_in_block_12);
-  assign n795 = p1_1 | ~(p1_1 | ~p1_2 | ~s58_in_block_13);
-  assign n802 = p1_1 | ~(p1_1 | ~p1_2 | ~s59_in_block_14);
-  assign n809 = p1_1 | ~(p1_1 | ~p1_2 | ~s60_in_block_15);
-  assign n816 = p1_1 | ~(p1_1 | ~p1_2 | ~s61_in_block_16);
+  assign n704 = p2_18 ? n617 : n338;
+  assign n708 = p2_18 ? n620 : n339;
+  assign n712 = p2_18 ? n623 : n340;
+  assign n716 = p2_18 ? n626 : n341;
+  assign n720 = p2_18 ? n629 : n342;
+  assign n724 = p2_18 ? n632 : n343;
+  assign n728 = p2_18 ? n635 : n344;
+  assign n732 = p2_18 ? n638 : n345;
+  assign n736 = p2_18 ? n641 : n346;
+  assign n740 = p2_18 ? n644 : n347;
+  assign n811 = p1_1 | p1_2;
+  assign n744 = p2_18 ? n647 : n348;
+  assign n748 = p2_18 ? n650 : n349;
+  assign n814 = p1_2 | p1_0;
+  assign n655 = p1_4 & n654;
+  assign n659 = p1_4 & n658;
+  assign n663 = p1_4 & n662;
+  assign n667 = p1_4 & n666;
+  assign n671 = p1_4 & n670;
+  assign n675 = p1_4 & n674;
+  assign n679 = p1_4 & n678;
+  assign n683 = p1_4 & n682;
+  assign n687 = p1_4 & n686;
+  assign n691 = p1_4 & n690;
+  assign n695 = p1_4 & n694;
+  assign n699 = p1_4 & n698;
+  assign n703 = p1_4 & n702;
+  assign n707 = p1_4 & n706;
+  assign n711 = p1_4 & n710;
   assign n34 = ~(n31 & n32);
-  assign n823 = p1_1 | ~(p1_1 | ~p1_2 | ~s62_in_block_17);
-  assign n830 = p1_1 | ~(p1_1 | ~p1_2 | ~s63_in_block_18);
-  assign n837 = p1_1 | ~(p1_1 | ~p1_2 | ~s64_in_block_19);
-  assign n844 = p1_1 | ~(p1_1 | ~p1_2 | ~s65_in_block_20);
-  assign n851 = p1_1 | ~(p1_1 | ~p1_2 | ~s66_in_block_21);
-  assign n858 = p1_1 | ~(p1_1 | ~p1_2 | ~s67_in_block_22);
-  assign n865 = p1_1 | ~(p1_1 | ~p1_2 | ~s68_in_block_23);
-  assign n872 = p1_1 | ~(p1_1 | ~p1_2 | ~s69_in_block_24);
-  assign n886 = n53 ? n883 : n884;
-  assign n891 = n95 ? commands_vld : n888;
-  assign n893 = n95 & commands_vld;
+  assign n715 = p1_4 & n714;
+  assign n719 = p1_4 & n718;
+  assign n723 = p1_4 & n722;
+  assign n727 = p1_4 & n726;
+  assign n731 = p1_4 & n730;
+  assign n735 = p1_4 & n734;
+  assign n739 = p1_4 & n738;
+  assign n743 = p1_4 & n742;
+  assign n747 = p1_4 & n746;
+  assign n751 = p1_4 & n750;
+  assign n782 = n53 ? n779 : n780;
   assign n174 = n45 | ~c19_running;
   assign n46 = ~(n32 | c17_control_permuting);
   assign n74 = n31 ? n69 : n73;
   assign n79 = n76 & n78;
-  assign n897 = n95 ? commands_vld : n894;
-  assign n413 = {n413__1, n411_squeezed_portion_56_width_8[6:0], n400 ? {p1_7, p1_15[47:32], n371_squeezed_squeezed_portion_24_width_8, n366_squeezed} : n399_squeezed};
-  assign n452 = n451 ? k7_wire : k6_wire;
-  assign n549 = {array_index_12144[6], 31'h0000_0000, array_index_12144[5], 15'h0000, array_index_12144[4], 7'h00, array_index_12144[3], n42, array_index_12144[2], n1, array_index_12144[1:0]};
+  assign n437 = {n437__1, n435_squeezed_portion_56_width_8[6:0], n424 ? {p1_7, p1_15[47:32], n395_squeezed_squeezed_portion_24_width_8, n390_squeezed} : n423_squeezed};
+  assign n787 = n95 ? commands_vld : n784;
+  assign n476 = n475 ? k7_wire : k6_wire;
+  assign n502 = {array_index_10056[6], 31'h0000_0000, array_index_10056[5], 15'h0000, array_index_10056[4], 7'h00, array_index_10056[3], n42, array_index_10056[2], n1, array_index_10056[1:0]};
   assign n36 = in_field0 & {64{in_vld}};
-  assign n890 = n95 ? n133 : n887;
-  assign n164 = nand_12375 ? c1_control_command__raw : commands_field2;
-  assign n165 = nand_12375 ? c5_control_command__seed : commands_field9;
-  assign n166 = nand_12375 ? c6_control_command__has_nonce : commands_field10;
-  assign n899 = n45 | n53 & n78;
+  assign n786 = n95 ? n133 : n783;
+  assign n164 = nand_10229 ? c1_control_command__raw : commands_field2;
+  assign n165 = nand_10229 ? c5_control_command__seed : commands_field9;
+  assign n166 = nand_10229 ? c6_control_command__has_nonce : commands_field10;
   assign n167 = n95 ? n137 : n160;
-  assign n168 = nand_12375 ? c9_control_has_suffix : n120__1;
-  assign n169 = nand_12375 ? c10_control_has_tail : n123;
+  assign n168 = nand_10229 ? c9_control_has_suffix : n120__1;
+  assign n169 = nand_10229 ? c10_control_has_tail : n123;
+  assign n789 = n95 & commands_vld;
   assign n170 = n53 ? n78 : n93;
   assign n171 = ~n53 | n77 ? c15_control_raw : c1_control_command__raw;
   assign n172 = n95 ? n140 : n163;
   assign n90 = n89 | n87 | n81;
   assign n125__1 = n114 + 5'h1f;
-  assign n896 = n95 ? commands_field8 : n147;
+  assign n792 = n95 ? commands_field8 : n147;
   assign n142 = n76 ? c11_control_last_lane : n141;
   assign n151 = c13_control_squeeze_lane + n91;
   assign n92 = c18_control_round + n91;
-  assign n707 = p2_18 ? n698 : n301;
-  assign n714 = p2_18 ? n628 : n302;
-  assign n721 = p2_18 ? n631 : n303;
-  assign n728 = p2_18 ? n634 : n304;
-  assign n735 = p2_18 ? n637 : n305;
-  assign n742 = p2_18 ? n640 : n306;
-  assign n749 = p2_18 ? n643 : n307;
-  assign n756 = p2_18 ? n646 : n308;
+  assign n767 = k33_wire ^ k38_wire ^ k43_wire ^ k48_wire ^ k53_wire;
+  assign n793 = n95 ? commands_vld : n790;
+  assign n768 = k34_wire ^ k39_wire ^ k44_wire ^ k49_wire ^ k54_wire;
+  assign n769 = k35_wire ^ k40_wire ^ k45_wire ^ k50_wire ^ k55_wire;
+  assign n770 = k36_wire ^ k41_wire ^ k46_wire ^ k51_wire ^ k56_wire;
+  assign n771 = k37_wire ^ k42_wire ^ k47_wire ^ k52_wire ^ k57_wire;
+  assign n454 = n453 ? n442 : n441;
+  assign n456 = n453 ? n444 : n443;
+  assign n458 = n453 ? n446 : n445;
+  assign n460 = n453 ? n448 : n447;
+  assign n462 = n453 ? n450 : n449;
+  assign n464 = n453 ? n452 : n451;
+  assign n795 = n45 | n53 & n78;
+  assign n471 = n470 ? n468 : n467;
+  assign n473 = n470 ? s44_state_lane_24 : n469;
+  assign n239 = s20_state_lane_0 ^ s49_parity_column_4 ^ n238;
+  assign n244 = s21_state_lane_1 ^ s45_parity_column_0 ^ n243;
+  assign n249 = s22_state_lane_2 ^ s46_parity_column_1 ^ n248;
+  assign n254 = s23_state_lane_3 ^ s47_parity_column_2 ^ n253;
+  assign n259 = s24_state_lane_4 ^ s48_parity_column_3 ^ n258;
+  assign n261 = s25_state_lane_5 ^ s49_parity_column_4 ^ n238;
+  assign n263 = s26_state_lane_6 ^ s45_parity_column_0 ^ n243;
+  assign n265 = s27_state_lane_7 ^ s46_parity_column_1 ^ n248;
+  assign n267 = s28_state_lane_8 ^ s47_parity_column_2 ^ n253;
+  assign n269 = s29_state_lane_9 ^ s48_parity_column_3 ^ n258;
+  assign n271 = s30_state_lane_10 ^ s49_parity_column_4 ^ n238;
+  assign n273 = s31_state_lane_11 ^ s45_parity_column_0 ^ n243;
+  assign n275 = s32_state_lane_12 ^ s46_parity_column_1 ^ n248;
+  assign n277 = s33_state_lane_13 ^ s47_parity_column_2 ^ n253;
+  assign n279 = s34_state_lane_14 ^ s48_parity_column_3 ^ n258;
+  assign n281 = s35_state_lane_15 ^ s49_parity_column_4 ^ n238;
+  assign n283 = s36_state_lane_16 ^ s45_parity_column_0 ^ n243;
+  assign n285 = s37_state_lane_17 ^ s46_parity_column_1 ^ n248;
   assign y0 = n95;
   assign y1 = n33;
-  assign y10 = n911;
-  assign y100 = n763;
-  assign y101 = n770;
-  assign y102 = n777;
-  assign y103 = n784;
-  assign y104 = n791;
-  assign y105 = n798;
-  assign y106 = n805;
-  assign y107 = n812;
-  assign y108 = n819;
-  assign y109 = n826;
+  assign y10 = n807;
+  assign y100 = n287;
+  assign y101 = n289;
+  assign y102 = n291;
+  assign y103 = n293;
+  assign y104 = n295;
+  assign y105 = n297;
+  assign y106 = n299;
+  assign y107 = n652;
+  assign y108 = n656;
+  assign y109 = n660;
   assign y11 = n64;
-  assign y110 = n833;
-  assign y111 = n840;
-  assign y112 = n847;
-  assign y113 = n854;
-  assign y114 = n861;
-  assign y115 = n868;
-  assign y116 = n875;
-  assign y117 = n706;
-  assign y118 = n713;
-  assign y119 = n720;
+  assign y110 = n664;
+  assign y111 = n668;
+  assign y112 = n672;
+  assign y113 = n676;
+  assign y114 = n680;
+  assign y115 = n684;
+  assign y116 = n688;
+  assign y117 = n692;
+  assign y118 = n696;
+  assign y119 = n700;
   assign y12 = n38;
-  assign y120 = n727;
-  assign y121 = n734;
-  assign y122 = n741;
-  assign y123 = n748;
-  assign y124 = n755;
-  assign y125 = n762;
-  assign y126 = n769;
-  assign y127 = n776;
-  assign y128 = n783;
-  assign y129 = n790;
-  assign y13 = n702;
-  assign y130 = n797;
-  assign y131 = n804;
-  assign y132 = n811;
-  assign y133 = n818;
-  assign y134 = n825;
-  assign y135 = n832;
-  assign y136 = n839;
-  assign y137 = n846;
-  assign y138 = n853;
-  assign y139 = n860;
-  assign y14 = n711;
-  assign y140 = n867;
-  assign y141 = n874;
-  assign y142 = n430;
-  assign y143 = n432;
-  assign y144 = n434;
-  assign y145 = n436;
-  assign y146 = n438;
-  assign y147 = n440;
-  assign y148 = n447;
-  assign y149 = n449;
-  assign y15 = n718;
-  assign y150 = n250;
-  assign y151 = n463;
-  assign y152 = n469;
-  assign y153 = n475;
-  assign y154 = n481;
-  assign y155 = n487;
-  assign y156 = n490;
-  assign y157 = n493;
-  assign y158 = n496;
-  assign y159 = n499;
-  assign y16 = n725;
-  assign y160 = n502;
-  assign y161 = n505;
-  assign y162 = n508;
-  assign y163 = n511;
-  assign y164 = n514;
-  assign y165 = n517;
-  assign y166 = n520;
-  assign y167 = n523;
-  assign y168 = n526;
-  assign y169 = n529;
-  assign y17 = n732;
-  assign y170 = n532;
-  assign y171 = n535;
-  assign y172 = n538;
-  assign y173 = n541;
-  assign y174 = n544;
-  assign y175 = n547;
-  assign y18 = n739;
-  assign y19 = n746;
+  assign y120 = n704;
+  assign y121 = n708;
+  assign y122 = n712;
+  assign y123 = n716;
+  assign y124 = n720;
+  assign y125 = n724;
+  assign y126 = n728;
+  assign y127 = n732;
+  assign y128 = n736;
+  assign y129 = n740;
+  assign y13 = n811;
+  assign y130 = n744;
+  assign y131 = n748;
+  assign y14 = n814;
+  assign y15 = n655;
+  assign y16 = n659;
+  assign y17 = n663;
+  assign y18 = n667;
+  assign y19 = n671;
   assign y2 = n50;
-  assign y20 = n753;
-  assign y21 = n760;
-  assign y22 = n767;
-  assign y23 = n774;
-  assign y24 = n781;
-  assign y25 = n788;
-  assign y26 = n795;
-  assign y27 = n802;
-  assign y28 = n809;
-  assign y29 = n816;
+  assign y20 = n675;
+  assign y21 = n679;
+  assign y22 = n683;
+  assign y23 = n687;
+  assign y24 = n691;
+  assign y25 = n695;
+  assign y26 = n699;
+  assign y27 = n703;
+  assign y28 = n707;
+  assign y29 = n711;
   assign y3 = n34;
-  assign y30 = n823;
-  assign y31 = n830;
-  assign y32 = n837;
-  assign y33 = n844;
-  assign y34 = n851;
-  assign y35 = n858;
-  assign y36 = n865;
-  assign y37 = n872;
-  assign y38 = n700;
-  assign y39 = n709;
-  assign y4 = n886;
-  assign y40 = n716;
-  assign y41 = n723;
-  assign y42 = n730;
-  assign y43 = n737;
-  assign y44 = n744;
-  assign y45 = n751;
-  assign y46 = n758;
-  assign y47 = n765;
-  assign y48 = n772;
-  assign y49 = n779;
-  assign y5 = n891;
-  assign y50 = n786;
-  assign y51 = n793;
-  assign y52 = n800;
-  assign y53 = n807;
-  assign y54 = n814;
-  assign y55 = n821;
-  assign y56 = n828;
-  assign y57 = n835;
-  assign y58 = n842;
-  assign y59 = n849;
-  assign y6 = n893;
-  assign y60 = n856;
-  assign y61 = n863;
-  assign y62 = n870;
-  assign y63 = n174;
-  assign y64 = n46;
-  assign y65 = n53;
-  assign y66 = n74;
-  assign y67 = n79;
-  assign y68 = n65;
-  assign y69 = n64;
-  assign y7 = n897;
-  assign y70 = n55;
-  assign y71 = n57;
-  assign y72 = n413;
-  assign y73 = n452;
-  assign y74 = n549;
-  assign y75 = n36;
-  assign y76 = n890;
-  assign y77 = n164;
-  assign y78 = n165;
-  assign y79 = n166;
-  assign y8 = n899;
-  assign y80 = n167;
-  assign y81 = n168;
-  assign y82 = n169;
-  assign y83 = n170;
-  assign y84 = n171;
-  assign y85 = n172;
-  assign y86 = n90;
-  assign y87 = n125__1;
-  assign y88 = n896;
-  assign y89 = n142;
+  assign y30 = n715;
+  assign y31 = n719;
+  assign y32 = n723;
+  assign y33 = n727;
+  assign y34 = n731;
+  assign y35 = n735;
+  assign y36 = n739;
+  assign y37 = n743;
+  assign y38 = n747;
+  assign y39 = n751;
+  assign y4 = n782;
+  assign y40 = n174;
+  assign y41 = n46;
+  assign y42 = n53;
+  assign y43 = n74;
+  assign y44 = n79;
+  assign y45 = n65;
+  assign y46 = n64;
+  assign y47 = n55;
+  assign y48 = n57;
+  assign y49 = n437;
+  assign y5 = n787;
+  assign y50 = n476;
+  assign y51 = n502;
+  assign y52 = n36;
+  assign y53 = n786;
+  assign y54 = n164;
+  assign y55 = n165;
+  assign y56 = n166;
+  assign y57 = n167;
+  assign y58 = n168;
+  assign y59 = n169;
+  assign y6 = n789;
+  assign y60 = n170;
+  assign y61 = n171;
+  assign y62 = n172;
+  assign y63 = n90;
+  assign y64 = n125__1;
+  assign y65 = n792;
+  assign y66 = n142;
+  assign y67 = n151;
+  assign y68 = n92;
+  assign y69 = n767;
+  assign y7 = n793;
+  assign y70 = n768;
+  assign y71 = n769;
+  assign y72 = n770;
+  assign y73 = n771;
+  assign y74 = n454;
+  assign y75 = n456;
+  assign y76 = n458;
+  assign y77 = n460;
+  assign y78 = n462;
+  assign y79 = n464;
+  assign y8 = n795;
+  assign y80 = n471;
+  assign y81 = n473;
+  assign y82 = n239;
+  assign y83 = n244;
+  assign y84 = n249;
+  assign y85 = n254;
+  assign y86 = n259;
+  assign y87 = n261;
+  assign y88 = n263;
+  assign y89 = n265;
   assign y9 = n53;
-  assign y90 = n151;
-  assign y91 = n92;
-  assign y92 = n707;
-  assign y93 = n714;
-  assign y94 = n721;
-  assign y95 = n728;
-  assign y96 = n735;
-  assign y97 = n742;
-  assign y98 = n749;
-  assign y99 = n756;
+  assign y90 = n267;
+  assign y91 = n269;
+  assign y92 = n271;
+  assign y93 = n273;
+  assign y94 = n275;
+  assign y95 = n277;
+  assign y96 = n279;
+  assign y97 = n281;
+  assign y98 = n283;
+  assign y99 = n285;
 endmodule
 // verilator lint_on DECLFILENAME
 // verilator lint_on UNUSED
