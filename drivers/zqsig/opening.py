@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from zqsig.core.arguments import as_flag
+from zqsig.core.names import DeviceName
 from zqsig.device.base import Device
 from zqsig.device.host import HostDevice
 from zqsig.errors import warn
@@ -11,7 +12,7 @@ from zqsig.settings import DEFAULT_DEVICE, Platform, Settings
 
 
 def open_device(
-    on: str = DEFAULT_DEVICE,
+    on: DeviceName | str = DEFAULT_DEVICE,
     *,
     accel: str | None = None,
     variant: str | None = None,

@@ -66,7 +66,7 @@ def _check_as_signature(data):
     read = text.unspell(data)
     assert len(read) <= len(data)
     if len(data) > 2:  # or else a spelling may have the length of what it spells
-        assert text.random_bytes(data, [len(data)]) in (None, read, data) or text.is_text(data)
+        assert not (text.is_text(data) and text.random_bytes(data, [len(data)]) == data)
         for spelled in (data.hex().encode("utf-16"), base64.urlsafe_b64encode(data)):
             assert text.unspell(spelled, [len(data)]) == data
 

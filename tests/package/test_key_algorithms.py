@@ -26,6 +26,7 @@ from zqsig import (
     KemPrivateKey,
     OnlineSigner,
     PublicKey,
+    Token,
     load_private_key,
     load_public_key,
 )
@@ -155,6 +156,14 @@ def test_a_hash_ml_dsa_key_implies_its_hash_and_refuses_another(cli, last, schem
     Path("m").write_bytes(b"m")
     Path("m.sig").write_bytes(expected)
     assert [cli(f"verify -k key m {more}")[0] for more in ("", "--hash sha3-512")] == [0, 2]
+
+
+def test_no_token_carries_a_key_that_is_for_one_hash():
+    plain = load_private_key(pkcs8(tlv(0x80, SEED)))
+    limited = load_private_key(pkcs8(tlv(0x80, SEED), oid=oid(f"{NIST}.3.32")))
+    for signer, key in ((plain, limited), (limited, plain)):
+        with pytest.raises(ValueError, match="for sha512 only"):
+            Token.trust(signer, bytes(16), 1, 0, key.public_key(), "root")
 
 
 SIZES = ("128s", "128f", "192s", "192f", "256s", "256f")

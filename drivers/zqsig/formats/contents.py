@@ -57,7 +57,7 @@ class EncryptedKey(_Part):
     def open(self, password: bytes) -> Key | None:
         """None if the passphrase is wrong."""
         plain = encryption.parse_key(self.der).decrypt(password) or b""
-        found = asn1.outline(plain) if _KEY_START.match(plain) else None
+        found = asn1.outline(plain) if plain.startswith(b"\x30") else None
         part = found and found.length == len(plain) and _recognised(found)
         return part if isinstance(part, Key) and part.is_private else None
 

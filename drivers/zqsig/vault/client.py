@@ -17,7 +17,7 @@ from zqsig.protocol import Request, string
 from zqsig.schemes.stream.verification import Part, read_want
 from zqsig.vault import admission, layout, status
 from zqsig.vault.status import Slot, Status
-from zqsig.vault.tokens import Token
+from zqsig.vault.tokens import Token, set_of
 
 _DEVICES_RANDOMNESS, _NO_RANDOMNESS, _CALLERS_RANDOMNESS = range(3)
 _TRIES = 3  # of an operation that restarts of the board interrupt
@@ -109,7 +109,7 @@ class Vault:
         the role activation or root: then the board keeps only its hash, and takes its tokens."""
         if not isinstance(key, PrivateKey | PublicKey):
             raise wrong_type("the key", "a key object", key)
-        scheme = layout.set_named(key.scheme)
+        scheme = set_of(key)
         if isinstance(key, PublicKey):
             public, code = key, layout.public_role("verifying" if role is None else role)
             is_whole = code == layout.ROLES["verifying"]

@@ -7,16 +7,16 @@ from zqsig.core.algorithms import require_length
 from zqsig.core.arguments import Bytes, as_bytes, as_instance
 from zqsig.errors import InvalidKey, InvalidSignature, InvalidToken
 from zqsig.formats import pem
+from zqsig.formats.contents import TOKEN_LABEL, TOKEN_MAGIC
 from zqsig.keys.signing import PrivateKey, PublicKey
 from zqsig.protocol import number
+from zqsig.schemes.mldsa import MlDsa
 from zqsig.vault import layout
 from zqsig.vault.layout import COUNTER_BYTES, IDENTITY_BYTES, KEY_HASH_BYTES
 from zqsig.vault.status import Status
 
-PEM_LABEL = "ZQSIG TOKEN"
 MAX_FILE_BYTES = 1 << 16
 
-_MAGIC = b"zqtk"
 _VERSION = 1
 _VERSION_AT, _ACTION_AT, _IDENTITY_AT = 4, 5, 6
 _COUNTER_AT = _IDENTITY_AT + IDENTITY_BYTES
@@ -68,7 +68,7 @@ class Token:
         """Puts a key's hash in the slot. The role is activation, root or verifying; a verifying
         key must then be imported."""
         as_instance("the key to trust", key, PublicKey)
-        kind = bytes([layout.public_role(role), layout.set_named(key.scheme).code])
+        kind = bytes([layout.public_role(role), set_of(key).code])
         details = layout.slot_field(slot) + kind + key.key_hash()
         return cls._sign(root, _Action.TRUST, identity, counter, details)
 
@@ -96,21 +96,21 @@ class Token:
     def _sign(
         cls, key: PrivateKey, action: _Action, identity: Bytes, counter: int, details: bytes
     ) -> "Token":
-        layout.set_named(as_instance("a token's signer", key, PrivateKey).scheme)
+        set_of(as_instance("a token's signer", key, PrivateKey))
         identity = as_bytes("the identity", identity)
         require_length("identity", identity, IDENTITY_BYTES)
         if action is _Action.ACTIVATE:
             counter = layout.in_range("a counter", counter, 1, _LAST_COUNTER)
         else:
             counter = layout.in_range("a root counter", counter, 1, _LAST_ROOT_COUNTER)
-        head = _MAGIC + bytes([_VERSION, action]) + identity + number(counter, COUNTER_BYTES)
+        head = TOKEN_MAGIC + bytes([_VERSION, action]) + identity + number(counter, COUNTER_BYTES)
         return cls(head + details, key.public_key(), key.sign(head + details, _context(action)))
 
     @classmethod
     def from_bytes(cls, data: Bytes) -> "Token":
         """From a token file, with its PEM armour or without."""
         data = _unarmoured(as_bytes("the token", data))
-        if not data.startswith(_MAGIC) or len(data) < _DETAILS_AT:
+        if not data.startswith(TOKEN_MAGIC) or len(data) < _DETAILS_AT:
             raise _malformed("this is not a token")
         if data[_VERSION_AT] != _VERSION or data[_ACTION_AT] not in _DETAIL_BYTES:
             raise _malformed("the token is damaged, or of a later version")
@@ -126,7 +126,7 @@ class Token:
         """A token file, in PEM."""
         code = layout.set_named(self._signer.scheme).code
         body = self._order + bytes([code]) + self._signer.public_bytes("raw") + self._signature
-        return pem.encode(PEM_LABEL, body)
+        return pem.encode(TOKEN_LABEL, body)
 
     @property
     def identity(self) -> bytes:
@@ -199,6 +199,14 @@ def _context(action: int) -> bytes:
     return b"zqsig activation" if action == _Action.ACTIVATE else b"zqsig root"
 
 
+def set_of(key: PrivateKey | PublicKey) -> MlDsa:
+    """Of a key that a slot or a token can hold. Neither records a limit on the key's use."""
+    scheme = layout.set_named(key.scheme)
+    if hash := key._scheme.implied_hash:
+        raise ValueError(f"slots and tokens take no key that is for {hash} only")
+    return scheme
+
+
 def _malformed(message: str) -> InvalidToken:
     return InvalidToken(message, "malformed")
 
@@ -206,10 +214,10 @@ def _malformed(message: str) -> InvalidToken:
 def _unarmoured(data: bytes) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise _malformed(f"this is too large to be a token (over {MAX_FILE_BYTES} bytes)")
-    if data.startswith(_MAGIC):
+    if data.startswith(TOKEN_MAGIC):
         return data
     try:
-        found = {block.der() for block in pem.blocks(data) if block.label == PEM_LABEL}
+        found = {block.der() for block in pem.blocks(data) if block.label == TOKEN_LABEL}
     except InvalidKey as error:
         raise _malformed(str(error)) from None
     if len(found) > 1:
