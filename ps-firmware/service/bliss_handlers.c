@@ -35,7 +35,7 @@ static zq_outcome accept(const zq_exchange *exchange, setting *taken) {
   return taken->bliss.sampler == NULL ? ZQSIG_BAD_ARGUMENT : ZQSIG_OK;
 }
 
-static zq_outcome keygen(zq_exchange *exchange) {
+zq_outcome zq_handle_bliss_keygen(zq_exchange *exchange) {
   setting taken = take_setting(exchange);
   const zq_string seed = zq_take_string(&exchange->request);
   const zq_outcome outcome = accept(exchange, &taken);
@@ -53,7 +53,7 @@ static zq_outcome keygen(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome derive_public_key(zq_exchange *exchange) {
+zq_outcome zq_handle_bliss_public_key(zq_exchange *exchange) {
   setting taken = take_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const zq_outcome outcome = accept(exchange, &taken);
@@ -67,7 +67,7 @@ static zq_outcome derive_public_key(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome sign(zq_exchange *exchange) {
+zq_outcome zq_handle_bliss_sign(zq_exchange *exchange) {
   setting taken = take_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const zqsig_bliss_message message = take_message(exchange);
@@ -89,7 +89,7 @@ static zq_outcome sign(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome verify(zq_exchange *exchange) {
+zq_outcome zq_handle_bliss_verify(zq_exchange *exchange) {
   setting taken = take_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const zqsig_bliss_message message = take_message(exchange);
@@ -109,7 +109,7 @@ static void put_samples(zq_cursor *reply, const int16_t *samples, size_t count) 
   for (size_t i = 0; i < count; i++) zq_store_number(out + 2 * i, 2, (uint16_t)samples[i]);
 }
 
-static zq_outcome run_primitive(zq_exchange *exchange) {
+zq_outcome zq_handle_bliss_primitive(zq_exchange *exchange) {
   setting taken = take_setting(exchange);
   const zq_bliss_primitive primitive = (zq_bliss_primitive)zq_take_number(&exchange->request, 1);
   const zq_string seed = zq_take_string(&exchange->request);
@@ -127,21 +127,4 @@ static zq_outcome run_primitive(zq_exchange *exchange) {
   put_samples(&exchange->reply, taken.bliss.workspace,
               primitive == ZQ_BLISS_BENCH_GAUSS_1024 ? GAUSS_SAMPLES : 0);
   return status;
-}
-
-zq_outcome zq_serve_bliss(zq_exchange *exchange) {
-  switch (exchange->kind) {
-    case ZQ_REQUEST_BLISS_KEYGEN:
-      return keygen(exchange);
-    case ZQ_REQUEST_BLISS_SIGN:
-      return sign(exchange);
-    case ZQ_REQUEST_BLISS_VERIFY:
-      return verify(exchange);
-    case ZQ_REQUEST_BLISS_PUBLIC_KEY:
-      return derive_public_key(exchange);
-    case ZQ_REQUEST_BLISS_PRIMITIVE:
-      return run_primitive(exchange);
-    default:
-      return ZQ_REFUSED_UNKNOWN;
-  }
 }

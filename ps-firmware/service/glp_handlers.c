@@ -29,7 +29,7 @@ static zqsig_status hold_message(zq_session *session, size_t bytes) {
   return status;
 }
 
-static zq_outcome take_piece(zq_exchange *exchange) {
+zq_outcome zq_handle_glp_message(zq_exchange *exchange) {
   const size_t bytes = zq_take_number(&exchange->request, 4);
   const size_t offset = zq_take_number(&exchange->request, 4);
   const zq_string piece = zq_take_string(&exchange->request);
@@ -66,7 +66,7 @@ static zq_outcome find_message(const zq_exchange *exchange, unsigned place, zq_s
   return ZQSIG_OK;
 }
 
-static zq_outcome keygen(zq_exchange *exchange) {
+zq_outcome zq_handle_glp_keygen(zq_exchange *exchange) {
   const zqsig_glp glp = take_setting(exchange);
   const zq_string seed = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -81,7 +81,7 @@ static zq_outcome keygen(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome derive_public_key(zq_exchange *exchange) {
+zq_outcome zq_handle_glp_public_key(zq_exchange *exchange) {
   const zqsig_glp glp = take_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -94,7 +94,7 @@ static zq_outcome derive_public_key(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome sign(zq_exchange *exchange) {
+zq_outcome zq_handle_glp_sign(zq_exchange *exchange) {
   const zqsig_glp glp = take_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const unsigned place = zq_take_number(&exchange->request, 1);
@@ -114,7 +114,7 @@ static zq_outcome sign(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome verify(zq_exchange *exchange) {
+zq_outcome zq_handle_glp_verify(zq_exchange *exchange) {
   const zqsig_glp glp = take_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const unsigned place = zq_take_number(&exchange->request, 1);
@@ -128,21 +128,4 @@ static zq_outcome verify(zq_exchange *exchange) {
                   zqsig_glp_verify(&glp, signature.data, signature.bytes, key.data, key.bytes,
                                    message.data, message.bytes));
   return status;
-}
-
-zq_outcome zq_serve_glp(zq_exchange *exchange) {
-  switch (exchange->kind) {
-    case ZQ_REQUEST_GLP_KEYGEN:
-      return keygen(exchange);
-    case ZQ_REQUEST_GLP_SIGN:
-      return sign(exchange);
-    case ZQ_REQUEST_GLP_VERIFY:
-      return verify(exchange);
-    case ZQ_REQUEST_GLP_PUBLIC_KEY:
-      return derive_public_key(exchange);
-    case ZQ_REQUEST_GLP_MESSAGE:
-      return take_piece(exchange);
-    default:
-      return ZQ_REFUSED_UNKNOWN;
-  }
 }

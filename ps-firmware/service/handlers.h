@@ -6,11 +6,10 @@
 #include "board.h"
 #include "session.h"
 
-/* NAME_handlers.c defines zq_serve_NAME, which gives ZQ_REFUSED_UNKNOWN for the others' kinds. */
-#define ZQ_FAMILIES(X) X(hash) X(mldsa) X(online) X(bliss) X(stream) X(glp) X(kem)
-
-#define ZQ_DECLARE_SERVER(family) zq_outcome zq_serve_##family(zq_exchange *exchange);
-ZQ_FAMILIES(ZQ_DECLARE_SERVER)
+/* A handler for each row of protocol/requests.toml. */
+#define ZQ_DECLARE_HANDLER(name, handler, after_lock) \
+  zq_outcome zq_handle_##handler(zq_exchange *exchange);
+ZQ_PLAIN_REQUESTS(ZQ_DECLARE_HANDLER, ZQ_DECLARE_HANDLER)
 
 /* Sets `status` to the result of a call into the library, which the board may measure. */
 #define ZQ_LIBRARY_CALL(status, exchange, call) \

@@ -9,7 +9,7 @@ static zq_outcome keep_open_if(bool more, zq_session *session, zqsig_status stat
   return status;
 }
 
-static zq_outcome start(zq_exchange *exchange) {
+zq_outcome zq_handle_hash_start(zq_exchange *exchange) {
   const unsigned portable = zq_take_number(&exchange->request, 1);
   const unsigned offload = zq_take_number(&exchange->request, 1);
   const zqsig_hash_id id = (zqsig_hash_id)zq_take_number(&exchange->request, 1);
@@ -24,7 +24,7 @@ static zq_outcome start(zq_exchange *exchange) {
   return keep_open_if(true, exchange->session, status);
 }
 
-static zq_outcome update(zq_exchange *exchange) {
+zq_outcome zq_handle_hash_update(zq_exchange *exchange) {
   zq_session *session = exchange->session;
   const zq_string piece = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -35,7 +35,7 @@ static zq_outcome update(zq_exchange *exchange) {
   return keep_open_if(true, session, status);
 }
 
-static zq_outcome output(zq_exchange *exchange) {
+zq_outcome zq_handle_hash_output(zq_exchange *exchange) {
   zq_session *session = exchange->session;
   const size_t bytes = zq_take_number(&exchange->request, 2);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -49,18 +49,4 @@ static zq_outcome output(zq_exchange *exchange) {
                   more ? zqsig_hash_squeeze(&session->hash, out, bytes)
                        : zqsig_hash_finish(&session->hash, out, bytes));
   return keep_open_if(more, session, status);
-}
-
-zq_outcome zq_serve_hash(zq_exchange *exchange) {
-  switch (exchange->kind) {
-    case ZQ_REQUEST_HASH_START:
-      return start(exchange);
-    case ZQ_REQUEST_HASH_UPDATE:
-      return update(exchange);
-    case ZQ_REQUEST_HASH_SQUEEZE:
-    case ZQ_REQUEST_HASH_FINISH:
-      return output(exchange);
-    default:
-      return ZQ_REFUSED_UNKNOWN;
-  }
 }

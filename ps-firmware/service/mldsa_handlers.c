@@ -47,7 +47,7 @@ zq_outcome zq_accept_prepared(const zq_exchange *exchange, zq_mldsa_setting *set
   return ZQSIG_OK;
 }
 
-static zq_outcome keygen(zq_exchange *exchange) {
+zq_outcome zq_handle_keygen(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string seed = zq_take_string(&exchange->request);
   const zq_outcome outcome = accept(exchange, &taken);
@@ -65,7 +65,7 @@ static zq_outcome keygen(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome derive_public_key(zq_exchange *exchange) {
+zq_outcome zq_handle_public_key(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const zq_outcome outcome = accept(exchange, &taken);
@@ -79,7 +79,7 @@ static zq_outcome derive_public_key(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome sign(zq_exchange *exchange) {
+zq_outcome zq_handle_sign(zq_exchange *exchange) {
   const bool with_key = exchange->kind == ZQ_REQUEST_SIGN;
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = with_key ? zq_take_string(&exchange->request) : (zq_string){NULL, 0};
@@ -104,7 +104,7 @@ static zq_outcome sign(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome verify(zq_exchange *exchange) {
+zq_outcome zq_handle_verify(zq_exchange *exchange) {
   const bool with_key = exchange->kind == ZQ_REQUEST_VERIFY;
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = with_key ? zq_take_string(&exchange->request) : (zq_string){NULL, 0};
@@ -130,7 +130,7 @@ static zq_outcome keep_open_if(bool more, zq_session *session, zqsig_status stat
   return status;
 }
 
-static zq_outcome mu_start(zq_exchange *exchange) {
+zq_outcome zq_handle_mu_start(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
   const zqsig_mldsa_message head = zq_take_mldsa_message(exchange);
@@ -144,7 +144,7 @@ static zq_outcome mu_start(zq_exchange *exchange) {
   return keep_open_if(true, exchange->session, status);
 }
 
-static zq_outcome mu_update(zq_exchange *exchange) {
+zq_outcome zq_handle_mu_update(zq_exchange *exchange) {
   const zq_string piece = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   if (!exchange->session->mu_is_open) return ZQ_REFUSED_OUT_OF_ORDER;
@@ -155,7 +155,7 @@ static zq_outcome mu_update(zq_exchange *exchange) {
   return keep_open_if(true, exchange->session, status);
 }
 
-static zq_outcome mu_finish(zq_exchange *exchange) {
+zq_outcome zq_handle_mu_finish(zq_exchange *exchange) {
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   if (!exchange->session->mu_is_open) return ZQ_REFUSED_OUT_OF_ORDER;
 
@@ -165,7 +165,7 @@ static zq_outcome mu_finish(zq_exchange *exchange) {
   return keep_open_if(false, exchange->session, status);
 }
 
-static zq_outcome prepare(zq_exchange *exchange) {
+zq_outcome zq_handle_prepare(zq_exchange *exchange) {
   const bool is_private = exchange->kind == ZQ_REQUEST_PREPARE_PRIVATE;
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string key = zq_take_string(&exchange->request);
@@ -193,7 +193,7 @@ static zq_outcome prepare(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome run_primitive(zq_exchange *exchange) {
+zq_outcome zq_handle_primitive(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_mldsa_primitive primitive = (zq_mldsa_primitive)zq_take_number(&exchange->request, 1);
   const zq_string seed = zq_take_string(&exchange->request);
@@ -205,32 +205,4 @@ static zq_outcome run_primitive(zq_exchange *exchange) {
   if (status != ZQSIG_OK) return status;
   ZQ_LIBRARY_CALL(status, exchange, zq_mldsa_bench_run(&taken.mldsa, primitive));
   return status;
-}
-
-zq_outcome zq_serve_mldsa(zq_exchange *exchange) {
-  switch (exchange->kind) {
-    case ZQ_REQUEST_KEYGEN:
-      return keygen(exchange);
-    case ZQ_REQUEST_PUBLIC_KEY:
-      return derive_public_key(exchange);
-    case ZQ_REQUEST_SIGN:
-    case ZQ_REQUEST_SIGN_PREPARED:
-      return sign(exchange);
-    case ZQ_REQUEST_VERIFY:
-    case ZQ_REQUEST_VERIFY_PREPARED:
-      return verify(exchange);
-    case ZQ_REQUEST_MU_START:
-      return mu_start(exchange);
-    case ZQ_REQUEST_MU_UPDATE:
-      return mu_update(exchange);
-    case ZQ_REQUEST_MU_FINISH:
-      return mu_finish(exchange);
-    case ZQ_REQUEST_PREPARE_PRIVATE:
-    case ZQ_REQUEST_PREPARE_PUBLIC:
-      return prepare(exchange);
-    case ZQ_REQUEST_PRIMITIVE:
-      return run_primitive(exchange);
-    default:
-      return ZQ_REFUSED_UNKNOWN;
-  }
 }

@@ -20,7 +20,7 @@ static size_t commitments_that_fit(const zqsig_mldsa *mldsa, size_t wanted) {
   return count;
 }
 
-static zq_outcome open_pool(zq_exchange *exchange) {
+zq_outcome zq_handle_online_open(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const size_t wanted = zq_take_number(&exchange->request, 2);
   zq_held_key *held = NULL;
@@ -42,7 +42,7 @@ static zq_outcome open_pool(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome commit(zq_exchange *exchange) {
+zq_outcome zq_handle_online_commit(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_string random = zq_take_string(&exchange->request);
   zq_held_key *held = NULL;
@@ -55,7 +55,7 @@ static zq_outcome commit(zq_exchange *exchange) {
   return status;
 }
 
-static zq_outcome sign(zq_exchange *exchange) {
+zq_outcome zq_handle_online_sign(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zqsig_mldsa_message message = zq_take_mldsa_message(exchange);
   zq_held_key *held = NULL;
@@ -71,17 +71,4 @@ static zq_outcome sign(zq_exchange *exchange) {
       zqsig_online_sign(&taken.mldsa, signature, bytes, &held->pool, &message, &attempts));
   zq_put_number(&exchange->reply, 4, attempts);
   return status;
-}
-
-zq_outcome zq_serve_online(zq_exchange *exchange) {
-  switch (exchange->kind) {
-    case ZQ_REQUEST_ONLINE_OPEN:
-      return open_pool(exchange);
-    case ZQ_REQUEST_ONLINE_COMMIT:
-      return commit(exchange);
-    case ZQ_REQUEST_ONLINE_SIGN:
-      return sign(exchange);
-    default:
-      return ZQ_REFUSED_UNKNOWN;
-  }
 }

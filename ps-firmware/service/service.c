@@ -7,7 +7,7 @@
 #include "handlers.h"
 #include "self_test.h"
 #include "vault/slots.h"
-#include "vault_requests.h"
+#include "vault_dispatch.h"
 
 static zq_session session;
 static zq_vault vault;

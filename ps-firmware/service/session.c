@@ -5,21 +5,9 @@
 
 enum { ALIGNMENT = 8 };
 
-static zq_outcome serve_session(zq_exchange *exchange) {
-  if (exchange->kind != ZQ_REQUEST_RELEASE) return ZQ_REFUSED_UNKNOWN;
+zq_outcome zq_handle_release(zq_exchange *exchange) {
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   return zq_release(exchange->session);
-}
-
-#define LIST(family) zq_serve_##family,
-static zq_outcome (*const servers[])(zq_exchange *exchange) = {serve_session, ZQ_FAMILIES(LIST)};
-
-zq_outcome zq_dispatch(zq_exchange *exchange) {
-  zq_outcome outcome = ZQ_REFUSED_UNKNOWN;
-  for (size_t i = 0; outcome == ZQ_REFUSED_UNKNOWN && i < sizeof servers / sizeof *servers; i++) {
-    outcome = servers[i](exchange);
-  }
-  return outcome;
 }
 
 zq_outcome zq_accept(const zq_exchange *exchange, unsigned offload, zqsig_accel **accel) {

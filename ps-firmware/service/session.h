@@ -1,4 +1,4 @@
-/* What the service keeps between requests, and the way in to its handlers. The firmware has one
+/* What the service keeps between requests. The firmware has one
  * session behind its link; the Python package has one for each device that runs in its process. */
 #ifndef ZQ_SESSION_H
 #define ZQ_SESSION_H
@@ -41,8 +41,6 @@ typedef struct {
   zq_cursor request;
   zq_cursor reply; /* the fields after the status */
 } zq_exchange;
-
-zq_outcome zq_dispatch(zq_exchange *exchange);
 
 /* Wipes whatever is held. */
 zqsig_status zq_release(zq_session *session);

@@ -21,7 +21,7 @@ zq_outcome zq_put_want(zq_exchange *exchange, const zqsig_stream *stream) {
   return ZQSIG_OK;
 }
 
-static zq_outcome start(zq_exchange *exchange) {
+zq_outcome zq_handle_stream_start(zq_exchange *exchange) {
   zq_cursor *const request = &exchange->request;
   zqsig_stream_setup setup = {.scheme = NULL};
   const unsigned offload = zq_take_number(request, 1);
@@ -58,7 +58,8 @@ static zq_outcome start(zq_exchange *exchange) {
 }
 
 /* The library gets the data in chunks of the size asked for, as from a device's small buffer. */
-static zq_outcome take(zq_exchange *exchange, verification *open) {
+zq_outcome zq_handle_stream_take(zq_exchange *exchange) {
+  verification *const open = zq_held(exchange->session, release);
   const size_t chunk_bytes = zq_take_number(&exchange->request, 2);
   const zq_string data = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request) || chunk_bytes == 0) return ZQ_REFUSED_MALFORMED;
@@ -73,7 +74,8 @@ static zq_outcome take(zq_exchange *exchange, verification *open) {
   return zq_put_want(exchange, &open->stream);
 }
 
-static zq_outcome end_message(zq_exchange *exchange, verification *open) {
+zq_outcome zq_handle_stream_end_message(zq_exchange *exchange) {
+  verification *const open = zq_held(exchange->session, release);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   if (open == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
 
@@ -83,7 +85,8 @@ static zq_outcome end_message(zq_exchange *exchange, verification *open) {
   return zq_put_want(exchange, &open->stream);
 }
 
-static zq_outcome finish(zq_exchange *exchange, verification *open) {
+zq_outcome zq_handle_stream_finish(zq_exchange *exchange) {
+  verification *const open = zq_held(exchange->session, release);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   if (open == NULL) return ZQ_REFUSED_OUT_OF_ORDER;
 
@@ -91,20 +94,4 @@ static zq_outcome finish(zq_exchange *exchange, verification *open) {
   ZQ_LIBRARY_CALL(verdict, exchange, zqsig_stream_finish(&open->stream));
   (void)zq_release(exchange->session);
   return verdict;
-}
-
-zq_outcome zq_serve_stream(zq_exchange *exchange) {
-  verification *const open = zq_held(exchange->session, release);
-  switch (exchange->kind) {
-    case ZQ_REQUEST_STREAM_START:
-      return start(exchange);
-    case ZQ_REQUEST_STREAM_TAKE:
-      return take(exchange, open);
-    case ZQ_REQUEST_STREAM_END_MESSAGE:
-      return end_message(exchange, open);
-    case ZQ_REQUEST_STREAM_FINISH:
-      return finish(exchange, open);
-    default:
-      return ZQ_REFUSED_UNKNOWN;
-  }
 }

@@ -1,3 +1,4 @@
+/* The requests that need flash, and so are served by the firmware and not on the host. */
 #include "vault_requests.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static zqsig_status put_value(zq_cursor *reply, zq_store *store, unsigned id, si
   return zq_store_read(store, id, zq_put_string(reply, bytes), bytes);
 }
 
-static zq_outcome report(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_status(zq_exchange *exchange, zq_vault *vault) {
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   zq_cursor *const reply = &exchange->reply;
   zq_store *const store = &vault->store;
@@ -56,7 +57,7 @@ static zq_outcome report(zq_exchange *exchange, zq_vault *vault) {
   return ZQSIG_OK;
 }
 
-static zq_outcome provision(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_provision(zq_exchange *exchange, zq_vault *vault) {
   const zq_string identity = zq_take_string(&exchange->request);
   const zq_string seed = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -66,7 +67,7 @@ static zq_outcome provision(zq_exchange *exchange, zq_vault *vault) {
   return zq_vault_provision(vault, identity.data, seed.data);
 }
 
-static zq_outcome lock(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_lock(zq_exchange *exchange, zq_vault *vault) {
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   ZQ_TRY(zq_vault_lock(vault));
   zq_forget(exchange->session); /* a caller's prepared key, for one */
@@ -74,7 +75,7 @@ static zq_outcome lock(zq_exchange *exchange, zq_vault *vault) {
 }
 
 /* The lock allows it: the bytes are hashed with a secret, so their sender cannot steer a draw. */
-static zq_outcome add_random(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_add_random(zq_exchange *exchange, zq_vault *vault) {
   static uint8_t latest[ZQ_SEED_BYTES];
   const zq_string given = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -85,7 +86,7 @@ static zq_outcome add_random(zq_exchange *exchange, zq_vault *vault) {
 
 /* ---- Slots ---- */
 
-static zq_outcome generate(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_slot_generate(zq_exchange *exchange, zq_vault *vault) {
   zq_means means = means_of(exchange, vault);
   const unsigned number = zq_take_number(&exchange->request, 1);
   const unsigned offload = zq_take_number(&exchange->request, 1);
@@ -97,7 +98,7 @@ static zq_outcome generate(zq_exchange *exchange, zq_vault *vault) {
   return zq_slot_generate(&means, number, set, seed.data);
 }
 
-static zq_outcome import(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_slot_import(zq_exchange *exchange, zq_vault *vault) {
   const zq_means means = means_of(exchange, vault);
   const unsigned number = zq_take_number(&exchange->request, 1);
   const unsigned role = zq_take_number(&exchange->request, 1);
@@ -107,13 +108,13 @@ static zq_outcome import(zq_exchange *exchange, zq_vault *vault) {
   return zq_slot_import(&means, number, role, set, key.data, key.bytes);
 }
 
-static zq_outcome erase(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_slot_erase(zq_exchange *exchange, zq_vault *vault) {
   const unsigned number = zq_take_number(&exchange->request, 1);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
   return zq_slot_erase(vault, number);
 }
 
-static zq_outcome give_public_key(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_slot_public_key(zq_exchange *exchange, zq_vault *vault) {
   const zq_means means = means_of(exchange, vault);
   const unsigned number = zq_take_number(&exchange->request, 1);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -124,7 +125,7 @@ static zq_outcome give_public_key(zq_exchange *exchange, zq_vault *vault) {
   return ZQSIG_OK;
 }
 
-static zq_outcome sign(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_slot_sign(zq_exchange *exchange, zq_vault *vault) {
   zq_means means = means_of(exchange, vault);
   const unsigned number = zq_take_number(&exchange->request, 1);
   const unsigned offload = zq_take_number(&exchange->request, 1);
@@ -146,7 +147,7 @@ static zq_outcome sign(zq_exchange *exchange, zq_vault *vault) {
   return status;
 }
 
-static zq_outcome verify(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_slot_verify(zq_exchange *exchange, zq_vault *vault) {
   zq_means means = means_of(exchange, vault);
   const unsigned number = zq_take_number(&exchange->request, 1);
   const unsigned offload = zq_take_number(&exchange->request, 1);
@@ -174,7 +175,7 @@ static zqsig_status release_token(void *held) {
   return ZQSIG_OK;
 }
 
-static zq_outcome start_token(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_token_start(zq_exchange *exchange, zq_vault *vault) {
   const zq_string order = zq_take_string(&exchange->request);
   const zq_string signer_hash = zq_take_string(&exchange->request);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -191,7 +192,7 @@ static zq_outcome start_token(zq_exchange *exchange, zq_vault *vault) {
   return status;
 }
 
-static zq_outcome take_token(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_token_take(zq_exchange *exchange, zq_vault *vault) {
   (void)vault;
   held_token *const held = zq_held(exchange->session, release_token);
   const zq_string data = zq_take_string(&exchange->request);
@@ -201,7 +202,7 @@ static zq_outcome take_token(zq_exchange *exchange, zq_vault *vault) {
   return zq_put_want(exchange, &held->token.stream);
 }
 
-static zq_outcome finish_token(zq_exchange *exchange, zq_vault *vault) {
+zq_outcome zq_handle_token_finish(zq_exchange *exchange, zq_vault *vault) {
   const zq_means means = means_of(exchange, vault);
   held_token *const held = zq_held(exchange->session, release_token);
   if (!zq_took_all(&exchange->request)) return ZQ_REFUSED_MALFORMED;
@@ -209,52 +210,4 @@ static zq_outcome finish_token(zq_exchange *exchange, zq_vault *vault) {
   const zqsig_status verdict = zq_token_finish(&held->token, &means);
   (void)zq_release(exchange->session);
   return verdict;
-}
-
-/* ---- The way in ---- */
-
-/* What takes no secret and no randomness from its caller. A kind that is not listed is locked. */
-static bool outlives_the_lock(zq_request kind) {
-  switch (kind) {
-    case ZQ_REQUEST_RELEASE:
-    case ZQ_REQUEST_HASH_START:
-    case ZQ_REQUEST_HASH_UPDATE:
-    case ZQ_REQUEST_HASH_SQUEEZE:
-    case ZQ_REQUEST_HASH_FINISH:
-    case ZQ_REQUEST_VERIFY:
-    case ZQ_REQUEST_MU_START:
-    case ZQ_REQUEST_MU_UPDATE:
-    case ZQ_REQUEST_MU_FINISH:
-    case ZQ_REQUEST_PREPARE_PUBLIC:
-    case ZQ_REQUEST_VERIFY_PREPARED:
-    case ZQ_REQUEST_BLISS_VERIFY:
-    case ZQ_REQUEST_GLP_MESSAGE:
-    case ZQ_REQUEST_GLP_VERIFY:
-    case ZQ_REQUEST_STREAM_START:
-    case ZQ_REQUEST_STREAM_TAKE:
-    case ZQ_REQUEST_STREAM_END_MESSAGE:
-    case ZQ_REQUEST_STREAM_FINISH:
-      return true;
-    default:
-      return false;
-  }
-}
-
-zq_outcome zq_vault_dispatch(zq_exchange *exchange, zq_vault *vault) {
-  /* In the order of their kinds. */
-  static zq_outcome (*const handlers[])(zq_exchange *exchange, zq_vault *vault) = {
-      report, provision, lock,        generate,   import,       erase,     give_public_key,
-      sign,   verify,    start_token, take_token, finish_token, add_random};
-  _Static_assert(
-      sizeof handlers / sizeof *handlers == ZQ_REQUEST_ADD_RANDOM - ZQ_REQUEST_STATUS + 1,
-      "one for each kind");
-
-  if (outlives_the_lock(exchange->kind)) return zq_dispatch(exchange);
-  const zqsig_status readiness = zq_store_ready(&vault->store);
-  if (exchange->kind >= ZQ_REQUEST_STATUS && exchange->kind <= ZQ_REQUEST_ADD_RANDOM) {
-    ZQ_TRY(readiness);
-    return handlers[exchange->kind - ZQ_REQUEST_STATUS](exchange, vault);
-  }
-  if (readiness != ZQSIG_NOT_A_STORE) ZQ_TRY(readiness); /* it may be a locked one */
-  return zq_vault_is_locked(vault) ? ZQSIG_LOCKED : zq_dispatch(exchange);
 }

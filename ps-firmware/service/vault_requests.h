@@ -1,11 +1,12 @@
-/* The requests that need flash, and so are served by the firmware and not on the host. */
-#ifndef ZQ_VAULT_REQUESTS_H
-#define ZQ_VAULT_REQUESTS_H
+/* The handlers of the vault's requests. Its store is ready when one is called. */
+#ifndef ZQ_VAULT_HANDLERS_H
+#define ZQ_VAULT_HANDLERS_H
 
-#include "session.h"
+#include "handlers.h"
 #include "vault/vault.h"
 
-/* Serves any request: the vault's own, and those of the families that its lock allows. */
-zq_outcome zq_vault_dispatch(zq_exchange *exchange, zq_vault *vault);
+#define ZQ_DECLARE_VAULT_HANDLER(name, handler, after_lock) \
+  zq_outcome zq_handle_##handler(zq_exchange *exchange, zq_vault *vault);
+ZQ_VAULT_REQUESTS(ZQ_DECLARE_VAULT_HANDLER, ZQ_DECLARE_VAULT_HANDLER)
 
 #endif

@@ -7,7 +7,7 @@
 #include "link.h"
 #include "ram_flash.h"
 #include "service.h"
-#include "vault_requests.h"
+#include "vault_dispatch.h"
 
 enum { PAYLOAD, EDITED_PARTS, KIND = EDITED_PARTS };
 enum { OTHER_KIND = 1, OTHER_SEQUENCE = 2, OTHER_VERSION = 4, PAD = 8, DAMAGE = 16, TWICE = 32 };

@@ -50,16 +50,6 @@ def test_the_frame_in_the_manual():
     assert expected.hex(" ") in manual
 
 
-def test_c_python_and_the_manual_agree_on_the_numbers():
-    header = (SERVICE / "protocol.h").read_text()
-    manual = (source_root() / "docs" / "protocol.md").read_text()
-    for prefix, names in (("REQUEST", Request), ("REFUSED", Refusal)):
-        found = re.findall(rf"ZQ_{prefix}_(\w+) = (0x\w+)", header)
-        assert {name: int(value, 16) for name, value in found} == {n.name: n.value for n in names}
-        for name, value in found:
-            assert f"| `{value}` | {name.lower().replace('_', '-')} |" in manual
-
-
 def test_every_kind_is_served(link):
     assert set(CONVERSATION) == set(Request) - {Request.HELLO, Request.PING, Request.LOCK}
     assert [link.request(*step).status for step in CONVERSATION.items()] == [OK] * len(CONVERSATION)

@@ -6,7 +6,7 @@
 
 #include "board.h"
 #include "common/secret.h"
-#include "session.h"
+#include "dispatch.h"
 
 #if defined(__x86_64__)
 #include <x86intrin.h>

@@ -1,0 +1,131 @@
+/* Generated from ps-firmware/protocol/requests.toml by scripts/protocol. Do not edit. */
+#ifndef ZQ_REQUESTS_H
+#define ZQ_REQUESTS_H
+
+#include "zqsig/config.h"
+
+typedef enum {
+  ZQ_REQUEST_HELLO = 0x00,
+  ZQ_REQUEST_RELEASE = 0x01,
+  ZQ_REQUEST_PING = 0x02,
+  ZQ_REQUEST_HASH_START = 0x08,
+  ZQ_REQUEST_HASH_UPDATE = 0x09,
+  ZQ_REQUEST_HASH_SQUEEZE = 0x0A,
+  ZQ_REQUEST_HASH_FINISH = 0x0B,
+  ZQ_REQUEST_KEYGEN = 0x10,
+  ZQ_REQUEST_SIGN = 0x11,
+  ZQ_REQUEST_VERIFY = 0x12,
+  ZQ_REQUEST_MU_START = 0x13,
+  ZQ_REQUEST_MU_UPDATE = 0x14,
+  ZQ_REQUEST_MU_FINISH = 0x15,
+  ZQ_REQUEST_PREPARE_PRIVATE = 0x16,
+  ZQ_REQUEST_PREPARE_PUBLIC = 0x17,
+  ZQ_REQUEST_SIGN_PREPARED = 0x18,
+  ZQ_REQUEST_VERIFY_PREPARED = 0x19,
+  ZQ_REQUEST_PUBLIC_KEY = 0x1A,
+  ZQ_REQUEST_PRIMITIVE = 0x1B,
+  ZQ_REQUEST_ONLINE_OPEN = 0x20,
+  ZQ_REQUEST_ONLINE_COMMIT = 0x21,
+  ZQ_REQUEST_ONLINE_SIGN = 0x22,
+  ZQ_REQUEST_BLISS_KEYGEN = 0x30,
+  ZQ_REQUEST_BLISS_SIGN = 0x31,
+  ZQ_REQUEST_BLISS_VERIFY = 0x32,
+  ZQ_REQUEST_BLISS_PUBLIC_KEY = 0x33,
+  ZQ_REQUEST_BLISS_PRIMITIVE = 0x34,
+  ZQ_REQUEST_STREAM_START = 0x40,
+  ZQ_REQUEST_STREAM_TAKE = 0x41,
+  ZQ_REQUEST_STREAM_END_MESSAGE = 0x42,
+  ZQ_REQUEST_STREAM_FINISH = 0x43,
+  ZQ_REQUEST_GLP_KEYGEN = 0x50,
+  ZQ_REQUEST_GLP_SIGN = 0x51,
+  ZQ_REQUEST_GLP_VERIFY = 0x52,
+  ZQ_REQUEST_GLP_PUBLIC_KEY = 0x53,
+  ZQ_REQUEST_GLP_MESSAGE = 0x54,
+  ZQ_REQUEST_KEM_KEYGEN = 0x60,
+  ZQ_REQUEST_KEM_ENCAPSULATE = 0x61,
+  ZQ_REQUEST_KEM_DECAPSULATE = 0x62,
+  ZQ_REQUEST_KEM_CHECK = 0x63,
+  ZQ_REQUEST_STATUS = 0x70,
+  ZQ_REQUEST_PROVISION = 0x71,
+  ZQ_REQUEST_LOCK = 0x72,
+  ZQ_REQUEST_SLOT_GENERATE = 0x73,
+  ZQ_REQUEST_SLOT_IMPORT = 0x74,
+  ZQ_REQUEST_SLOT_ERASE = 0x75,
+  ZQ_REQUEST_SLOT_PUBLIC_KEY = 0x76,
+  ZQ_REQUEST_SLOT_SIGN = 0x77,
+  ZQ_REQUEST_SLOT_VERIFY = 0x78,
+  ZQ_REQUEST_TOKEN_START = 0x79,
+  ZQ_REQUEST_TOKEN_TAKE = 0x7A,
+  ZQ_REQUEST_TOKEN_FINISH = 0x7B,
+  ZQ_REQUEST_ADD_RANDOM = 0x7C,
+} zq_request;
+
+typedef enum {
+  ZQ_REFUSED_DAMAGED = 0x80,
+  ZQ_REFUSED_VERSION = 0x81,
+  ZQ_REFUSED_TOO_LONG = 0x82,
+  ZQ_REFUSED_UNKNOWN = 0x83,
+  ZQ_REFUSED_MALFORMED = 0x84,
+  ZQ_REFUSED_OUT_OF_ORDER = 0x85,
+  ZQ_REFUSED_NO_SESSION = 0x86,
+  ZQ_REFUSED_OVERSIZED = 0x87,
+} zq_refusal;
+
+/* X(NAME, handler, after_lock) for each request that the service serves, or LEFT_OUT with the same
+ * arguments if this build lacks what it needs. */
+#define ZQ_PLAIN_REQUESTS(X, LEFT_OUT) \
+  X(RELEASE, release, true) \
+  X(HASH_START, hash_start, true) \
+  X(HASH_UPDATE, hash_update, true) \
+  X(HASH_SQUEEZE, hash_output, true) \
+  X(HASH_FINISH, hash_output, true) \
+  X(KEYGEN, keygen, false) \
+  X(SIGN, sign, false) \
+  X(VERIFY, verify, true) \
+  X(MU_START, mu_start, true) \
+  X(MU_UPDATE, mu_update, true) \
+  X(MU_FINISH, mu_finish, true) \
+  X(PREPARE_PRIVATE, prepare, false) \
+  X(PREPARE_PUBLIC, prepare, true) \
+  X(SIGN_PREPARED, sign, false) \
+  X(VERIFY_PREPARED, verify, true) \
+  X(PUBLIC_KEY, public_key, false) \
+  X(PRIMITIVE, primitive, false) \
+  X(ONLINE_OPEN, online_open, false) \
+  X(ONLINE_COMMIT, online_commit, false) \
+  X(ONLINE_SIGN, online_sign, false) \
+  X(BLISS_KEYGEN, bliss_keygen, false) \
+  X(BLISS_SIGN, bliss_sign, false) \
+  X(BLISS_VERIFY, bliss_verify, true) \
+  X(BLISS_PUBLIC_KEY, bliss_public_key, false) \
+  X(BLISS_PRIMITIVE, bliss_primitive, false) \
+  X(STREAM_START, stream_start, true) \
+  X(STREAM_TAKE, stream_take, true) \
+  X(STREAM_END_MESSAGE, stream_end_message, true) \
+  X(STREAM_FINISH, stream_finish, true) \
+  X(GLP_KEYGEN, glp_keygen, false) \
+  X(GLP_SIGN, glp_sign, false) \
+  X(GLP_VERIFY, glp_verify, true) \
+  X(GLP_PUBLIC_KEY, glp_public_key, false) \
+  X(GLP_MESSAGE, glp_message, true) \
+  X(KEM_KEYGEN, kem_keygen, false) \
+  X(KEM_ENCAPSULATE, kem_encapsulate, false) \
+  X(KEM_DECAPSULATE, kem_decapsulate, false) \
+  X(KEM_CHECK, kem_check, false)
+
+#define ZQ_VAULT_REQUESTS(X, LEFT_OUT) \
+  X(STATUS, status, true) \
+  X(PROVISION, provision, true) \
+  X(LOCK, lock, true) \
+  X(SLOT_GENERATE, slot_generate, true) \
+  X(SLOT_IMPORT, slot_import, true) \
+  X(SLOT_ERASE, slot_erase, true) \
+  X(SLOT_PUBLIC_KEY, slot_public_key, true) \
+  X(SLOT_SIGN, slot_sign, true) \
+  X(SLOT_VERIFY, slot_verify, true) \
+  X(TOKEN_START, token_start, true) \
+  X(TOKEN_TAKE, token_take, true) \
+  X(TOKEN_FINISH, token_finish, true) \
+  X(ADD_RANDOM, add_random, true)
+
+#endif

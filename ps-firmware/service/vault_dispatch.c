@@ -1,0 +1,28 @@
+#include "vault_dispatch.h"
+
+#include "common/try.h"
+#include "dispatch.h"
+#include "vault_requests.h"
+
+typedef struct {
+  uint8_t kind;
+  bool after_lock;
+  zq_outcome (*handler)(zq_exchange *exchange, zq_vault *vault); /* NULL if it is left out */
+} row;
+
+#define ROW(name, handler, after_lock) {ZQ_REQUEST_##name, after_lock, zq_handle_##handler},
+#define LEFT_OUT(name, handler, after_lock) {ZQ_REQUEST_##name, after_lock, NULL},
+static const row rows[] = {ZQ_VAULT_REQUESTS(ROW, LEFT_OUT)};
+
+zq_outcome zq_vault_dispatch(zq_exchange *exchange, zq_vault *vault) {
+  if (zq_is_served_after_lock(exchange->kind)) return zq_dispatch(exchange);
+  const zqsig_status readiness = zq_store_ready(&vault->store);
+  for (const row *found = rows; found < rows + sizeof rows / sizeof *rows; found++) {
+    if (found->kind != exchange->kind) continue;
+    ZQ_TRY(readiness);
+    if (!found->after_lock && zq_vault_is_locked(vault)) return ZQSIG_LOCKED;
+    return found->handler == NULL ? ZQSIG_NOT_BUILT : found->handler(exchange, vault);
+  }
+  if (readiness != ZQSIG_NOT_A_STORE) ZQ_TRY(readiness); /* it may be a locked one */
+  return zq_vault_is_locked(vault) ? ZQSIG_LOCKED : zq_dispatch(exchange);
+}

@@ -1,0 +1,1 @@
+"""The C, the Python and the manual's tables, from the one table of requests."""

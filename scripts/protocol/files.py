@@ -1,0 +1,116 @@
+"""The files that are written from the table of requests."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from scripts.common.paths import ROOT
+from scripts.protocol import table
+from scripts.protocol.table import Request, Table, symbol
+
+_NOTICE = f"Generated from {table.SOURCE} by scripts/protocol. Do not edit."
+_AFTER_LOCK = {False: "no", True: "yes", "its handler decides": "see below"}
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _c_list(name: str, requests: Sequence[Request]) -> str:
+    def row(request: Request) -> str:
+        macro = f"ZQ_IF_{symbol(request.name)}(X, LEFT_OUT)" if request.needs else "X"
+        after_lock = str(bool(request.after_lock)).lower()
+        return f"  {macro}({symbol(request.name)}, {request.handler}, {after_lock})"
+
+    return " \\\n".join([f"#define {name}(X, LEFT_OUT)", *map(row, requests)])
+
+
+def _c_choice(request: Request) -> str:
+    define = f"#define ZQ_IF_{symbol(request.name)}(yes, no)"
+    return f"#if {request.needs}\n{define} yes\n#else\n{define} no\n#endif\n"
+
+
+def c_header(rows: Table) -> str:
+    plain = [request for request in rows.requests if request.family not in ("link", "vault")]
+    vault = [request for request in rows.requests if request.family == "vault"]
+    return f"""\
+/* {_NOTICE} */
+#ifndef ZQ_REQUESTS_H
+#define ZQ_REQUESTS_H
+
+#include "zqsig/config.h"
+
+typedef enum {{
+{_lines(f"  ZQ_REQUEST_{symbol(row.name)} = 0x{row.kind:02X}," for row in rows.requests)}\
+}} zq_request;
+
+typedef enum {{
+{_lines(f"  ZQ_REFUSED_{symbol(row.name)} = 0x{row.status:02X}," for row in rows.refusals)}\
+}} zq_refusal;
+
+{_lines(_c_choice(request) for request in rows.requests if request.needs)}\
+/* X(NAME, handler, after_lock) for each request that the service serves, or LEFT_OUT with the same
+ * arguments if this build lacks what it needs. */
+{_c_list("ZQ_PLAIN_REQUESTS", plain)}
+
+{_c_list("ZQ_VAULT_REQUESTS", vault)}
+
+#endif
+"""
+
+
+def python_module(rows: Table) -> str:
+    def members(*allowed: table.AfterRestart) -> str:
+        chosen = (request for request in rows.requests if request.after_restart in allowed)
+        return _lines(f"    Request.{symbol(request.name)}," for request in chosen)
+
+    return f'''\
+"""{_NOTICE}"""
+
+from enum import IntEnum
+
+
+class Request(IntEnum):
+{_lines(f"    {symbol(row.name)} = 0x{row.kind:02X}" for row in rows.requests)}
+
+class Refusal(IntEnum):
+{_lines(f"    {symbol(row.name)} = 0x{row.status:02X}" for row in rows.refusals)}
+
+REFUSALS: dict[int, str] = {{
+{_lines(f'    Refusal.{symbol(row.name)}: "{row.message}",' for row in rows.refusals)}}}
+# These may be sent again to a board that has restarted.
+REPEATABLE = {{
+{members("send", "send and hold")}}}
+# These of them replace whatever the board holds.
+HOLDING = {{
+{members("send and hold")}}}
+'''
+
+
+def _with_table(page: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Replaces the page's table whose first two heads are these."""
+
+    def line(cells: Sequence[str]) -> str:
+        return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells)
+
+    (old,) = re.findall(rf"^{re.escape(line(heads[:2]))}.*\n(?:\|.*\n)*", page, re.M)
+    return page.replace(old, _lines([line(heads), "|---" * len(heads) + "|", *map(line, rows)]))
+
+
+def manual(rows: Table, page: str) -> str:
+    requests = (
+        (f"`0x{row.kind:02X}`", row.name, row.request, row.reply, _AFTER_LOCK[row.after_lock])
+        for row in rows.requests
+    )
+    refusals = ((f"`0x{row.status:02X}`", row.name, row.meaning) for row in rows.refusals)
+    page = _with_table(page, ("Kind", "Name", "Request", "Reply", "After the lock"), requests)
+    return _with_table(page, ("Status", "Name", "Meaning"), refusals)
+
+
+def generated() -> dict[Path, str]:
+    rows, page = table.read(), ROOT / "docs" / "protocol.md"
+    return {
+        ROOT / "ps-firmware/protocol/generated/requests.h": c_header(rows),
+        ROOT / "drivers/zqsig/protocol/generated/requests.py": python_module(rows),
+        page: manual(rows, page.read_text()),
+    }
