@@ -4,11 +4,12 @@ project(zqsig C)
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
 add_subdirectory(ps-firmware EXCLUDE_FROM_ALL)
-add_subdirectory(ps-firmware/service EXCLUDE_FROM_ALL)
+include(ps-firmware/cmake/layers.cmake)
+zqsig_add_layers(EXCLUDE_FROM_ALL)
 
 # The same sources again as a shared library, so that no function is left out for want of a caller.
 add_library(zqsig_host MODULE)
-foreach(part zqsig zqsig_handlers)
+foreach(part zqsig zqsig_protocol zqsig_handlers)
   get_target_property(sources ${part} SOURCES)
   zqsig_sources(TARGET zqsig_host FILES ${sources})
 endforeach()

@@ -20,7 +20,7 @@ Command = Sequence[str | Path]
 
 INCLUDES = (
     *("ps-firmware/include", "ps-firmware/crypto", "overlay/generated", "drivers/accel"),
-    *("ps-firmware/service", "drivers/sim"),
+    *("ps-firmware", "ps-firmware/hal", "ps-firmware/service", "drivers/sim"),
 )
 # These include a header that Verilator writes during their build.
 NEED_VERILATED_HEADERS = ("drivers/sim/logic/rtl.cpp", "tests/hls/replay.cpp")
@@ -41,8 +41,8 @@ ARM_ONLY = (
     (
         (
             "boards/zynq/",
-            "boards/checked_flash.c",
-            "service/main.c",
+            "ps-firmware/rtos/",
+            "apps/service/",
             "task_trials.c",
             "_tasks.c",
             "_neon.c",
@@ -99,7 +99,7 @@ def compiler_flags(name: str) -> list[str]:
     if name.startswith("tests/logic/"):
         flags.append("-Itests/library")
     if core := next((core for marks, core in ARM_ONLY if any(m in name for m in marks)), None):
-        ours = [f"-I{folder}" for folder in (core.board_folder, core.board_folder.parent)]
+        ours = [f"-I{core.board_folder}"]
         system = (*freertos.includes(core.name), newlib_headers())
         flags += [f"-isystem{folder}" for folder in system]
         return ["-std=gnu11", "--target=arm-none-eabi", *core.target, *ours, *flags]

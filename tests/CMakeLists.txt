@@ -15,7 +15,8 @@ endif()
 add_link_options(LINKER:-z,now)
 
 add_subdirectory(../ps-firmware zqsig)
-add_subdirectory(../ps-firmware/service service)
+include(../ps-firmware/cmake/layers.cmake)
+zqsig_add_layers()
 set_target_properties(zqsig PROPERTIES C_EXTENSIONS OFF)
 
 # The library is an archive, so a test's own definitions take the place of the driver's.

@@ -1,8 +1,8 @@
 # The board that the toolchain file names, with its start-up code and linker scripts.
 add_library(zqsig_board OBJECT)
-zqsig_sources(TARGET zqsig_board FILES checked_flash.c)
+zqsig_sources(TARGET zqsig_board FILES common/checked_flash.c)
 add_subdirectory(${ZQ_BOARD})
-target_include_directories(zqsig_board PUBLIC ${ZQ_BOARD} .)
+target_include_directories(zqsig_board PUBLIC ${ZQ_BOARD})
 target_link_libraries(zqsig_board PUBLIC zqsig_headers)
 
 list(TRANSFORM ZQ_LINKER_SCRIPTS PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/${ZQ_BOARD}/")

@@ -2,8 +2,8 @@
 #include "service.h"
 
 #include "application.h"
-#include "board.h"
 #include "common/try.h"
+#include "hal/board.h"
 #include "handlers.h"
 #include "self_test.h"
 #include "vault/slots.h"

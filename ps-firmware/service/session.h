@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fields.h"
-#include "protocol.h"
+#include "protocol/fields.h"
+#include "protocol/protocol.h"
 #include "zqsig/accel.h"
 #include "zqsig/hash.h"
 #include "zqsig/mldsa.h"

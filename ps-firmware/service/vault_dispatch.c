@@ -2,7 +2,7 @@
 
 #include "common/try.h"
 #include "dispatch.h"
-#include "vault_requests.h"
+#include "service/handlers/vault.h"
 
 typedef struct {
   uint8_t kind;

@@ -12,7 +12,7 @@ _CALLS = re.compile(
     r"ZQSIG_(INVALID_SIGNATURE|BAD_TOKEN)[;\s:]|zq_stream_conclude\(|->(publish|collect)\("
     r"|->difference|zq_kem_reject_with\(job|\bcheck_public\("
 )
-_SEARCHED = ("ps-firmware/crypto", "ps-firmware/service/vault", "drivers/accel", "drivers/zqsig")
+_SEARCHED = ("ps-firmware/crypto", "ps-firmware/vault", "drivers/accel", "drivers/zqsig")
 _NO_VERIFIERS = ("common/status.c", "bliss/bench.c", "mldsa/small_sign.c")
 
 _REFUSES = re.compile(

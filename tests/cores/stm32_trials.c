@@ -1,8 +1,8 @@
 /* Stands in for the service. Each byte from the link asks for one trial, and gets one back. */
 #include "FreeRTOS.h"
 #include "board.h"
-#include "link.h"
-#include "service.h"
+#include "link/link.h"
+#include "service/service.h"
 #include "stm32.h"
 #include "task.h"
 

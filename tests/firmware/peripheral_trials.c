@@ -1,8 +1,8 @@
 /* Stands in for the service, to reach a board's flash and generator. A request is a letter, two
  * numbers of 4 bytes and, to program, the data. The reply is 1 for success, then any data. */
 #include "board.h"
-#include "link.h"
-#include "service.h"
+#include "link/link.h"
+#include "service/service.h"
 
 enum { PATIENCE_MS = 600000 }; /* QEMU's clock runs on while the host is busy */
 

@@ -4,8 +4,8 @@
 
 #include "FreeRTOS.h"
 #include "board.h"
-#include "link.h"
-#include "service.h"
+#include "link/link.h"
+#include "service/service.h"
 #include "task.h"
 
 enum { STACK_WORDS = 512, ROUNDS = 3 };

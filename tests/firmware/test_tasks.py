@@ -13,7 +13,11 @@ from zqsig.toolchain.cores import CORES
 from zqsig.toolchain.firmware import build_firmware
 
 TRIALS = [Path(__file__).with_name("task_trials.c")]
-TICK_HOOK = ("kernel_settings.h", "configUSE_TICK_HOOK 0", "configUSE_TICK_HOOK 1")
+
+
+def tick_hook(core):
+    hook = "#undef configUSE_TICK_HOOK\n#define configUSE_TICK_HOOK 1\n#endif"
+    return f"{CORES[core].board}/FreeRTOSConfig.h", "#endif", hook
 
 
 def with_changes(core, folder, *changes):
@@ -30,7 +34,7 @@ def with_changes(core, folder, *changes):
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):
     folder = tmp_path_factory.mktemp
-    hooked = {core: with_changes(core, folder(core), TICK_HOOK) for core in ("a9", "m4")}
+    hooked = {core: with_changes(core, folder(core), tick_hook(core)) for core in ("a9", "m4")}
     return hooked | {"m3": build_firmware(TRIALS, CORES["m3"])}
 
 
@@ -58,12 +62,12 @@ def test_they_also_survive_in_qemu(qemu, trials, core):
 
 def test_the_zynq_loses_them_all_if_tasks_do_not_save_them(boot, tmp_path):
     off = ("zynq/FreeRTOSConfig.h", "FPU_SUPPORT 2", "FPU_SUPPORT 1")
-    assert ask(boot("a9", with_changes("a9", tmp_path, TICK_HOOK, off)), "t") == 64 + 1
+    assert ask(boot("a9", with_changes("a9", tmp_path, tick_hook("a9"), off)), "t") == 64 + 1
 
 
 def test_the_zynq_loses_most_if_handlers_do_not_save_them(boot, tmp_path):
     off = ("zynq/interrupts.c", "vApplicationFPUSafeIRQHandler", "vApplicationIRQHandler")
-    assert ask(boot("a9", with_changes("a9", tmp_path, TICK_HOOK, off)), "i") == 48 + 1
+    assert ask(boot("a9", with_changes("a9", tmp_path, tick_hook("a9"), off)), "i") == 48 + 1
 
 
 @pytest.mark.parametrize(("letter", "lost"), [("i", 16 + 1), ("t", 32 + 1)])

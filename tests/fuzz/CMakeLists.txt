@@ -13,12 +13,12 @@ function(add_flags target pattern)
   set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
     APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
 endfunction()
-add_flags(zqsig_service "/frame\\.c$" ${by_edges})
+add_flags(zqsig_link "/frame\\.c$" ${by_edges})
 
 # Most of the time goes here, and no branch or address depends on the data.
 set(unchecked -O2 -fno-sanitize=all -Wno-unused-command-line-argument)
 add_flags(zqsig "/(keccak|sha256|sha2)\\.c$" ${unchecked})
-add_flags(zqsig_service "/crc\\.c$" ${unchecked})
+add_flags(zqsig_protocol "/crc\\.c$" ${unchecked})
 set_source_files_properties(ram_flash.c PROPERTIES COMPILE_OPTIONS "${unchecked}")
 
 add_library(fuzz_support OBJECT fuzz.c)
@@ -32,7 +32,7 @@ function(fuzz_target name)
   add_executable(fuzz_${name} ${name}.c ${given_FILES})
   list(TRANSFORM given_WRAPS PREPEND LINKER:--wrap=)
   target_link_options(fuzz_${name} PRIVATE ${given_WRAPS})
-  target_link_libraries(fuzz_${name} fuzz_support zqsig_service)
+  target_link_libraries(fuzz_${name} fuzz_support zqsig_link zqsig_service)
 endfunction()
 
 fuzz_target(signatures)

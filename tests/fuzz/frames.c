@@ -2,12 +2,12 @@
  * board's memory and then steps. Each frames an edited request, and may then damage the frame. */
 #include <string.h>
 
-#include "board.h"
-#include "crc.h"
-#include "link.h"
+#include "hal/board.h"
+#include "link/link.h"
+#include "protocol/crc.h"
 #include "ram_flash.h"
-#include "service.h"
-#include "vault_dispatch.h"
+#include "service/service.h"
+#include "service/vault_dispatch.h"
 
 enum { PAYLOAD, EDITED_PARTS, KIND = EDITED_PARTS };
 enum { OTHER_KIND = 1, OTHER_SEQUENCE = 2, OTHER_VERSION = 4, PAD = 8, DAMAGE = 16, TWICE = 32 };

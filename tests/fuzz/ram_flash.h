@@ -3,7 +3,7 @@
 #define RAM_FLASH_H
 
 #include "fuzz.h"
-#include "vault/flash.h"
+#include "hal/flash.h"
 
 extern zq_flash ram_flash;
 extern uint8_t *cells;

@@ -1,5 +1,5 @@
 /* The flash store. An input is a byte of options and then steps: writes, power cuts and damage. */
-#include "vault/store.h"
+#include "storage/store.h"
 
 #include <string.h>
 

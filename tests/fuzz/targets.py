@@ -98,7 +98,7 @@ _TARGETS = (
         longest_input=512,
         seeds=seeds.frames,
         specimens=specimens.frames,
-        subjects=r"service/(link|frame|fields|session|vault_requests|\w+_handlers)\.c",
+        subjects=r"(link/\w+|protocol/fields|service/(session|\w*dispatch|handlers/\w+))\.c",
     ),
     CTarget(
         name="tokens",
@@ -110,7 +110,7 @@ _TARGETS = (
         name="store",
         longest_input=512,
         seeds=seeds.store,
-        subjects=r"vault/(store|sectors|entries|version1|cells)\.c",
+        subjects=r"ps-firmware/storage/",
     ),
     PythonTarget(name="files", longest_input=8192, seeds=seeds.files),
 )

@@ -19,7 +19,7 @@ from zqsig.cli.app import app
 
 EXAMPLES = [(page, example) for page in PAGES for example in manual.examples(page)]
 INCLUDES = (
-    *(f"ps-firmware/{folder}" for folder in ("include", "crypto", "service")),
+    *(f"ps-firmware/{folder}" for folder in ("", "include", "crypto", "hal", "service")),
     "overlay/generated",
     "drivers/sim/bare/runtime",
 )

@@ -1,2 +1,2 @@
 add_executable(native_service stdio_board.c)
-target_link_libraries(native_service zqsig_service)
+target_link_libraries(native_service zqsig_link zqsig_service)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "board.h"
-#include "link.h"
-#include "service.h"
+#include "link/link.h"
+#include "service/service.h"
 
 enum { SOURCE = 0, TARGET = 4, START = 8, STATUS = 12 };
 enum { BYTES = 128, LINE = ZQSIG_DMA_ALIGNMENT, TARGET_AT = 1024 };

@@ -6,10 +6,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "application.h"
-#include "board.h"
-#include "link.h"
-#include "service.h"
+#include "hal/board.h"
+#include "link/link.h"
+#include "service/application.h"
+#include "service/service.h"
 
 const char zq_board_name[] = "stdio";
 

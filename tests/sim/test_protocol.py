@@ -11,7 +11,6 @@ import pytest
 
 from tests.sim.conversation import CONVERSATION, HOST, KEYS, SCHEME, SETTING, SIGNATURE
 from tests.sim.native_service import SteppedBoard
-from tests.support.paths import SERVICE
 from zqsig.core.algorithms import HASHES
 from zqsig.core.messages import Form, Framing
 from zqsig.core.native import lib

@@ -1,6 +1,6 @@
 add_executable(power_cuts life.c nor_flash.c power_cuts.c)
-target_link_libraries(power_cuts zqsig_service)
+target_link_libraries(power_cuts zqsig_vault)
 
 add_executable(store_damage damage.c nor_flash.c specimen_stores.c)
-target_link_libraries(store_damage zqsig_service)
+target_link_libraries(store_damage zqsig_storage)
 target_link_options(store_damage PRIVATE LINKER:--wrap=zq_crc32)

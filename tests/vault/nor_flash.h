@@ -3,7 +3,7 @@
 #ifndef NOR_FLASH_H
 #define NOR_FLASH_H
 
-#include "vault/flash.h"
+#include "hal/flash.h"
 
 enum { NOR_MOST_BYTES = 2 * 64 * 1024 };
 

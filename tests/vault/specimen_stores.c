@@ -5,7 +5,7 @@
 
 #include "common/bytes.h"
 #include "common/try.h"
-#include "crc.h"
+#include "protocol/crc.h"
 
 zq_store store;
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "board.h"
 #include "common/secret.h"
-#include "dispatch.h"
+#include "hal/board.h"
+#include "service/dispatch.h"
 
 #if defined(__x86_64__)
 #include <x86intrin.h>

@@ -1,4 +1,4 @@
-"""The numbers of ps-firmware/service/vault/, and checks of what a user gives for them."""
+"""The numbers of ps-firmware/vault/, and checks of what a user gives for them."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,5 +1,5 @@
 /* An STM32 as the service sees it. */
-#include "board.h"
+#include "hal/board.h"
 
 #include "stm32.h"
 

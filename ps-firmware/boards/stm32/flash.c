@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "FreeRTOS.h"
-#include "flash_chip.h"
+#include "boards/common/flash_chip.h"
 #include "semihosted_flash.h"
 #include "stm32.h"
 #include "task.h"

@@ -1,7 +1,7 @@
 /* Where the service's large buffers lie, and what is left to lend. */
 #include <string.h>
 
-#include "board.h"
+#include "hal/board.h"
 #include "stm32.h"
 
 extern uint8_t zq_arena_start[];

@@ -2,7 +2,7 @@
  * call, and so starts afresh after an error. */
 #include <string.h>
 
-#include "board.h"
+#include "hal/board.h"
 #include "stm32.h"
 
 enum { CONTROL = 0x0, STATUS = 0x4, DATA = 0x8 };

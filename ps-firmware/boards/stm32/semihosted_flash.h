@@ -1,7 +1,7 @@
 #ifndef ZQ_SEMIHOSTED_FLASH_H
 #define ZQ_SEMIHOSTED_FLASH_H
 
-#include "vault/flash.h"
+#include "hal/flash.h"
 
 /* NULL on a chip, and in an emulator that has not asked for it. */
 const zq_flash *zq_semihosted_flash(void);

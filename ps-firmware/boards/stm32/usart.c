@@ -1,7 +1,7 @@
 /* The link: USART2 on PA2 (out) and PA3 (in), at 115200 baud, 8 data bits, no parity.
  * It has no FIFO, so its interrupt fills a ring. */
 #include "FreeRTOS.h"
-#include "board.h"
+#include "hal/board.h"
 #include "stm32.h"
 #include "task.h"
 

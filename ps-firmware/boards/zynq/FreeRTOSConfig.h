@@ -1,7 +1,7 @@
 #ifndef FREERTOS_CONFIG_H
 #define FREERTOS_CONFIG_H
 
-#include "kernel_settings.h"
+#include "rtos/kernel_settings.h"
 
 #define ZQ_SERVICE_STACK_BYTES 16384
 

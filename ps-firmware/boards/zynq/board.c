@@ -1,5 +1,5 @@
 /* The Zynq as the service and the driver see it. */
-#include "board.h"
+#include "hal/board.h"
 
 #include <string.h>
 

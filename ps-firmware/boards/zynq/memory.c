@@ -1,5 +1,5 @@
 /* The MMU and the caches. */
-#include "board.h"
+#include "hal/board.h"
 #include "zynq.h"
 
 #define WRITE_CP15(name, value) __asm__ volatile("mcr p15, 0, %0, " name : : "r"(value) : "memory")

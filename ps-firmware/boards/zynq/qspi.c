@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "FreeRTOS.h"
-#include "flash_chip.h"
+#include "boards/common/flash_chip.h"
 #include "task.h"
 #include "zynq.h"
 

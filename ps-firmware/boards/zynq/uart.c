@@ -1,6 +1,6 @@
 /* The link: UART 0 at 115200 baud, 8 data bits, no parity. Its FIFOs hold 64 bytes. */
 #include "FreeRTOS.h"
-#include "board.h"
+#include "hal/board.h"
 #include "task.h"
 #include "zynq.h"
 

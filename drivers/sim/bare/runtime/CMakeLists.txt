@@ -5,7 +5,8 @@ project(zqsig_bare C)
 
 get_filename_component(firmware ../../../../ps-firmware ABSOLUTE)
 add_subdirectory("${firmware}" library)
-add_subdirectory("${firmware}/service" service)
+include("${firmware}/cmake/layers.cmake")
+zqsig_add_layers()
 
 add_library(zqsig_strings OBJECT)
 zqsig_sources(TARGET zqsig_strings FILES "${firmware}/boards/${ZQ_BOARD}/string.S")
@@ -17,5 +18,5 @@ target_link_options(zqsig_bare INTERFACE "-T${CMAKE_CURRENT_SOURCE_DIR}/bare.ld"
 set_target_properties(zqsig_bare PROPERTIES
   INTERFACE_LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/bare.ld")
 
-export(TARGETS zqsig zqsig_headers zqsig_handlers zqsig_service zqsig_strings zqsig_bare
-  FILE exports.cmake)
+export(TARGETS zqsig zqsig_headers zqsig_protocol zqsig_storage zqsig_vault zqsig_handlers
+  zqsig_service zqsig_strings zqsig_bare FILE exports.cmake)

@@ -2,7 +2,7 @@
 #ifndef ZQ_STREAM_HANDLERS_H
 #define ZQ_STREAM_HANDLERS_H
 
-#include "handlers.h"
+#include "service/handlers.h"
 #include "zqsig/stream.h"
 
 /* Replies with what the stream wants next. */

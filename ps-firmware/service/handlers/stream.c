@@ -1,5 +1,5 @@
 /* One streaming verification at a time. Only the reply to its last request is a verdict. */
-#include "stream_handlers.h"
+#include "stream.h"
 
 typedef struct {
   zqsig_stream stream;

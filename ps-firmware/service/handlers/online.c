@@ -1,6 +1,6 @@
 /* Offline/online signing with the prepared private key. The pool is held with that key, and is
  * wiped with it. No request reads a commitment. */
-#include "mldsa_handlers.h"
+#include "mldsa.h"
 
 static zq_outcome accept_pool(const zq_exchange *exchange, zq_mldsa_setting *taken,
                               zq_held_key **held) {

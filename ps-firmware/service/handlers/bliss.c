@@ -1,7 +1,7 @@
 /* BLISS. Nothing is kept between requests: a long message goes through the hash requests. */
-#include "bliss/bench.h"
-#include "handlers.h"
 #include "zqsig/bliss.h"
+#include "bliss/bench.h"
+#include "service/handlers.h"
 
 enum { GAUSS_SAMPLES = 1024 };
 

@@ -2,7 +2,7 @@
 #ifndef ZQ_VAULT_HANDLERS_H
 #define ZQ_VAULT_HANDLERS_H
 
-#include "handlers.h"
+#include "service/handlers.h"
 #include "vault/vault.h"
 
 #define ZQ_DECLARE_VAULT_HANDLER(name, handler, after_lock) \

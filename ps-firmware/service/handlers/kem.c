@@ -1,7 +1,7 @@
 /* ML-KEM and NewHope. Nothing is kept between requests. */
 #include <string.h>
 
-#include "handlers.h"
+#include "service/handlers.h"
 #include "zqsig/kem.h"
 
 /* A request is a setting and then a string, or two unless `second` is NULL. */

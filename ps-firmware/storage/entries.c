@@ -5,7 +5,7 @@
 #include "common/bytes.h"
 #include "common/secret.h"
 #include "common/try.h"
-#include "crc.h"
+#include "protocol/crc.h"
 
 enum { PIECE_BYTES = 128 };
 

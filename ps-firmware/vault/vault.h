@@ -3,7 +3,7 @@
 #ifndef ZQ_VAULT_H
 #define ZQ_VAULT_H
 
-#include "store.h"
+#include "storage/store.h"
 #include "zqsig/mldsa.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef ZQ_PROTOCOL_H
 #define ZQ_PROTOCOL_H
 
-#include "../protocol/generated/requests.h"
+#include "protocol/generated/requests.h"
 
 enum {
   ZQ_PROTOCOL_VERSION = 1,

@@ -1,11 +1,11 @@
 /* The requests that need flash, and so are served by the firmware and not on the host. */
-#include "vault_requests.h"
+#include "vault.h"
 
 #include <string.h>
 
 #include "common/try.h"
-#include "mldsa_handlers.h"
-#include "stream_handlers.h"
+#include "mldsa.h"
+#include "stream.h"
 #include "vault/tokens.h"
 
 #define LARGEST_SET ZQSIG_MLDSA_87

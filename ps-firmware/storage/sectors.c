@@ -2,7 +2,7 @@
 
 #include "common/bytes.h"
 #include "common/try.h"
-#include "crc.h"
+#include "protocol/crc.h"
 
 enum { MAGIC = 0x7473717A /* "zqst" */ };
 enum { VERSION_AT = 4, GENERATION_AT = 8, CRC_AT = 12, HEADER_BYTES = ZQ_SECTOR_BACK_BYTES };

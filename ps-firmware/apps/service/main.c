@@ -1,10 +1,10 @@
 /* The service as a FreeRTOS application. Nothing is allocated at run time. */
 #include "FreeRTOS.h"
-#include "application.h"
-#include "board.h"
-#include "link.h"
+#include "hal/board.h"
+#include "link/link.h"
 #include "semphr.h"
-#include "service.h"
+#include "service/application.h"
+#include "service/service.h"
 #include "task.h"
 
 enum { STACK_BYTES = ZQ_SERVICE_STACK_BYTES, SERVICE_PRIORITY = ZQSIG_SERVICE_PRIORITY };

@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-#include "board.h"
 #include "common/secret.h"
-#include "crc.h"
 #include "frame.h"
-#include "service.h"
+#include "hal/board.h"
+#include "protocol/crc.h"
+#include "service/service.h"
 
 enum { LONGEST_NAME = 32, GREETING_BYTES = 1 + ZQ_NONCE_BYTES + 2 + 1 + 2 + LONGEST_NAME + 1 };
 

@@ -2,7 +2,7 @@
 #ifndef ZQ_MLDSA_HANDLERS_H
 #define ZQ_MLDSA_HANDLERS_H
 
-#include "handlers.h"
+#include "service/handlers.h"
 #include "zqsig/mldsa.h"
 #include "zqsig/online.h"
 

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "vault/flash.h"
+#include "flash.h"
 #include "zqsig/driver.h"
 
 extern const char zq_board_name[];

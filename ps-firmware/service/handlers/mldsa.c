@@ -1,5 +1,5 @@
 /* ML-DSA. The service holds at most one prepared key and one message in pieces. */
-#include "mldsa_handlers.h"
+#include "mldsa.h"
 
 #include "common/secret.h"
 #include "mldsa/bench.h"

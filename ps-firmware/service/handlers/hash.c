@@ -1,7 +1,7 @@
 /* One hash at a time, fed in pieces. */
-#include "common/secret.h"
-#include "handlers.h"
 #include "zqsig/hash.h"
+#include "common/secret.h"
+#include "service/handlers.h"
 
 static zq_outcome keep_open_if(bool more, zq_session *session, zqsig_status status) {
   session->hash_is_open = more && status == ZQSIG_OK;

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol.h"
+#include "protocol/protocol.h"
 
 typedef struct {
   uint8_t version;

@@ -3,7 +3,7 @@
 #ifndef ZQ_FLASH_CHIP_H
 #define ZQ_FLASH_CHIP_H
 
-#include "vault/flash.h"
+#include "hal/flash.h"
 
 const zq_flash *zq_flash_chip(void);
 

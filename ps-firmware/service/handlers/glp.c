@@ -1,7 +1,7 @@
 /* GLP-I. It reads a message more than once, so one that exceeds a frame is first held whole. */
 #include <string.h>
 
-#include "handlers.h"
+#include "service/handlers.h"
 #include "zqsig/glp.h"
 
 enum { IN_REQUEST, HELD }; /* where a message is */

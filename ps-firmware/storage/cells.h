@@ -2,7 +2,7 @@
 #ifndef ZQ_CELLS_H
 #define ZQ_CELLS_H
 
-#include "flash.h"
+#include "hal/flash.h"
 #include "zqsig/status.h"
 
 enum { ZQ_BLANK = 0xFF, ZQ_WORD = 4 };

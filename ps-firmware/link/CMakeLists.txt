@@ -1,0 +1,3 @@
+add_library(zqsig_link STATIC)
+zqsig_sources(TARGET zqsig_link FILES frame.c link.c)
+target_link_libraries(zqsig_link PUBLIC zqsig_protocol)
