@@ -17,4 +17,7 @@ typedef struct {
   bool (*erase)(unsigned sector);
 } zq_flash;
 
+/* The two sectors that the vault keeps its state in. Tasks call it, one at a time. */
+const zq_flash *zq_board_flash(void);
+
 #endif

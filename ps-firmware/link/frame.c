@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "common/secret.h"
-#include "hal/board.h"
+#include "hal/serial.h"
+#include "hal/wait.h"
 #include "protocol/crc.h"
 #include "protocol/fields.h"
-#include "service/service.h"
 #include "zqsig/status.h"
 
 enum { VERSION_AT = 2, KIND_AT = 3, SEQUENCE_AT = 4, LENGTH_AT = 6, CHECKSUM_AT = 8 };

@@ -6,9 +6,11 @@
 
 #include "common/secret.h"
 #include "frame.h"
-#include "hal/board.h"
+#include "hal/buffers.h"
+#include "hal/logic.h"
+#include "hal/power.h"
+#include "hal/wait.h"
 #include "protocol/crc.h"
-#include "service/service.h"
 
 enum { LONGEST_NAME = 32, GREETING_BYTES = 1 + ZQ_NONCE_BYTES + 2 + 1 + 2 + LONGEST_NAME + 1 };
 
@@ -46,12 +48,13 @@ static void answer_status(const zq_frame *request, zq_outcome outcome) {
   zq_frame_answer(request, &status, 1);
 }
 
-static void open_session(const zq_frame *hello, const uint8_t nonce[ZQ_NONCE_BYTES]) {
+static void open_session(const zq_server *server, const zq_frame *hello,
+                         const uint8_t nonce[ZQ_NONCE_BYTES]) {
   const bool is_repeat = session.is_open && session.first == hello->sequence &&
                          memcmp(session.nonce, nonce, ZQ_NONCE_BYTES) == 0;
   if (is_repeat) return;
   drop_reply();
-  zq_service_forget();
+  server->forget();
   session.is_open = true;
   memcpy(session.nonce, nonce, ZQ_NONCE_BYTES);
   session.first = hello->sequence;
@@ -82,18 +85,17 @@ static void add_receipt(const zq_frame *request, uint8_t *reply) {
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a cursor serves for writing too */
-static void serve(const zq_frame *request, uint8_t *payload) {
+static void serve(const zq_server *server, const zq_frame *request, uint8_t *payload) {
   uint8_t *const reply = zq_board_buffer(reply_buffer);
   drop_reply();
   session.next++;
-  zq_exchange exchange = {.kind = (zq_request)request->kind,
-                          .request = {payload, request->length, false},
-                          .reply = {reply + 1, ZQ_MAX_PAYLOAD_BYTES - 1, false}};
-  const zq_outcome outcome = zq_service_exchange(&exchange);
+  zq_cursor fields = {reply + 1, ZQ_MAX_PAYLOAD_BYTES - 1, false};
+  const zq_outcome outcome = server->serve((zq_request)request->kind,
+                                           (zq_cursor){payload, request->length, false}, &fields);
   kept.request = *request;
   kept.made_ms = zq_milliseconds();
   reply[0] = (uint8_t)outcome;
-  kept.length = ZQ_MAX_PAYLOAD_BYTES - exchange.reply.left;
+  kept.length = ZQ_MAX_PAYLOAD_BYTES - fields.left;
   if (outcome != ZQSIG_OK) {
     zq_wipe(reply + 1, kept.length - 1);
     kept.length = 1;
@@ -112,25 +114,25 @@ static bool is_hello(const uint8_t *payload, size_t length) {
          (length == ZQ_NONCE_BYTES + 1 && payload[ZQ_NONCE_BYTES] == ZQ_WITH_RECEIPTS);
 }
 
-static void answer(const zq_frame *request, uint8_t *payload) {
+static void answer(const zq_server *server, const zq_frame *request, uint8_t *payload) {
   if (request->kind == ZQ_REQUEST_PING) {
     answer_status(request, request->length == 0 ? ZQSIG_OK : ZQ_REFUSED_MALFORMED);
   } else if (request->kind != ZQ_REQUEST_HELLO) {
-    if (session.is_open && request->sequence == session.next) serve(request, payload);
+    if (session.is_open && request->sequence == session.next) serve(server, request, payload);
     if (has_kept_reply(request)) {
       zq_frame_answer(request, zq_board_buffer(reply_buffer), kept.length);
     } else {
       answer_status(request, ZQ_REFUSED_NO_SESSION);
     }
   } else if (is_hello(payload, request->length)) {
-    open_session(request, payload);
+    open_session(server, request, payload);
     greet(request);
   } else {
     answer_status(request, ZQ_REFUSED_MALFORMED);
   }
 }
 
-void zq_serve_request(void) {
+void zq_serve_request(const zq_server *server) {
   uint8_t *const payload = zq_board_buffer(request_buffer);
   zq_frame request;
   if (!zq_frame_find(&request, drop_stale_reply)) return;
@@ -138,7 +140,7 @@ void zq_serve_request(void) {
   /* A link that echoes would otherwise keep the service answering itself. */
   if ((request.kind & ZQ_REPLY) == 0) {
     if (outcome == ZQSIG_OK) {
-      answer(&request, payload);
+      answer(server, &request, payload);
     } else {
       answer_status(&request, outcome);
     }

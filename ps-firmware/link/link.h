@@ -1,8 +1,19 @@
-/* The service's end of the link. It knows a board only through board.h, and nothing of FreeRTOS. */
+/* The board's end of the link. */
 #ifndef ZQ_LINK_H
 #define ZQ_LINK_H
 
+#include "protocol/fields.h"
+#include "protocol/protocol.h"
+
+/* What the link hands its requests to. */
+typedef struct {
+  /* Puts the reply's fields, which the link drops unless the outcome is ZQSIG_OK. */
+  zq_outcome (*serve)(zq_request kind, zq_cursor request, zq_cursor *reply);
+  /* Wipes all that an earlier host left open. */
+  void (*forget)(void);
+} zq_server;
+
 /* Answers one frame, or returns after ZQ_SILENCE_MS without a byte. Call it for ever. */
-void zq_serve_request(void);
+void zq_serve_request(const zq_server *server);
 
 #endif

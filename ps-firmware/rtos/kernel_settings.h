@@ -2,6 +2,8 @@
 #ifndef ZQ_KERNEL_SETTINGS_H
 #define ZQ_KERNEL_SETTINGS_H
 
+#include "hal/power.h"
+
 #define configTICK_RATE_HZ 1000
 #define configTICK_TYPE_WIDTH_IN_BITS TICK_TYPE_WIDTH_32_BITS
 #define configUSE_PREEMPTION 1
@@ -20,8 +22,6 @@
 #define configSUPPORT_STATIC_ALLOCATION 1
 #define configSUPPORT_DYNAMIC_ALLOCATION 0
 #define configKERNEL_PROVIDED_STATIC_MEMORY 1
-
-_Noreturn void zq_board_halt(const char *reason);
 
 #define configASSERT(holds) ((holds) ? (void)0 : zq_board_halt("a FreeRTOS assertion failed"))
 

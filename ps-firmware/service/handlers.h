@@ -3,7 +3,7 @@
 #ifndef ZQ_HANDLERS_H
 #define ZQ_HANDLERS_H
 
-#include "hal/board.h"
+#include "hal/meter.h"
 #include "session.h"
 
 /* A handler for each row of protocol/requests.toml. */

@@ -4,6 +4,7 @@
 #include "application.h"
 #include "common/try.h"
 #include "hal/board.h"
+#include "hal/turn.h"
 #include "handlers.h"
 #include "self_test.h"
 #include "vault/slots.h"
@@ -72,9 +73,12 @@ void zq_service_start(void) {
   (void)end_turn(begin_turn());
 }
 
-zq_outcome zq_service_exchange(zq_exchange *exchange) {
-  exchange->session = &session;
-  return end_turn(begin_turn() == ZQSIG_OK ? zq_vault_dispatch(exchange, &vault) : health);
+zq_outcome zq_service_serve(zq_request kind, zq_cursor request, zq_cursor *reply) {
+  zq_exchange exchange = {&session, kind, request, *reply};
+  const zq_outcome outcome =
+      begin_turn() == ZQSIG_OK ? zq_vault_dispatch(&exchange, &vault) : health;
+  *reply = exchange.reply;
+  return end_turn(outcome);
 }
 
 void zq_service_forget(void) {

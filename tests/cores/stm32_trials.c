@@ -1,8 +1,7 @@
 /* Stands in for the service. Each byte from the link asks for one trial, and gets one back. */
 #include "FreeRTOS.h"
+#include "apps/service/serve.h"
 #include "board.h"
-#include "link/link.h"
-#include "service/service.h"
 #include "stm32.h"
 #include "task.h"
 
@@ -69,9 +68,7 @@ static uint8_t trial(uint8_t asked) {
   return 0;
 }
 
-void zq_service_start(void) {}
-
-void zq_serve_request(void) {
+void zq_serve(void) {
   uint8_t byte = 0;
   if (!zq_board_read(&byte, 1, 1000)) return;
   zq_board_call_begins(byte);

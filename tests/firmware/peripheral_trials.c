@@ -1,8 +1,7 @@
 /* Stands in for the service, to reach a board's flash and generator. A request is a letter, two
  * numbers of 4 bytes and, to program, the data. The reply is 1 for success, then any data. */
+#include "apps/service/serve.h"
 #include "board.h"
-#include "link/link.h"
-#include "service/service.h"
 
 enum { PATIENCE_MS = 600000 }; /* QEMU's clock runs on while the host is busy */
 
@@ -29,9 +28,7 @@ static bool run(char trial, uint32_t offset, uint32_t count) {
   }
 }
 
-void zq_service_start(void) {}
-
-void zq_serve_request(void) {
+void zq_serve(void) {
   uint8_t trial = 0;
   uint32_t numbers[2];
   if (!zq_board_read(&trial, 1, 1000)) return;

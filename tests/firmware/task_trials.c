@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "FreeRTOS.h"
+#include "apps/service/serve.h"
 #include "board.h"
-#include "link/link.h"
-#include "service/service.h"
 #include "task.h"
 
 enum { STACK_WORDS = 512, ROUNDS = 3 };
@@ -154,9 +153,7 @@ static uint8_t run(uint8_t trial) {
   return trial;
 }
 
-void zq_service_start(void) {}
-
-void zq_serve_request(void) {
+void zq_serve(void) {
   uint8_t byte = 0;
   if (!zq_board_read(&byte, 1, 1000)) return;
   zq_board_call_begins(byte);

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "hal/board.h"
+#include "hal/turn.h"
+#include "hal/wait.h"
 #include "link/link.h"
 #include "protocol/crc.h"
 #include "ram_flash.h"
@@ -82,6 +84,7 @@ uint32_t zq_milliseconds(void) {
 
 static zq_session *session;
 static zq_vault *vault;
+static const zq_server service = {zq_service_serve, zq_service_forget};
 static frame sent;
 static size_t times_served;
 
@@ -167,7 +170,7 @@ static bytes send(bytes line, bool is_intact) {
                       sent.version == ZQ_PROTOCOL_VERSION && sent.sequence == host.next &&
                       sent.payload.size <= ZQ_MAX_PAYLOAD_BYTES;
   outgoing_size = times_served = 0;
-  for (incoming = line; incoming.size > 0;) zq_serve_request();
+  for (incoming = line; incoming.size > 0;) zq_serve_request(&service);
   CHECK(is_intact ? times_served == is_due : times_served <= is_due);
   host.next = (uint16_t)(host.next + times_served);
 
@@ -181,7 +184,8 @@ static bytes send(bytes line, bool is_intact) {
 
 static void check_reply_expires(bytes line) {
   const bool was_served = times_served > 0;
-  for (int silent = 0; silent < ZQ_KEEP_REPLY_MS; silent += ZQ_SILENCE_MS) zq_serve_request();
+  for (int silent = 0; silent < ZQ_KEEP_REPLY_MS; silent += ZQ_SILENCE_MS)
+    zq_serve_request(&service);
   CHECK(!was_served || send(line, true).data[HEADER_BYTES] == ZQ_REFUSED_NO_SESSION);
 }
 

@@ -2,9 +2,8 @@
  * names a trial; the answer is one byte, 1 if all was well. */
 #include <string.h>
 
+#include "apps/service/serve.h"
 #include "board.h"
-#include "link/link.h"
-#include "service/service.h"
 
 enum { SOURCE = 0, TARGET = 4, START = 8, STATUS = 12 };
 enum { BYTES = 128, LINE = ZQSIG_DMA_ALIGNMENT, TARGET_AT = 1024 };
@@ -107,9 +106,7 @@ static bool run(char trial) {
   }
 }
 
-void zq_service_start(void) {}
-
-void zq_serve_request(void) {
+void zq_serve(void) {
   uint8_t trial = 0;
   if (!zq_board_read(&trial, 1, 1000)) return;
   zq_board_call_begins(trial);

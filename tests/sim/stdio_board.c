@@ -6,10 +6,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "apps/service/serve.h"
 #include "hal/board.h"
-#include "link/link.h"
+#include "hal/turn.h"
+#include "hal/wait.h"
 #include "service/application.h"
-#include "service/service.h"
 
 const char zq_board_name[] = "stdio";
 
@@ -181,6 +182,5 @@ int main(int count, char **arguments) {
     commands = (int)strtol(arguments[2], NULL, 10);
     obey();
   }
-  zq_service_start();
-  for (;;) zq_serve_request();
+  zq_serve();
 }

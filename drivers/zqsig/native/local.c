@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "common/secret.h"
-#include "hal/board.h"
+#include "hal/meter.h"
 #include "service/dispatch.h"
 
 #if defined(__x86_64__)

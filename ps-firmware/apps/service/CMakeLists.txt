@@ -15,22 +15,16 @@ add_subdirectory("${firmware}" library EXCLUDE_FROM_ALL)
 include("${firmware}/cmake/layers.cmake")
 zqsig_add_layers(EXCLUDE_FROM_ALL)
 add_subdirectory("${ZQ_BOARDS}" boards)
+add_subdirectory("${firmware}/rtos" rtos)
 
-# The kernel and the board include each other's headers.
-set(port "${FREERTOS_KERNEL_PATH}/${ZQ_FREERTOS_PORT}")
-target_include_directories(zqsig_board
-  PUBLIC "${FREERTOS_KERNEL_PATH}/include" "${port}")
 # A port includes "board.h", and a product's tasks include "application.h".
 target_include_directories(zqsig_board PUBLIC "${firmware}/hal" INTERFACE "${firmware}/service")
-set(kernel list.c queue.c tasks.c)
-list(TRANSFORM kernel PREPEND "${FREERTOS_KERNEL_PATH}/")
-list(TRANSFORM ZQ_FREERTOS_PORT_SOURCES PREPEND "${port}/")
 
 add_executable(firmware)
 set_target_properties(firmware PROPERTIES SUFFIX .elf)
-zqsig_sources(TARGET firmware
-  FILES main.c ${ZQ_APPLICATION} ${kernel} ${ZQ_FREERTOS_PORT_SOURCES})
-target_link_libraries(firmware PRIVATE zqsig_board)
+zqsig_sources(TARGET firmware FILES main.c ${ZQ_APPLICATION})
+target_link_libraries(firmware PRIVATE zqsig_board zqsig_rtos)
 if(ZQ_WITH_SERVICE)
+  zqsig_sources(TARGET firmware FILES serve.c)
   target_link_libraries(firmware PRIVATE zqsig_link zqsig_service)
 endif()

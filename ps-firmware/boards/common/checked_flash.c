@@ -1,7 +1,7 @@
 /* The vault's flash on every board. It keeps each access within the two sectors, and reads back
  * what it has changed: a protected or worn chip may report success and do nothing. */
 #include "flash_chip.h"
-#include "hal/board.h"
+#include "hal/flash.h"
 
 enum { PIECE_BYTES = 64 };
 

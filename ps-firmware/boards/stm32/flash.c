@@ -3,11 +3,10 @@
  * interrupts for up to 2 s. */
 #include <string.h>
 
-#include "FreeRTOS.h"
 #include "boards/common/flash_chip.h"
+#include "hal/wait.h"
 #include "semihosted_flash.h"
 #include "stm32.h"
-#include "task.h"
 
 enum { ACCESS = 0x00, KEY = 0x04, STATUS = 0x0C, CONTROL = 0x10 };
 enum { ERRORS = 0xF2, BUSY = 1 << 16 };
@@ -21,9 +20,9 @@ static volatile uint32_t *controller(uint32_t offset) {
 
 /* A word is done within the quick polls. */
 static bool becomes_idle(void) {
-  for (unsigned poll = 0; poll < QUICK_POLLS + pdMS_TO_TICKS(DEADLINE_MS); poll++) {
+  for (unsigned poll = 0; poll < QUICK_POLLS + DEADLINE_MS; poll++) {
     if ((*controller(STATUS) & BUSY) == 0) return true;
-    if (poll >= QUICK_POLLS) vTaskDelay(1);
+    if (poll >= QUICK_POLLS) zq_sleep(1);
   }
   return false;
 }

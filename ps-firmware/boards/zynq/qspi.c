@@ -2,9 +2,8 @@
  * mode: one data line at 25 MHz, with the commands that all such chips share. */
 #include <string.h>
 
-#include "FreeRTOS.h"
 #include "boards/common/flash_chip.h"
-#include "task.h"
+#include "hal/wait.h"
 #include "zynq.h"
 
 enum { CONFIGURATION = 0x00, EVENTS = 0x04, DISABLE_EVENTS = 0x0C, ENABLE = 0x14, SEND_4 = 0x1C };
@@ -78,9 +77,9 @@ static bool status_is(uint32_t mask, uint32_t value) {
 
 /* Sleeps after the quick polls. After an error, the chip stays busy until it is cleared. */
 static bool becomes_idle(unsigned quick_polls) {
-  for (unsigned poll = 0; poll < quick_polls + pdMS_TO_TICKS(DEADLINE_MS); poll++) {
+  for (unsigned poll = 0; poll < quick_polls + DEADLINE_MS; poll++) {
     if (status_is(BUSY, 0)) return true;
-    if (poll >= quick_polls) vTaskDelay(1);
+    if (poll >= quick_polls) zq_sleep(1);
   }
   (void)command(SEND_1, CLEAR_ERRORS, NULL);
   return false;
