@@ -1,6 +1,6 @@
 # The board that the toolchain file names, with its start-up code and linker scripts.
 add_library(zqsig_board OBJECT)
-zqsig_sources(TARGET zqsig_board FILES common/checked_flash.c)
+add_subdirectory(common)
 add_subdirectory(${ZQ_BOARD})
 target_include_directories(zqsig_board PUBLIC ${ZQ_BOARD})
 target_link_libraries(zqsig_board PUBLIC zqsig_headers)

@@ -1,7 +1,7 @@
 """The files that are written from the table of requests."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from scripts.common.paths import ROOT
@@ -60,9 +60,8 @@ typedef enum {{
 
 
 def python_module(rows: Table) -> str:
-    def members(*allowed: table.AfterRestart) -> str:
-        chosen = (request for request in rows.requests if request.after_restart in allowed)
-        return _lines(f"    Request.{symbol(request.name)}," for request in chosen)
+    def members(is_in: Callable[[Request], bool]) -> str:
+        return _lines(f"    Request.{symbol(row.name)}," for row in filter(is_in, rows.requests))
 
     return f'''\
 """{_NOTICE}"""
@@ -80,10 +79,13 @@ REFUSALS: dict[int, str] = {{
 {_lines(f'    Refusal.{symbol(row.name)}: "{row.message}",' for row in rows.refusals)}}}
 # These may be sent again to a board that has restarted.
 REPEATABLE = {{
-{members("send", "send and hold")}}}
+{members(lambda row: row.after_restart != "never")}}}
 # These of them replace whatever the board holds.
 HOLDING = {{
-{members("send and hold")}}}
+{members(lambda row: row.after_restart == "send and hold")}}}
+# These bring a secret.
+CONFIDING = {{
+{members(lambda row: row.brings_secret)}}}
 '''
 
 

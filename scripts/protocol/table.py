@@ -22,6 +22,7 @@ class Request:
     request: str = ""
     reply: str = ""
     needs: str = ""
+    brings_secret: bool = False
     after_lock: AfterLock = False
     after_restart: AfterRestart = "never"
 
@@ -30,6 +31,8 @@ class Request:
             raise ValueError(f"{self.name}: a kind is below {REPLY:#x}")
         if self.after_lock not in get_args(AfterLock):
             raise ValueError(f"{self.name}: after_lock is one of {get_args(AfterLock)}")
+        if self.brings_secret and self.after_lock:
+            raise ValueError(f"{self.name}: a locked board takes no secret")
         if self.after_restart not in get_args(AfterRestart):
             raise ValueError(f"{self.name}: after_restart is one of {get_args(AfterRestart)}")
 

@@ -25,9 +25,10 @@ from zqsig.core.messages import Framing
 from zqsig.core.native import lib
 from zqsig.errors import DeviceError, Restarted
 from zqsig.link import frames, serial_port
-from zqsig.link.device import _CONFIDING, LinkedDevice
+from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import MOST_ATTEMPTS, Frame, Link, receive
 from zqsig.protocol import REPLY, Refusal, Reply, Request, number, string
+from zqsig.protocol.generated.requests import CONFIDING
 from zqsig.settings import Settings
 
 OK = lib.ZQSIG_OK
@@ -59,7 +60,7 @@ class Watched(FaultyLine):
 
     def write(self, data, deadline):
         super().write(data, deadline)
-        if data[3] in _CONFIDING and len(data) == HEADER_BYTES + 4:
+        if data[3] in CONFIDING and len(data) == HEADER_BYTES + 4:
             return  # it only asks whether a secret would be refused
         self.kinds.append(data[3])
         self.after.get(data[3], lambda: None)()

@@ -19,9 +19,10 @@ from tests.vault.provisioning import (
 from zqsig import OnlineSigner, PrivateKey, Token, Vault
 from zqsig.core.messages import Framing
 from zqsig.core.native import lib
-from zqsig.link.device import _CONFIDING, LinkedDevice
+from zqsig.link.device import LinkedDevice
 from zqsig.link.frames import Link
 from zqsig.protocol import REPLY, Request
+from zqsig.protocol.generated.requests import CONFIDING
 from zqsig.schemes import KEMS, SCHEMES
 from zqsig.settings import Settings
 
@@ -83,7 +84,7 @@ def test_every_kind_that_the_lock_refuses_is_asked_about_or_brings_no_secret(dev
     plain = [kind for kind in CONVERSATION if kind < Request.STATUS]
     refused = {kind for kind in plain if device.link.request(kind).status == lib.ZQSIG_LOCKED}
     harmless = {"PRIMITIVE", "BLISS_PRIMITIVE", "SIGN_PREPARED", "ONLINE_OPEN", "ONLINE_SIGN"}
-    assert {kind.name for kind in refused ^ _CONFIDING} == harmless
+    assert {kind.name for kind in refused ^ CONFIDING} == harmless
 
 
 def test_a_lock_that_another_host_set_is_noticed_in_time(board, device, vault):

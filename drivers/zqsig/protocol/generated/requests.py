@@ -120,3 +120,21 @@ HOLDING = {
     Request.GLP_MESSAGE,
     Request.TOKEN_START,
 }
+# These bring a secret.
+CONFIDING = {
+    Request.KEYGEN,
+    Request.SIGN,
+    Request.PREPARE_PRIVATE,
+    Request.PUBLIC_KEY,
+    Request.ONLINE_COMMIT,
+    Request.BLISS_KEYGEN,
+    Request.BLISS_SIGN,
+    Request.BLISS_PUBLIC_KEY,
+    Request.GLP_KEYGEN,
+    Request.GLP_SIGN,
+    Request.GLP_PUBLIC_KEY,
+    Request.KEM_KEYGEN,
+    Request.KEM_ENCAPSULATE,
+    Request.KEM_DECAPSULATE,
+    Request.KEM_CHECK,
+}

@@ -1,0 +1,1 @@
+zqsig_sources(TARGET zqsig_board FILES checked_flash.c)
