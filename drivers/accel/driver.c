@@ -97,6 +97,7 @@ static zqsig_status reset(zqsig_accel *accel) {
   if (!((const driver_state *)accel)->identified) return ZQSIG_ACCEL_ABSENT;
   const zqsig_port *port = port_of(accel);
   accel->resident = NULL;
+  accel->resident_slots = 0;
   port->write_register(port->context, ZQ_REG_CONTROL, (uint32_t)ZQ_SET(CONTROL_WIPE, 1));
   port->write_register(port->context, ZQ_REG_BASE,
                        port->dma_address | (uint32_t)ZQ_SET(BASE_COHERENT, port->coherent));
@@ -132,11 +133,12 @@ static bool identify(zqsig_accel *accel, const zqsig_port *port) {
   const uint32_t config = port->read_register(port->context, ZQ_REG_CONFIG);
   const uint32_t lanes = ZQ_GET(CONFIG_LANES, config);
   const uint32_t samplers = ZQ_GET(CONFIG_SAMPLERS, config);
-  if (ZQ_GET(VERSION_MAJOR, version) != ZQ_VERSION_MAJOR_RESET || lanes == 0 || samplers == 0 ||
+  if (ZQ_GET(VERSION_MAJOR, version) != ZQ_VERSION_MAJOR_RESET || lanes == 0 ||
       (port->coherent && ZQ_GET(VERSION_MINOR, version) < FIRST_COHERENT_MINOR)) {
     return false;
   }
   accel->samplers = samplers > 1 ? 2 : 1;
+  accel->samples_on_sponge = samplers == 0;
   accel->has_ring512 = ZQ_GET(CONFIG_RING512, config) != 0;
   accel->steps = COEFFICIENTS / lanes;
   accel->slots = (unsigned)ZQ_SLOTS >> ZQ_GET(CONFIG_SLOT_HALVINGS, config);

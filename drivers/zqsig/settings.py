@@ -1,5 +1,6 @@
 """Where and how operations run: the meaning of --on, --accel, --variant and --overlay."""
 
+import json
 import os
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntFlag, auto
@@ -73,7 +74,11 @@ DEVICES = {
 }
 IS_PYNQ_BOARD = Path("/proc/device-tree/chosen/pynq_board").exists()
 DEFAULT_DEVICE = "pynq" if IS_PYNQ_BOARD else "host"
-OVERLAYS = ("fast", "compact")
+# From overlay/overlays.toml. The first is the default.
+OVERLAY_PARAMETERS: dict[str, dict[str, int]] = json.loads(
+    Path(__file__).with_name("overlays.json").read_text()
+)
+OVERLAYS = tuple(OVERLAY_PARAMETERS)
 STEPS = {"ntt": Offload.NTT, "keccak": Offload.KECCAK, "gauss": Offload.GAUSS}
 
 

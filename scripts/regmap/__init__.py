@@ -1,5 +1,6 @@
 """Turns overlay/zqsig.rdl and overlay/overlays.toml into packages, a header and a manual."""
 
+import json
 from pathlib import Path
 
 from scripts.common.overlays import OVERLAYS
@@ -15,6 +16,7 @@ def outputs() -> dict[str, str]:
         "overlay/generated/zqsig_pkg.sv": systemverilog.package(description),
         "overlay/generated/zqsig_regs.h": c_header.header(description),
         "drivers/zqsig/overlay/description.json": json_file.document(description),
+        "drivers/zqsig/overlays.json": json.dumps(OVERLAYS, indent=2) + "\n",
         "docs/commands.md": manual.page(description),
     }
     for name, parameters in OVERLAYS.items():

@@ -26,7 +26,7 @@ TIMES_OUT(zq_offload_bliss_ntt, zqsig_accel *accel, int16_t *poly)
 TIMES_OUT(zq_offload_bliss_inverse_ntt, zqsig_accel *accel, int16_t *poly)
 TIMES_OUT(zq_offload_gauss, zqsig_accel *accel, unsigned level, const uint8_t mask_seed[64],
           uint16_t nonce, size_t parts, int16_t *samples)
-TIMES_OUT(zq_bliss_logic_sign, zqsig_accel *accel, const zq_bliss_params *params, void *workspace,
+TIMES_OUT(zq_bliss_logic_sign, zqsig_accel *accel, const zq_bliss_params *params,
           uint8_t *signature, size_t *signature_bytes, const zq_bliss_key *key,
           const zq_bliss_message *message, const uint8_t *random, uint32_t *attempts)
 TIMES_OUT(zq_bliss_logic_verify, zqsig_accel *accel, const zq_bliss_params *params, void *workspace,

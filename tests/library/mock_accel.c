@@ -157,7 +157,7 @@ static zqsig_mldsa software(const zq_mldsa_params *params) {
 
 static zqsig_mldsa_message gather(zqsig_accel *accel, const zq_mldsa_message *message,
                                   const uint64_t *residency) {
-  static uint8_t joined[ZQ_MLDSA_LOGIC_MESSAGE_BYTES];
+  static uint8_t joined[16384];
   accel->given_mu = message->mu != NULL;
   accel->given_residency = residency == NULL ? UINT64_MAX : *residency;
   accel->given_bytes = 0;

@@ -145,21 +145,17 @@ TEST(the_mask_depends_on_the_message_the_context_the_key_and_the_randomness) {
   }
 }
 
-TEST(the_logic_gets_a_short_message_whole_and_a_long_one_as_mu) {
+TEST(the_logic_gets_a_long_message_whole) {
   example e = make_example(ZQSIG_MLDSA_44, 0);
-  const size_t fits = ZQ_MLDSA_LOGIC_MESSAGE_BYTES - 2 - e.message.context_bytes;
-  e.message.data = allocate(fits + 1);
-  for (size_t bytes = fits; bytes <= fits + 1; bytes++) {
-    e.message.data_bytes = bytes;
-    CHECK(sign(&e) == ZQSIG_OK);
-    zqsig_accel accel = {.offload = ZQSIG_OFFLOAD_FULL};
-    example full = snapshot(&e);
-    full.mldsa = (zqsig_mldsa){.set = ZQSIG_MLDSA_44, .accel = &accel}; /* no workspace */
-    CHECK(keygen(&full) == ZQSIG_OK && sign(&full) == ZQSIG_OK && same_outputs(&full, &e));
-    CHECK(accel.given_mu == (bytes > fits) && accel.given_residency == UINT64_MAX);
-    CHECK(verify(&full) == ZQSIG_OK && accel.given_mu == (bytes > fits));
-    CHECK((accel.permutations > 0) == (bytes > fits));
-  }
+  e.message.data_bytes = 10000;
+  e.message.data = allocate(e.message.data_bytes);
+  CHECK(sign(&e) == ZQSIG_OK);
+  zqsig_accel accel = {.offload = ZQSIG_OFFLOAD_FULL};
+  example full = snapshot(&e);
+  full.mldsa = (zqsig_mldsa){.set = ZQSIG_MLDSA_44, .accel = &accel}; /* no workspace */
+  CHECK(keygen(&full) == ZQSIG_OK && sign(&full) == ZQSIG_OK && same_outputs(&full, &e));
+  CHECK(!accel.given_mu && accel.given_residency == UINT64_MAX);
+  CHECK(verify(&full) == ZQSIG_OK && !accel.given_mu && accel.permutations == 0);
 }
 
 TEST(a_key_prepared_under_any_setting_serves_every_other) {

@@ -64,7 +64,7 @@ static void check_same(rig *r, const signed_message *expected, unsigned offload)
 TEST(every_bliss_set_gives_the_same_bytes) {
   const zqsig_bliss_set sets[] = {ZQSIG_BLISS_I,   ZQSIG_BLISS_III,   ZQSIG_BLISS_IV,
                                   ZQSIG_BLISS_B_I, ZQSIG_BLISS_B_III, ZQSIG_BLISS_B_IV};
-  const size_t lengths[] = {0, 59, 136, 1024, 1025, 1};
+  const size_t lengths[] = {0, 59, 136, 4096, 45001, 1};
   rig *r = open_rig(1);
   uint32_t most_attempts = 0;
   for (size_t i = 0; i < 2 * COUNT(sets); i++) {
@@ -150,8 +150,10 @@ TEST(no_bliss_secret_remains_and_z_leaves_last) {
   CHECK(lists_that_store_z == r->accel->has_ring512);
   r->on_list = NULL;
 
-  /* The key and the table lie first in the input, and the sums and coins in the output. */
-  CHECK(all_zero(r->board->ddr, 2048) && all_zero(r->board->ddr + ZQ_INPUT_BYTES, 64));
+  /* The table, the key and the randomness lie first in the input, and the sums and coins in the
+   * output. */
+  CHECK(all_zero(r->board->ddr, 1024 + 2 * 192 + ZQSIG_BLISS_RANDOM_BYTES));
+  CHECK(all_zero(r->board->ddr + ZQ_INPUT_BYTES, ZQ_BLISS_Z_OUTPUT));
   CHECK(all_zero(s.bliss.workspace, s.bliss.workspace_bytes));
   uint8_t *pages = allocate((size_t)ZQ_BLISS_A_PAGE * PAGE_BYTES);
   read_pages(r, pages, ZQ_BLISS_A_PAGE);

@@ -7,7 +7,7 @@
 #include "mldsa/logic_plan.h"
 #include "rig.h"
 
-enum { LONGEST_MESSAGE = 1100 }; /* past what the logic hashes itself */
+enum { LONGEST_MESSAGE = 1100 };
 
 static unsigned setting(const char *name, unsigned otherwise) {
   const char *text = getenv(name);  // NOLINT(concurrency-mt-unsafe)
@@ -81,13 +81,15 @@ TEST(the_logic_refuses_each_forgery) {
   }
 }
 
-TEST(every_length_of_a_short_message) {
+TEST(every_length_of_a_message) {
+  /* tr and 72 bytes fill a block; the longest goes round the input window. */
+  enum { CHUNK = ZQ_FEED_CHUNK_BYTES, LONGEST = 13 * CHUNK + 5 };
+  const size_t lengths[] = {
+      0, 1, 7, 8, 71, 72, 73, 1024, 1025, CHUNK, CHUNK + 1, 2 * CHUNK, 2 * CHUNK + 1, LONGEST};
   rig *r = open_rig(2);
   example e = make_example(ZQSIG_MLDSA_44, 0);
-  uint8_t *data = allocate(LONGEST_MESSAGE);
-  fill_random(data, LONGEST_MESSAGE);
-  /* tr and 72 bytes fill a block. */
-  const size_t lengths[] = {0, 1, 7, 8, 71, 72, 73, 1024, 1025};
+  uint8_t *data = allocate(LONGEST);
+  fill_random(data, LONGEST);
   for (size_t i = 0; i < COUNT(lengths); i++) {
     e.message = (zqsig_mldsa_message){ZQSIG_MLDSA_INTERNAL, .data = data, .data_bytes = lengths[i]};
     e.mldsa.accel = NULL;
@@ -95,6 +97,14 @@ TEST(every_length_of_a_short_message) {
     e.mldsa.accel = r->accel;
     CHECK(verify(&e) == ZQSIG_OK);
   }
+
+  /* In pieces that end anywhere in a chunk, and with a slow bus. */
+  e.message = (zqsig_mldsa_message){
+      .data = data, .data_bytes = LONGEST, .context = data + 1, .context_bytes = 255};
+  e.mldsa.accel = NULL;
+  CHECK(sign(&e) == ZQSIG_OK);
+  set_faults(r, (zq_overlay_faults){.stall_percent = 30});
+  check_against_software(r, &e);
 }
 
 static uint64_t written_before_last_list;
@@ -111,11 +121,29 @@ static bool occurs(const uint8_t *memory, size_t bytes, const uint8_t *word) {
   return false;
 }
 
+/* The matrix as read_slots gives it. */
+static const uint8_t *draw_matrix(rig *r, const example *e) {
+  const unsigned l = e->params->l;
+  const unsigned entries = e->params->k * l;
+  uint8_t *matrix = allocate((size_t)entries * SLOT_BYTES);
+  zq_command list[1 + ZQ_MLDSA_MAX_K * ZQ_MLDSA_MAX_L] = {zq_load(0, 0, 4)};
+  for (unsigned i = 0; i < entries; i++) {
+    list[1 + i] = zq_sample(i, ZQ_FORMAT_MOD_Q, 0, ZQ_MLDSA_RHO_BYTES, i / l << 8 | i % l, 126) |
+                  ZQ_SET(SAMPLE_SHAKE128, 1);
+  }
+  CHECK(run_program(r, (program){list, 1 + entries, e->public_key, ZQ_MLDSA_RHO_BYTES}) ==
+        ZQSIG_OK);
+  read_slots(r, matrix, entries);
+  CHECK(zqsig_driver_wipe(&r->driver) == ZQSIG_OK);
+  return matrix;
+}
+
 /* Slots hold only the matrix. A page is empty, or starts with a word of something public. */
-static void check_only_public_remains(rig *r, const example *e) {
+static void check_only_public_remains(rig *r, const example *e, const uint8_t *matrix) {
   const zq_mldsa_params *params = e->params;
-  uint8_t *pages = allocate((size_t)ZQ_PAGES * PAGE_BYTES);
-  uint8_t *slots = allocate((size_t)ZQ_MATRIX_SLOT * SLOT_BYTES);
+  const unsigned slot_count = r->accel->slots < 160 ? r->accel->slots : 160; /* all that are used */
+  uint8_t *pages = allocate((size_t)ZQ_RHO_PAGE * PAGE_BYTES);
+  uint8_t *slots = allocate((size_t)slot_count * SLOT_BYTES);
   const uint8_t *secrets[] = {e->seed, e->random, e->private_key + ZQ_MLDSA_PRIVATE_K_OFFSET,
                               e->private_key + ZQ_MLDSA_PRIVATE_S1_OFFSET,
                               e->private_key + params->private_key_bytes - ZQ_WORD_BYTES};
@@ -123,7 +151,7 @@ static void check_only_public_remains(rig *r, const example *e) {
     CHECK(!occurs(r->board->ddr, ZQSIG_DMA_BYTES, secrets[i]));
     CHECK(!occurs(r->port.dma_memory, ZQSIG_DMA_BYTES, secrets[i]));
   }
-  read_pages(r, pages, ZQ_PAGES);
+  read_pages(r, pages, ZQ_RHO_PAGE);
   unsigned unexplained = 0;
   for (unsigned page = 0; page < ZQ_RHO_PAGE; page++) {
     const uint8_t *start = pages + (size_t)page * PAGE_BYTES;
@@ -132,8 +160,15 @@ static void check_only_public_remains(rig *r, const example *e) {
                    !occurs(e->signature, params->signature_hints_offset, start);
   }
   CHECK(unexplained <= 1); /* the hints, as a bitmap */
-  read_slots(r, slots, ZQ_MATRIX_SLOT);
-  CHECK(all_zero(slots, (size_t)ZQ_MATRIX_SLOT * SLOT_BYTES));
+  read_slots(r, slots, slot_count);
+  for (const uint8_t *slot = slots; slot != slots + (size_t)slot_count * SLOT_BYTES;
+       slot += SLOT_BYTES) {
+    bool is_public = all_zero(slot, SLOT_BYTES);
+    for (size_t i = 0; i < (size_t)params->k * params->l; i++) {
+      is_public |= same(slot, matrix + i * SLOT_BYTES, SLOT_BYTES);
+    }
+    CHECK(is_public);
+  }
 }
 
 TEST(no_secret_remains_and_z_leaves_last) {
@@ -141,13 +176,14 @@ TEST(no_secret_remains_and_z_leaves_last) {
     rig *r = open_rig(3);
     example e = make_example(all_sets[i], 0);
     e.mldsa.accel = r->accel;
+    const uint8_t *matrix = draw_matrix(r, &e);
     CHECK(keygen(&e) == ZQSIG_OK);
-    check_only_public_remains(r, &e);
+    check_only_public_remains(r, &e, matrix);
 
     const uint64_t written = zq_overlay_count(r->board->overlay).write_beats;
     r->on_list = note_writes;
     CHECK(sign(&e) == ZQSIG_OK && written_before_last_list == written);
-    check_only_public_remains(r, &e);
+    check_only_public_remains(r, &e, matrix);
   }
 }
 
@@ -158,7 +194,8 @@ static uint64_t words_read(const rig *r) {
 TEST(a_prepared_key_stays_until_it_is_evicted_or_released) {
   rig *r = open_rig(4);
   example e = make_example(ZQSIG_MLDSA_44, 0);
-  example other = make_example(ZQSIG_MLDSA_87, 0);
+  /* The largest set that leaves the first key in peace, and can stay itself. */
+  example other = make_example(r->accel->slots > 64 ? ZQSIG_MLDSA_87 : ZQSIG_MLDSA_44, 0);
   const size_t bytes = ZQSIG_MLDSA_PREPARED_PRIVATE_BYTES(ZQSIG_MLDSA_87);
   zqsig_mldsa_prepared public_key;
   zqsig_mldsa_prepared private_key;
@@ -185,7 +222,7 @@ TEST(a_prepared_key_stays_until_it_is_evicted_or_released) {
                                   &private_key, &other.message, other.random, NULL) == ZQSIG_OK);
   CHECK(same(signature, other.signature, other.params->signature_bytes));
   CHECK(zqsig_mldsa_release(&other.mldsa, &private_key) == ZQSIG_OK);
-  uint8_t *slots = allocate((size_t)ZQ_SLOTS * SLOT_BYTES);
-  read_slots(r, slots, ZQ_SLOTS);
-  CHECK(all_zero(slots, (size_t)ZQ_SLOTS * SLOT_BYTES));
+  uint8_t *slots = allocate((size_t)r->accel->slots * SLOT_BYTES);
+  read_slots(r, slots, r->accel->slots);
+  CHECK(all_zero(slots, (size_t)r->accel->slots * SLOT_BYTES));
 }

@@ -165,7 +165,7 @@ TEST(bad_commands_and_addresses_are_refused) {
   }
 
   const unsigned end = ZQSIG_DMA_BYTES / ZQ_WORD_BYTES;
-  const unsigned top = zq_page(ZQ_PAGES);
+  const unsigned top = zq_page(r->accel->pages);
   const zq_command outside[] = {
       zq_load(0, ZQ_OUTPUT - 1, 2),   zq_load(0, 0xFFFF, 2),
       zq_store(ZQ_OUTPUT - 1, 0, 2),  zq_store(end - 1, 0, 2),

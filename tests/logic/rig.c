@@ -65,7 +65,8 @@ void set_faults(rig *r, zq_overlay_faults faults) {
 
 static void drop(unsigned op, zq_command *commands, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    if (ZQ_GET(STORE_OP, commands[i]) == op) commands[i] = zq_transform(ZQ_SLOTS - 1, ZQ_SLOTS - 1);
+    if (ZQ_GET(STORE_OP, commands[i]) == op)
+      commands[i] = zq_transform(ZQ_FEWEST_SLOTS - 1, ZQ_FEWEST_SLOTS - 1);
   }
 }
 
@@ -111,7 +112,7 @@ void read_pages(rig *r, uint8_t *pages, unsigned count) {
 }
 
 void read_slots(rig *r, uint8_t *slots, unsigned count) {
-  const unsigned packed = zq_page(ZQ_PAGES) - zq_words(SLOT_BYTES);
+  const unsigned packed = zq_page(r->accel->pages) - zq_words(SLOT_BYTES);
   for (unsigned slot = 0; slot < count; slot++) {
     const zq_command commands[] = {
         zq_split(slot, ZQ_SPLIT_NONE) | zq_pack(ZQ_RESULT_SUM, ZQ_FORMAT_MOD_Q, packed),

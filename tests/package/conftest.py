@@ -1,11 +1,12 @@
 import pytest
 
 import zqsig
+from zqsig.settings import OVERLAYS
 
 HOST = [{}, *({"variant": variant} for variant in ("portable", "prepared", "small"))]
 ZYNQ = [
     {"on": "sim-zynq", "overlay": overlay, **choice}
-    for overlay in ("fast", "compact")
+    for overlay in OVERLAYS
     for choice in (
         *({"accel": accel} for accel in ("none", "ntt", "keccak", "ntt,keccak", "full")),
         {"variant": "prepared"},

@@ -43,7 +43,7 @@ OverlayOption = Annotated[
     typer.Option(
         "--overlay",
         metavar="NAME",
-        help=f"The logic to load: {' or '.join(OVERLAYS)}. The first is the default.",
+        help=f"The logic to load: {', '.join(OVERLAYS)}. The first is the default.",
         rich_help_panel=_WHERE,
     ),
 ]

@@ -13,7 +13,7 @@ from zqsig.formats.der import KeyInfo
 from zqsig.protocol import Request, string
 from zqsig.schemes.base import Scheme
 from zqsig.schemes.parameter_set import KeyFields, KeyFile
-from zqsig.settings import LEAKY_SAMPLERS, Offload
+from zqsig.settings import LEAKY_SAMPLERS, OVERLAY_PARAMETERS, Offload
 
 HASHES = ("sha512", "sha256", "sha384", "sha3-256", "sha3-384", "sha3-512", "shake256")
 
@@ -43,7 +43,7 @@ class Bliss(Scheme):
     )
     variants = ("portable", *LEAKY_SAMPLERS)
     steps = Offload.NTT | Offload.KECCAK | Offload.GAUSS
-    overlays = ("fast",)
+    overlays = tuple(name for name, has in OVERLAY_PARAMETERS.items() if has["ring512"])
     fixed_signature_length = False
     allows_parameters = True
 

@@ -22,6 +22,7 @@ enum {
   ZQ_PAGE_WORDS = 32, /* the scoreboard's grain in the byte RAM */
   ZQ_PAGES = 128,
   ZQ_SLOTS = 256,
+  ZQ_GROUP_SLOTS = 8, /* a wipe's grain */
   ZQ_STATE_WORDS = 25,
   ZQ_SHAKE256_WORDS = 17,
   ZQ_SHAKE_SUFFIX = 0x1F
@@ -33,6 +34,11 @@ static inline unsigned zq_words(unsigned bytes) {
 
 static inline unsigned zq_page(unsigned number) {
   return number * ZQ_PAGE_WORDS;
+}
+
+/* What a wipe of that many clears. */
+static inline unsigned zq_wiped_slots(unsigned slots) {
+  return (slots + ZQ_GROUP_SLOTS - 1) / ZQ_GROUP_SLOTS * ZQ_GROUP_SLOTS;
 }
 
 static inline zq_command zq_load(unsigned address, unsigned offset, unsigned words) {

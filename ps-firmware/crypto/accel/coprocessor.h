@@ -36,7 +36,8 @@ struct zqsig_accel {
   const zq_accel_calls *calls;
   uint8_t *memory;
   unsigned offload;
-  unsigned samplers;
+  unsigned samplers;      /* 1 or 2 */
+  bool samples_on_sponge; /* then no sample may come between a hash's first and last command */
   unsigned slots;
   unsigned pages;
   unsigned steps; /* cycles that a polynomial takes through a unit */

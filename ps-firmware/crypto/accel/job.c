@@ -4,8 +4,6 @@
 
 #include "common/try.h"
 
-enum { SLOTS_IN_GROUP = 8 };
-
 /* No coefficient of either ring looks like this, and a hash does once in 2^64. */
 #define UNWRITTEN UINT64_C(0x8080808080808080)
 
@@ -32,7 +30,8 @@ static uint64_t *output_window(const zq_job *job) {
 }
 
 zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel) {
-  *job = (zq_job){.accel = accel, .sent_tag = accel->last_tag, .taken_tag = accel->last_tag};
+  const uint8_t tag = accel->last_tag;
+  *job = (zq_job){.accel = accel, .written_tag = tag, .sent_tag = tag, .taken_tag = tag};
   restart_at(job, 0);
   if (!accel->ready) ZQ_TRY(accel->calls->reset(accel));
   for (size_t i = 0; i < ZQ_LINE_BYTES / ZQ_WORD_BYTES; i++) output_window(job)[i] = UNWRITTEN;
@@ -57,39 +56,60 @@ unsigned zq_job_input(zq_job *job, const void *data, size_t bytes) {
   return offset;
 }
 
+void zq_job_publish(zq_job *job, unsigned offset, size_t bytes) {
+  job->accel->calls->publish(job->accel, (size_t)offset * ZQ_WORD_BYTES, bytes);
+}
+
 void zq_job_keep_secret(zq_job *job) {
   job->secret_input_bytes = offset_of(job, job->next);
 }
 
 void zq_job_add_report(zq_job *job) {
-  zq_job_add(job, ZQ_OP_REPORT | ZQ_SET(REPORT_TAG, ++job->sent_tag));
+  zq_job_add(job, ZQ_OP_REPORT | ZQ_SET(REPORT_TAG, ++job->written_tag));
 }
 
 void zq_job_add_notifying(zq_job *job, zq_command store) {
-  zq_job_add(job, store | ZQ_SET(STORE_NOTIFY, 1) | ZQ_SET(STORE_TAG, ++job->sent_tag));
+  zq_job_add(job, store | ZQ_SET(STORE_NOTIFY, 1) | ZQ_SET(STORE_TAG, ++job->written_tag));
 }
 
 void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages) {
   if (slots > 0 || pages > 0) {
-    const unsigned last_group = slots > 0 ? (slots - 1) / SLOTS_IN_GROUP : 0;
+    const unsigned last_group = slots > 0 ? (slots - 1) / ZQ_GROUP_SLOTS : 0;
     zq_job_add(job, ZQ_OP_WIPE | ZQ_SET(WIPE_SLOT_GROUPS, last_group) |
                         ZQ_SET(WIPE_PAGES, pages > 0 ? pages - 1 : 0));
   }
-  zq_job_add(job, ZQ_OP_FINISH | ZQ_SET(FINISH_TAG, ++job->sent_tag));
+  zq_job_add(job, ZQ_OP_FINISH | ZQ_SET(FINISH_TAG, ++job->written_tag));
+}
+
+void zq_job_make_room(zq_job *job, size_t bytes) {
+  /* When the window is used up, its start is long done. */
+  if (offset_of(job, job->next) + bytes > ZQ_INPUT_BYTES) {
+    restart_at(job, whole_lines(job->secret_input_bytes));
+  }
+}
+
+zq_held_list zq_job_hold(zq_job *job) {
+  const zq_held_list list = {offset_of(job, job->list), (size_t)(job->next - job->list),
+                             job->written_tag};
+  const size_t start = offset_of(job, job->unpublished);
+  const size_t end = whole_lines(offset_of(job, job->next));
+  job->accel->calls->publish(job->accel, start, end - start);
+  job->written_tag = job->sent_tag;
+  restart_at(job, end); /* the next list starts on a line of its own */
+  zq_job_make_room(job, ZQ_LIST_BYTES);
+  return list;
+}
+
+void zq_job_start(zq_job *job, const zq_held_list *list, bool cancel) {
+  job->accel->calls->submit(job->accel, list->offset, list->commands, cancel);
+  job->written_tag = job->sent_tag = list->last_tag;
+  /* A list that cancels ends in the only event that is still due. */
+  if (cancel) job->taken_tag = (uint8_t)(job->sent_tag - 1);
 }
 
 void zq_job_submit(zq_job *job, bool cancel) {
-  zqsig_accel *accel = job->accel;
-  const size_t start = offset_of(job, job->unpublished);
-  const size_t end = whole_lines(offset_of(job, job->next));
-  accel->calls->publish(accel, start, end - start);
-  accel->calls->submit(accel, offset_of(job, job->list), (size_t)(job->next - job->list), cancel);
-  /* A list that cancels ends in the only event that is still due. */
-  if (cancel) job->taken_tag = (uint8_t)(job->sent_tag - 1);
-  /* The next list starts on a line of its own. When the window is used up, its start is long done.
-   */
-  restart_at(job,
-             end + ZQ_LIST_BYTES <= ZQ_INPUT_BYTES ? end : whole_lines(job->secret_input_bytes));
+  const zq_held_list list = zq_job_hold(job);
+  zq_job_start(job, &list, cancel);
 }
 
 zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event) {
@@ -101,6 +121,11 @@ zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event) {
   }
   job->starved |= ZQ_GET(EVENT_STARVED, *event) != 0;
   return ZQSIG_OK;
+}
+
+zqsig_status zq_job_take_notice(zq_job *job) {
+  uint32_t event = 0;
+  return zq_job_wait(job, ZQ_EVENT_KIND_REPORT, &event);
 }
 
 const void *zq_job_output(zq_job *job, size_t offset, size_t bytes) {
@@ -130,16 +155,23 @@ static void wipe_range(zqsig_accel *accel, size_t offset, size_t bytes) {
   if (bytes > 0) accel->calls->erase(accel, offset, whole_lines(bytes));
 }
 
-void zq_job_wipe_input(zq_job *job) {
-  wipe_range(job->accel, 0, job->secret_input_bytes);
-  job->secret_input_bytes = 0;
+void zq_job_move_secret(zq_job *job, uint8_t *to, size_t offset, size_t bytes) {
+  memcpy(to, zq_job_output(job, offset, bytes), bytes);
+  wipe_range(job->accel, ZQ_INPUT_BYTES + offset, bytes);
+}
+
+void zq_job_wipe_input(zq_job *job, size_t from) {
+  const size_t kept = whole_lines(from);
+  if (job->secret_input_bytes <= kept) return;
+  wipe_range(job->accel, kept, job->secret_input_bytes - kept);
+  job->secret_input_bytes = kept;
 }
 
 zqsig_status zq_job_end(zq_job *job, zqsig_status status) {
   zqsig_accel *accel = job->accel;
   accel->last_tag = job->sent_tag;
   if (status == ZQSIG_OK) {
-    zq_job_wipe_input(job);
+    zq_job_wipe_input(job, 0);
     wipe_range(accel, ZQ_INPUT_BYTES, job->secret_output_bytes);
   } else if (accel->ready) {
     /* The first failure is the one to tell. If this fails too, the next job tries again. */

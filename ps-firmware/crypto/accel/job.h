@@ -14,13 +14,14 @@ enum { ZQ_OUTPUT = ZQ_INPUT_BYTES / ZQ_WORD_BYTES };
 
 /* Input data and lists follow one another through the input window, so that one cache operation
  * publishes both. Data come before a list, never in the middle of one. */
-typedef struct {
+typedef struct zq_job {
   zqsig_accel *accel;
   zq_command *next;
   zq_command *list;
   zq_command *unpublished;
   size_t secret_input_bytes; /* from the start of each window; wiped at the end */
   size_t secret_output_bytes;
+  uint8_t written_tag; /* the last in the list so far */
   uint8_t sent_tag;
   uint8_t taken_tag;
   bool starved; /* some event said so */
@@ -32,6 +33,9 @@ zqsig_status zq_job_begin(zq_job *job, zqsig_accel *accel);
 /* Room for input, padded with zeros to whole words. *offset is what a load takes. */
 void *zq_job_reserve(zq_job *job, size_t bytes, unsigned *offset);
 unsigned zq_job_input(zq_job *job, const void *data, size_t bytes);
+
+/* For whole lines that were reserved, and are filled only after a list has been submitted. */
+void zq_job_publish(zq_job *job, unsigned offset, size_t bytes);
 
 /* Marks all input so far as secret. */
 void zq_job_keep_secret(zq_job *job);
@@ -53,14 +57,33 @@ void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages);
 enum { ZQ_LIST_BYTES = 4096 };
 void zq_job_submit(zq_job *job, bool cancel);
 
+/* The same in two steps, so that a list is ready before it is known to be wanted. Of the lists that
+ * are held at one time, one may be started. */
+typedef struct {
+  size_t offset;
+  size_t commands;
+  uint8_t last_tag;
+} zq_held_list;
+zq_held_list zq_job_hold(zq_job *job);
+void zq_job_start(zq_job *job, const zq_held_list *list, bool cancel);
+
+/* Between lists: goes back to the window's start, past its secrets, if less than this is left. */
+void zq_job_make_room(zq_job *job, size_t bytes);
+
 /* Takes the next event, which must be the one that is due. */
 zqsig_status zq_job_wait(zq_job *job, unsigned kind, uint32_t *event);
+
+/* The same for the event of zq_job_add_notifying. */
+zqsig_status zq_job_take_notice(zq_job *job);
 
 /* Output that an event has announced. `offset` is a whole number of lines. */
 const void *zq_job_output(zq_job *job, size_t offset, size_t bytes);
 
-/* Wipes the secret input now, while the logic works. It must have been loaded. */
-void zq_job_wipe_input(zq_job *job);
+/* Copies whole lines of such output, and wipes them now, while the logic works. */
+void zq_job_move_secret(zq_job *job, uint8_t *to, size_t offset, size_t bytes);
+
+/* Wipes the secret input from about that byte on, likewise. It must have been loaded. */
+void zq_job_wipe_input(zq_job *job, size_t from);
 
 /* Waits for the finished event, and gives the first `bytes` of the output, if asked. Output that
  * the logic never wrote is ZQSIG_ACCEL_FAULT: it would be zeros, or an earlier job's. */

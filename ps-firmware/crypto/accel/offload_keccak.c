@@ -7,6 +7,16 @@
 
 enum { STATE_BYTES = ZQ_STATE_WORDS * ZQ_WORD_BYTES, BLOCKS_IN_JOB = 48, DATA = ZQ_PAGE_WORDS };
 
+/* In parts, so that one is absorbed while the next is loaded. */
+static void add_input(zq_job *job, unsigned rate_words, unsigned offset, unsigned words) {
+  enum { PART_WORDS = 2 * ZQ_PAGE_WORDS };
+  for (unsigned done = 0; done < words; done += PART_WORDS) {
+    const unsigned now = words - done < PART_WORDS ? words - done : PART_WORDS;
+    zq_job_add(job, zq_load(DATA + done, offset + done, now));
+    zq_job_add(job, zq_absorb(rate_words, DATA + done, now));
+  }
+}
+
 /* Absorbs `in`; or without it squeezes, into `out` if that is given. */
 static zqsig_status run_blocks(zqsig_accel *accel, uint64_t *state, size_t rate, const uint8_t *in,
                                uint8_t *out, size_t bytes) {
@@ -24,8 +34,7 @@ static zqsig_status run_blocks(zqsig_accel *accel, uint64_t *state, size_t rate,
   zq_job_add(&job, zq_absorb(ZQ_STATE_WORDS, 0, ZQ_STATE_WORDS) | ZQ_SET(ABSORB_FIRST, 1) |
                        ZQ_SET(ABSORB_RAW, 1));
   if (in != NULL) {
-    zq_job_add(&job, zq_load(DATA, data_offset, words));
-    zq_job_add(&job, zq_absorb(rate_words, DATA, words));
+    add_input(&job, rate_words, data_offset, words);
   } else {
     zq_job_add(&job, zq_squeeze(rate_words, DATA, words) | ZQ_SET(SQUEEZE_PERMUTE, 1));
     if (out != NULL) zq_job_add(&job, zq_store(ZQ_OUTPUT + ZQ_STATE_WORDS, DATA, words));

@@ -55,7 +55,7 @@ static bool is_supported(zqsig_hash_id hash) {
          hash == ZQSIG_SHAKE256;
 }
 
-/* Leaves a short SHAKE256 message for the logic to hash; reduces any other to `digest`. */
+/* Leaves a SHAKE256 message for the logic to hash; reduces any other to `digest`. */
 static zqsig_status read_message(const zq_bliss_job *job, zq_bliss_message *out, uint8_t *digest,
                                  const zqsig_bliss_message *in) {
   if (in == NULL || !is_supported(in->hash) || (in->data == NULL && in->data_bytes > 0)) {
@@ -69,8 +69,7 @@ static zqsig_status read_message(const zq_bliss_job *job, zq_bliss_message *out,
   if (in->form != ZQSIG_BLISS_MESSAGE) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  if (RUNS_IN_LOGIC(job) && in->hash == ZQSIG_SHAKE256 &&
-      in->data_bytes <= ZQ_BLISS_LOGIC_MESSAGE_BYTES) {
+  if (RUNS_IN_LOGIC(job) && in->hash == ZQSIG_SHAKE256) {
     out->data = in->data;
     out->data_bytes = in->data_bytes;
     return ZQSIG_OK;
@@ -224,9 +223,8 @@ static zqsig_status sign(const zqsig_bliss *bliss, uint8_t *signature, size_t ca
   }
   ZQ_TRY(read_message(&job, &hashed, digest, message));
   if (RUNS_IN_LOGIC(&job)) {
-    const zqsig_status status =
-        zq_bliss_logic_sign(job.accel, job.params, job.workspace, signature, signature_bytes, &key,
-                            &hashed, random, attempts);
+    const zqsig_status status = zq_bliss_logic_sign(
+        job.accel, job.params, signature, signature_bytes, &key, &hashed, random, attempts);
     zq_wipe_stack();
     return status;
   }

@@ -24,7 +24,7 @@
 #include "zqsig/hash.h"
 #include "zqsig/status.h"
 
-enum { ZQ_BLISS_LOGIC_MESSAGE_BYTES = 1024, ZQ_BLISS_COINS_NONCE = 0x8000 };
+enum { ZQ_BLISS_COINS_NONCE = 0x8000 };
 
 /* The packed fields of a key. The range of A has not been checked. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
   const uint8_t *g;
 } zq_bliss_key;
 
-/* Either the digest or, only for SHAKE256, at most ZQ_BLISS_LOGIC_MESSAGE_BYTES of message. */
+/* Either the digest or, only for SHAKE256, the message. */
 typedef struct {
   zqsig_hash_id hash;
   const uint8_t *digest; /* NULL when `data` applies */
@@ -48,9 +48,8 @@ static inline uint64_t zq_bliss_settings(const zq_bliss_params *params, zqsig_ha
   return (uint64_t)params->set | (uint64_t)hash << 8 | (uint64_t)sampler << 16;
 }
 
-/* `signature` holds params->max_signature_bytes, and `attempts` is never NULL. `workspace` has
- * ZQSIG_BLISS_WORKSPACE_BYTES; this function wipes whatever secrets it puts there. */
-zqsig_status zq_bliss_logic_sign(zqsig_accel *accel, const zq_bliss_params *params, void *workspace,
+/* `signature` holds params->max_signature_bytes, and `attempts` is never NULL. */
+zqsig_status zq_bliss_logic_sign(zqsig_accel *accel, const zq_bliss_params *params,
                                  uint8_t *signature, size_t *signature_bytes,
                                  const zq_bliss_key *key, const zq_bliss_message *message,
                                  const uint8_t *random, uint32_t *attempts);

@@ -1,42 +1,46 @@
 #include "bliss/logic_plan.h"
 
-#include <string.h>
-
+#include "bliss/loops_neon.h"
 #include "bliss/steps.h"
+#include "common/try.h"
 
 enum { BLOCK_BYTES = ZQ_SHAKE256_WORDS * ZQ_WORD_BYTES, FINAL_BIT = 0x80 };
 
-unsigned zq_bliss_put_message(zq_bliss_plan *plan) {
-  const zq_bliss_message *message = plan->message;
-  if (message->digest != NULL) {
-    return zq_job_input(&plan->job, message->digest, message->digest_bytes);
-  }
-  if (message->data_bytes > 0) return zq_job_input(&plan->job, message->data, message->data_bytes);
-  /* An absorb takes at least one byte, so the empty message goes as its padding. */
-  unsigned offset = 0;
-  uint8_t *block = zq_job_reserve(&plan->job, BLOCK_BYTES, &offset);
-  memset(block, 0, BLOCK_BYTES);
-  block[0] = ZQ_SHAKE_SUFFIX;
-  block[BLOCK_BYTES - 1] = FINAL_BIT;
-  return offset;
+/* An absorb takes at least one byte, so the empty message goes as its padding. */
+static void add_empty_message(zq_job *job) {
+  static const uint8_t padding[BLOCK_BYTES] = {ZQ_SHAKE_SUFFIX, [BLOCK_BYTES - 1] = FINAL_BIT};
+  const unsigned offset = zq_job_input(job, padding, sizeof padding);
+  zq_job_add(job, zq_load(zq_page(ZQ_BLISS_MESSAGE_PAGE), offset, ZQ_SHAKE256_WORDS));
+  zq_job_add(job, zq_shake_in(zq_page(ZQ_BLISS_MESSAGE_PAGE), BLOCK_BYTES, true, false));
 }
 
-void zq_bliss_add_digest(zq_bliss_plan *plan, unsigned offset) {
+zqsig_status zq_bliss_add_digest(zq_bliss_plan *plan) {
+  zq_job *job = &plan->job;
   const zq_bliss_message *message = plan->message;
   const unsigned digest_bytes = (unsigned)message->digest_bytes;
   if (message->digest != NULL) {
-    zq_job_add(&plan->job, zq_load(zq_page(ZQ_BLISS_DIGEST_PAGE), offset, zq_words(digest_bytes)));
-    return;
+    const unsigned offset = zq_job_input(job, message->digest, digest_bytes);
+    zq_job_add(job, zq_load(zq_page(ZQ_BLISS_DIGEST_PAGE), offset, zq_words(digest_bytes)));
+    return ZQSIG_OK;
   }
-  const bool empty = message->data_bytes == 0;
-  const unsigned bytes = empty ? BLOCK_BYTES : (unsigned)message->data_bytes;
-  zq_job_add(&plan->job, zq_load(zq_page(ZQ_BLISS_MESSAGE_PAGE), offset, zq_words(bytes)));
-  zq_job_add(&plan->job, zq_shake_in(zq_page(ZQ_BLISS_MESSAGE_PAGE), bytes, true, !empty));
-  zq_job_add(&plan->job, zq_shake_out(zq_page(ZQ_BLISS_DIGEST_PAGE), digest_bytes));
+  if (message->data_bytes == 0) {
+    add_empty_message(job);
+  } else {
+    const zq_piece whole = {message->data, message->data_bytes};
+    zq_feed feed = zq_feed_begin(job, &whole, whole.bytes);
+    ZQ_TRY(zq_feed_absorb(job, &feed, ZQ_BLISS_MESSAGE_PAGE, true));
+  }
+  zq_job_add(job, zq_shake_out(zq_page(ZQ_BLISS_DIGEST_PAGE), digest_bytes));
+  return ZQSIG_OK;
 }
 
 bool zq_bliss_put_public(zq_bliss_plan *plan, const uint8_t *packed, unsigned *offset) {
-  return zq_bliss_unpack_public(zq_job_reserve(&plan->job, ZQ_BLOCK_BYTES, offset), packed);
+  int16_t *a = zq_job_reserve(&plan->job, ZQ_BLOCK_BYTES, offset);
+#if ZQ_NEON
+  return zq_bliss_unpack_public_neon(a, packed);
+#else
+  return zq_bliss_unpack_public(a, packed);
+#endif
 }
 
 zq_command zq_bliss_rounding(const zq_bliss_params *params) {
@@ -54,6 +58,10 @@ zq_command zq_bliss_add_oracle(zq_bliss_plan *plan, unsigned w_page) {
   zq_job_add(&plan->job, zq_shake_in(zq_page(w_page), ZQ_BLISS_N, false, true));
   zq_job_add(&plan->job, zq_shake_out(zq_page(ZQ_BLISS_STREAM_PAGE), BLOCK_BYTES));
   return zq_store(output, zq_page(ZQ_BLISS_STREAM_PAGE), ZQ_SHAKE256_WORDS);
+}
+
+size_t zq_bliss_oracle_bytes(const zq_bliss_plan *plan) {
+  return plan->message->hash == ZQSIG_SHAKE256 ? BLOCK_BYTES : (size_t)ZQ_BLISS_N;
 }
 
 bool zq_bliss_finish_oracle(zq_bliss_plan *plan, uint16_t *indices) {

@@ -4,14 +4,15 @@
 #define ZQ_BLISS_LOGIC_PLAN_H
 
 #include "accel/commands512.h"
+#include "accel/feed.h"
 #include "bliss/logic.h"
 
 /* Pages for what is public. Everything secret lies below them, where a wipe starts. */
 enum {
   ZQ_BLISS_A_PAGE = 64,
-  ZQ_BLISS_MESSAGE_PAGE = 68, /* four */
-  ZQ_BLISS_DIGEST_PAGE = 72,
-  ZQ_BLISS_STREAM_PAGE = 73
+  ZQ_BLISS_MESSAGE_PAGE = 68,
+  ZQ_BLISS_DIGEST_PAGE = ZQ_BLISS_MESSAGE_PAGE + ZQ_FEED_PAGES,
+  ZQ_BLISS_STREAM_PAGE = ZQ_BLISS_DIGEST_PAGE + 1
 };
 
 /* The output window: three sums and the coins; what the oracle needs; then z1 and z2. */
@@ -26,9 +27,9 @@ typedef struct {
   const zq_bliss_message *message;
 } zq_bliss_plan;
 
-/* Copies the digest or the message into the input; and then brings the digest to its page. */
-unsigned zq_bliss_put_message(zq_bliss_plan *plan);
-void zq_bliss_add_digest(zq_bliss_plan *plan, unsigned offset);
+/* Copies the digest or the message into the input, and starts a list that brings the digest to its
+ * page, as zq_feed_absorb may. */
+zqsig_status zq_bliss_add_digest(zq_bliss_plan *plan);
 
 /* Unpacks A into the input. False if it is out of range. */
 bool zq_bliss_put_public(zq_bliss_plan *plan, const uint8_t *packed, unsigned *offset);
@@ -38,6 +39,9 @@ zq_command zq_bliss_rounding(const zq_bliss_params *params);
 
 /* Adds the logic's share of the oracle on w, and returns the store that is to end it. */
 zq_command zq_bliss_add_oracle(zq_bliss_plan *plan, unsigned w_page);
+
+/* How much that store writes. */
+size_t zq_bliss_oracle_bytes(const zq_bliss_plan *plan);
 
 /* The CPU's share, once that store is done. False if the stream ran short. */
 bool zq_bliss_finish_oracle(zq_bliss_plan *plan, uint16_t *indices);

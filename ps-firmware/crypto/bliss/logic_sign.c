@@ -2,11 +2,10 @@
  *
  * Masks are drawn and multiplied by A two attempts ahead. The key is unpacked while the first are
  * drawn. An attempt's list answers its challenge, and then commits to the next attempt. */
-#include <string.h>
-
 #include "bliss/logic_plan.h"
 #include "bliss/steps.h"
-#include "common/secret.h"
+#include "common/build.h"
+#include "common/bytes.h"
 #include "common/try.h"
 
 enum {
@@ -41,7 +40,7 @@ typedef struct {
   zq_bliss_plan plan;
   const zq_bliss_key *key;
   const uint8_t *random;
-  int16_t *workspace;
+  uint8_t *table; /* first in the input, with the other secrets */
   unsigned attempt;
   uint16_t indices[ZQ_BLISS_MAX_KAPPA];
 } signer;
@@ -87,23 +86,26 @@ static void add_commitment(signer *s, unsigned attempt, unsigned nonce) {
 }
 
 /* The mask seed's input up to A, which the logic absorbs while A is being copied. */
-static void submit_secrets(signer *s) {
+static zqsig_status submit_secrets(signer *s) {
   zq_job *job = &s->plan.job;
   const zq_bliss_message *message = s->plan.message;
   const size_t secret_bytes = zq_bliss_secret_bytes(s->plan.params);
   const uint64_t settings = zq_bliss_settings(s->plan.params, message->hash, 0);
+  unsigned table = 0;
+  s->table = zq_job_reserve(job, ZQ_BLOCK_BYTES, &table);
   const unsigned input = zq_job_input(job, s->key->f, secret_bytes);
   (void)zq_job_input(job, s->key->g, secret_bytes);
   (void)zq_job_input(job, s->random, ZQSIG_BLISS_RANDOM_BYTES);
   const unsigned words = zq_job_input(job, &settings, sizeof settings) + 1 - input;
   zq_job_keep_secret(job);
 
-  zq_bliss_add_digest(&s->plan, zq_bliss_put_message(&s->plan));
+  ZQ_TRY(zq_bliss_add_digest(&s->plan));
   zq_job_add(job, zq_load(zq_page(INPUT_PAGE), input, words));
   zq_job_add(job, zq_shake_in(zq_page(INPUT_PAGE), words * ZQ_WORD_BYTES, true, false));
   zq_job_add(job, zq_shake_in(zq_page(ZQ_BLISS_DIGEST_PAGE), (unsigned)message->digest_bytes, false,
                               false));
   zq_job_submit(job, false);
+  return ZQSIG_OK;
 }
 
 static void submit_masks(signer *s) {
@@ -135,31 +137,56 @@ static zqsig_status submit_first_product(signer *s) {
   return ZQSIG_OK;
 }
 
-/* What the sparse command reads: -s and then s, with s1 and s2 in the halves of each byte. */
-static unsigned put_table(signer *s) {
-  zq_job *job = &s->plan.job;
-  int16_t *s1 = s->workspace;
-  int16_t *s2 = s1 + ZQ_BLISS_N;
-  unsigned offset = 0;
-  uint8_t *table = zq_job_reserve(job, ZQ_BLOCK_BYTES, &offset);
-  zq_job_keep_secret(job);
-  zq_bliss_unpack_secret(s->plan.params, s1, s2, s->key->f, s->key->g);
-  for (unsigned i = 0; i < ZQ_BLISS_N; i++) {
-    const unsigned low = (unsigned)s1[i];
-    const unsigned high = (unsigned)s2[i] << 4;
-    table[i] = (uint8_t)(((0U - low) & 0xFU) - high);
-    table[ZQ_BLISS_N + i] = (uint8_t)((low & 0xFU) + high);
+#define EACH_BYTE(value) (UINT32_C(0x01010101) * (value))
+
+/* The four signed fields that end `group`, first to last, each as the low half of a byte. */
+static ZQ_INLINE uint32_t spread(uint32_t group, unsigned bits) {
+  const uint32_t field = (1U << bits) - 1;
+  const uint32_t bytes = (group >> 3 * bits & field) | (group >> 2 * bits & field) << 8 |
+                         (group >> bits & field) << 16 | (group & field) << 24;
+  const uint32_t signs = bytes & EACH_BYTE(1U << (bits - 1));
+  return bytes | signs << 1 | signs << (4 - bits);
+}
+
+static ZQ_INLINE uint32_t negated(uint32_t low_halves) {
+  return (EACH_BYTE(0x10) - low_halves) & EACH_BYTE(0x0F);
+}
+
+static ZQ_INLINE void fill_table_from(uint8_t *table, const uint8_t *f, const uint8_t *g,
+                                      unsigned bits) {
+  uint32_t constant_term = 1;
+  for (const uint8_t *const end = table + ZQ_BLISS_N; table != end; f += bits, g += bits) {
+    /* Eight coefficients fill `bits` bytes. */
+    const uint32_t fs = ((uint32_t)f[0] << 8 | f[1]) << 8 * (bits - 2) | f[bits - 1];
+    const uint32_t gs = ((uint32_t)g[0] << 8 | g[1]) << 8 * (bits - 2) | g[bits - 1];
+    ZQ_UNROLLED
+    for (unsigned half = 2; half-- > 0; table += 4, constant_term = 0) {
+      const uint32_t s1 = spread(fs >> 4 * bits * half, bits);
+      const uint32_t s2 =
+          (spread(gs >> 4 * bits * half, bits) << 1 & EACH_BYTE(0x0F)) | constant_term;
+      zq_store32(table, negated(s1) | negated(s2) << 4);
+      zq_store32(table + ZQ_BLISS_N, s1 | s2 << 4);
+    }
   }
-  zq_wipe(s1, (size_t)2 * ZQ_BLOCK_BYTES);
-  return offset;
+}
+
+/* What the sparse command reads: -s and then s, with s1 = f and s2 = 2g + 1 in the halves of each
+ * byte. Four coefficients go at a time, or the logic would wait for them. */
+static void fill_table(const signer *s) {
+  if (s->plan.params->secret_bits == 2) {
+    fill_table_from(s->table, s->key->f, s->key->g, 2);
+  } else {
+    fill_table_from(s->table, s->key->f, s->key->g, 3);
+  }
 }
 
 /* Loads run in order, and the notice waits for the nonce's: by then every secret has been read. */
 static void submit_first_commitment(signer *s) {
   zq_job *job = &s->plan.job;
-  const unsigned table = put_table(s);
+  fill_table(s);
+  zq_job_publish(job, 0, ZQ_BLOCK_BYTES);
   const unsigned nonce = put_nonce(s, s->attempt);
-  zq_job_add(job, zq_load(zq_page(TABLE_PAGE), table, ZQ_BLOCK_WORDS));
+  zq_job_add(job, zq_load(zq_page(TABLE_PAGE), 0, ZQ_BLOCK_WORDS));
   add_commitment(s, s->attempt, nonce);
   add_product(s, s->attempt + 1);
   zq_job_submit(job, false);
@@ -171,12 +198,14 @@ static void submit_response(signer *s) {
   const zq_bliss_params *params = s->plan.params;
   const unsigned attempt = s->attempt;
   const unsigned sums = zq_page(VERDICT_PAGE);
-  const unsigned nonce = put_nonce(s, attempt + 1);
   for (unsigned i = 0; i < params->kappa; i++) {
     if (params->greedy) zq_job_add(job, zq_sparse(ZQ_TERM_MEASURE, TABLE_PAGE, s->indices[i]));
     zq_job_add(job,
                zq_sparse(params->greedy ? ZQ_TERM_GREEDY : ZQ_TERM_ADD, TABLE_PAGE, s->indices[i]));
   }
+  zq_job_submit(job, false);
+
+  const unsigned nonce = put_nonce(s, attempt + 1);
   zq_job_add(job, zq_combine(ZQ_FORMULA_RESPOND, Z1_PAGE, y1_of(attempt)) |
                       ZQ_SET(COMBINE_PART, 1) | ZQ_SET(COMBINE_BOUND, params->infinity_bound));
   zq_job_add(job, zq_take_sums(sums + VERDICT_WORD(z1)));
@@ -196,25 +225,20 @@ static void submit_response(signer *s) {
   zq_job_submit(job, false);
 }
 
-static zqsig_status await_notice(signer *s) {
-  uint32_t event = 0;
-  return zq_job_wait(&s->plan.job, ZQ_EVENT_KIND_REPORT, &event);
-}
-
 static zqsig_status run_attempt(signer *s, bool *accepted) {
   zq_job *job = &s->plan.job;
   const zq_bliss_params *params = s->plan.params;
-  ZQ_TRY(await_notice(s));
+  ZQ_TRY(zq_job_take_notice(job));
   if (!zq_bliss_finish_oracle(&s->plan, s->indices)) return ZQSIG_LOOP_LIMIT;
   submit_response(s);
-  zq_job_wipe_input(job); /* here, where there is time to spare */
+  zq_job_wipe_input(job, 0); /* here, where there is time to spare */
 
-  ZQ_TRY(await_notice(s));
+  ZQ_TRY(zq_job_take_notice(job));
   const verdict *found = zq_job_output(job, 0, sizeof *found);
   const int32_t inner = (int32_t)((uint32_t)found->z1.zv + (uint32_t)found->z2.zv);
   *accepted = zq_bliss_accepts(params, found->z1.vv + found->z2.vv, inner, found->coins);
 
-  ZQ_TRY(await_notice(s));
+  ZQ_TRY(zq_job_take_notice(job));
   found = zq_job_output(job, 0, sizeof *found);
   *accepted = *accepted && zq_bliss_sums_are_short(params, &found->z1, &found->rounded_z2);
   return ZQSIG_OK;
@@ -229,15 +253,17 @@ static zqsig_status release(signer *s, uint8_t *signature, size_t *signature_byt
   zq_job_add_finish(job, 0, SECRET_PAGES);
   zq_job_submit(job, false);
 
-  ZQ_TRY(await_notice(s));
+  ZQ_TRY(zq_job_take_notice(job));
   const int16_t *z1 = zq_job_output(job, ZQ_BLISS_Z_OUTPUT, (size_t)2 * ZQ_BLOCK_BYTES);
   *signature_bytes = zq_bliss_encode(s->plan.params, signature, z1, z1 + ZQ_BLISS_N, s->indices);
-  job->secret_output_bytes = ZQ_BLISS_Z_OUTPUT + (*signature_bytes == 0 ? 2 * ZQ_BLOCK_BYTES : 0);
+  job->secret_output_bytes = *signature_bytes == 0
+                                 ? ZQ_BLISS_Z_OUTPUT + 2 * ZQ_BLOCK_BYTES
+                                 : ZQ_BLISS_ORACLE_OUTPUT + zq_bliss_oracle_bytes(&s->plan);
   return zq_job_collect(job, 0, NULL);
 }
 
 static zqsig_status sign_job(signer *s, uint8_t *signature, size_t *signature_bytes) {
-  submit_secrets(s);
+  ZQ_TRY(submit_secrets(s));
   submit_masks(s);
   ZQ_TRY(submit_first_product(s));
   submit_first_commitment(s);
@@ -250,14 +276,11 @@ static zqsig_status sign_job(signer *s, uint8_t *signature, size_t *signature_by
   return ZQSIG_LOOP_LIMIT;
 }
 
-zqsig_status zq_bliss_logic_sign(zqsig_accel *accel, const zq_bliss_params *params, void *workspace,
+zqsig_status zq_bliss_logic_sign(zqsig_accel *accel, const zq_bliss_params *params,
                                  uint8_t *signature, size_t *signature_bytes,
                                  const zq_bliss_key *key, const zq_bliss_message *message,
                                  const uint8_t *random, uint32_t *attempts) {
-  signer s = {.plan = {.params = params, .message = message},
-              .key = key,
-              .random = random,
-              .workspace = workspace};
+  signer s = {.plan = {.params = params, .message = message}, .key = key, .random = random};
   zqsig_status status = ZQSIG_OK;
   *signature_bytes = 0;
   /* A second job takes up where an encoding did not fit, which practically never happens. */

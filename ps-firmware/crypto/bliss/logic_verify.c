@@ -26,11 +26,13 @@ static zqsig_status submit_product(zq_bliss_plan *plan, unsigned z1, const uint8
   return ZQSIG_OK;
 }
 
-static void submit_recovery(zq_bliss_plan *plan, const int16_t *marked_z2) {
+static zqsig_status submit_recovery(zq_bliss_plan *plan, const int16_t *marked_z2) {
   zq_job *job = &plan->job;
   const unsigned sums = zq_page(SUMS_PAGE);
+  ZQ_TRY(zq_bliss_add_digest(plan));
+  zq_job_submit(job, false);
+
   const unsigned z2 = zq_job_input(job, marked_z2, ZQ_BLOCK_BYTES);
-  zq_bliss_add_digest(plan, zq_bliss_put_message(plan));
   zq_job_add(job, zq_load(zq_page(Z2_PAGE), z2, ZQ_BLOCK_WORDS));
   zq_job_add(job, zq_take_sums(sums));
   zq_job_add(job, zq_combine(ZQ_FORMULA_RECOVER, W_PAGE, PRODUCT_PAGE) |
@@ -40,6 +42,7 @@ static void submit_recovery(zq_bliss_plan *plan, const int16_t *marked_z2) {
   zq_job_add(job, zq_bliss_add_oracle(plan, W_PAGE));
   zq_job_add_finish(job, 0, 0);
   zq_job_submit(job, false);
+  return ZQSIG_OK;
 }
 
 /* A status other than ZQSIG_OK means that the job could not be finished. */
@@ -56,7 +59,7 @@ static zqsig_status verify(zq_bliss_plan *plan, int16_t *z2, const uint8_t *sign
   }
   ZQ_TRY(submit_product(plan, z1_offset, packed_a));
   for (unsigned i = 0; i < params->kappa; i++) z2[claimed[i]] ^= CHALLENGE_MARK;
-  submit_recovery(plan, z2);
+  ZQ_TRY(submit_recovery(plan, z2));
   const uint8_t *output = NULL;
   ZQ_TRY(zq_job_collect(job, 2 * sizeof(zq_sums), &output));
 

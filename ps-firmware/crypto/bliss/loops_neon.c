@@ -1,9 +1,13 @@
 #include "bliss/loops_neon.h"
 
+#include "bliss/params.h"
 #include "common/build.h"
+#include "common/bytes.h"
 
 #if ZQ_NEON
 #include <arm_neon.h>
+
+#include "bliss/packing_tables.h"
 
 enum { SAMPLES = 4 }; /* at a time, each with its two draws in one vector */
 
@@ -83,5 +87,35 @@ void zq_bliss_add_signed_neon(int16_t *v, const int16_t *s, size_t count, int32_
   for (size_t i = 0; i < count; i++) {
     v[i] = (int16_t)(v[i] + sign * s[i]);
   }
+}
+
+/* Four big-endian words, from `first` and 64, 32 and 96 groups later: the bit-reversed order. */
+static ZQ_INLINE uint32x4_t gather(const uint8_t *first) {
+  enum { GROUP_BYTES = 7 };
+  uint32x4_t words = vdupq_n_u32(zq_load32(first));
+  words = vsetq_lane_u32(zq_load32(first + 64 * GROUP_BYTES), words, 1);
+  words = vsetq_lane_u32(zq_load32(first + 32 * GROUP_BYTES), words, 2);
+  words = vsetq_lane_u32(zq_load32(first + 96 * GROUP_BYTES), words, 3);
+  return vreinterpretq_u32_u8(vrev32q_u8(vreinterpretq_u8_u32(words)));
+}
+
+bool zq_bliss_unpack_public_neon(int16_t *a, const uint8_t *packed) {
+  enum { QUARTER = ZQ_BLISS_N / 4 };
+  const uint16x4_t field = vdup_n_u16(0x3FFF);
+  uint16x4_t largest = vdup_n_u16(0);
+  for (size_t i = 0; i < QUARTER; i += 4) {
+    const uint8_t *const group = packed + 7 * zq_bliss_reversed[i];
+    const uint32x4_t front = gather(group);
+    const uint32x4_t back = gather(group + 3);
+    const uint16x4_t quarters[4] = {vshr_n_u16(vshrn_n_u32(front, 16), 2), vshrn_n_u32(back, 14),
+                                    vshrn_n_u32(front, 4), vmovn_u32(back)};
+    ZQ_UNROLLED
+    for (size_t quarter = 0; quarter < 4; quarter++) {
+      const uint16x4_t values = vand_u16(quarters[quarter], field);
+      largest = vmax_u16(largest, values);
+      vst1_s16(a + quarter * QUARTER + i, vreinterpret_s16_u16(values));
+    }
+  }
+  return vget_lane_u64(vreinterpret_u64_u16(vcge_u16(largest, vdup_n_u16(ZQ_BLISS_Q))), 0) == 0;
 }
 #endif

@@ -1,7 +1,8 @@
-/* zq_gauss_samples, zq_bliss_dot and zq_bliss_add_signed in NEON, in constant time. */
+/* The functions of the same names in NEON, in constant time. */
 #ifndef ZQ_BLISS_LOOPS_NEON_H
 #define ZQ_BLISS_LOOPS_NEON_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,5 +18,6 @@ void zq_gauss_samples_neon(const zq_gauss_table *table, int16_t *samples, const 
                            size_t count);
 int32_t zq_bliss_dot_neon(const int16_t *a, const int16_t *b, size_t count);
 void zq_bliss_add_signed_neon(int16_t *v, const int16_t *s, size_t count, int32_t sign);
+bool zq_bliss_unpack_public_neon(int16_t *a, const uint8_t *packed);
 
 #endif

@@ -59,10 +59,10 @@ zqsig_status zq_mldsa_check_workspace(const zqsig_mldsa *mldsa, zqsig_mldsa_call
 static ZQ_OWN_FRAME zqsig_status verify_in_logic(const zq_mldsa_job *job, const uint8_t *signature,
                                                  const zq_mldsa_key *key,
                                                  const zqsig_mldsa_message *message) {
-  zq_mldsa_short_message shortened;
-  ZQ_TRY(zq_mldsa_shorten_message(job, &shortened, key, message));
-  return zq_mldsa_logic_verify(job->accel, job->params, signature, key->encoded,
-                               &shortened.frame.message, key->residency);
+  zq_mldsa_frame frame;
+  ZQ_TRY(zq_mldsa_frame_message(&frame, message));
+  return zq_mldsa_logic_verify(job->accel, job->params, signature, key->encoded, &frame.message,
+                               key->residency);
 }
 #endif
 

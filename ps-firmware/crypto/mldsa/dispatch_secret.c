@@ -80,10 +80,10 @@ static ZQ_OWN_FRAME zqsig_status sign_in_logic(const zq_mldsa_job *job, uint8_t 
                                                const zq_mldsa_key *key,
                                                const zqsig_mldsa_message *message,
                                                const uint8_t *random, uint32_t *attempts) {
-  zq_mldsa_short_message shortened;
-  ZQ_TRY(zq_mldsa_shorten_message(job, &shortened, key, message));
-  return zq_mldsa_logic_sign(job->accel, job->params, signature, key->encoded,
-                             &shortened.frame.message, random, key->residency, attempts);
+  zq_mldsa_frame frame;
+  ZQ_TRY(zq_mldsa_frame_message(&frame, message));
+  return zq_mldsa_logic_sign(job->accel, job->params, signature, key->encoded, &frame.message,
+                             random, key->residency, attempts);
 }
 #endif
 

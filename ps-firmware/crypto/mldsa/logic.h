@@ -10,19 +10,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "accel/feed.h"
 #include "mldsa/params.h"
 #include "zqsig/accel.h"
 #include "zqsig/status.h"
 
-enum { ZQ_MLDSA_LOGIC_MESSAGE_BYTES = 1024, ZQ_MLDSA_MESSAGE_PIECES = 4 };
+enum { ZQ_MLDSA_MESSAGE_PIECES = 4 };
 
-typedef struct {
-  const uint8_t *data;
-  size_t bytes;
-} zq_piece;
-
-/* Either mu, or M' as pieces that are not empty. The logic is never given more than
- * ZQ_MLDSA_LOGIC_MESSAGE_BYTES of M'. An empty M' has no pieces. */
+/* Either mu, or M' as pieces that are not empty. An empty M' has no pieces. */
 typedef struct {
   const uint8_t *mu; /* 64 bytes, or NULL when the pieces apply */
   zq_piece pieces[ZQ_MLDSA_MESSAGE_PIECES];
@@ -44,7 +39,8 @@ zqsig_status zq_mldsa_logic_verify(zqsig_accel *accel, const zq_mldsa_params *pa
                                    const uint8_t *signature, const uint8_t *public_key,
                                    const zq_mldsa_message *message, uint64_t *residency);
 
-/* Expands a key into the logic. *residency is 0 on entry. */
+/* Expands a key into the logic, unless the overlay has too few slots to keep it beside the work:
+ * then each operation expands it anew. *residency is 0 on entry. */
 zqsig_status zq_mldsa_logic_prepare(zqsig_accel *accel, const zq_mldsa_params *params,
                                     const uint8_t *key, bool is_private, uint64_t *residency);
 

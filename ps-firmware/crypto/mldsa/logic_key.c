@@ -1,4 +1,5 @@
 /* Expanding an encoded key in the logic, for one operation or to stay there. */
+#include "common/try.h"
 #include "mldsa/logic_plan.h"
 
 /* Two pages for each of three polynomials in flight, so that loads run ahead of the decoder. */
@@ -55,28 +56,29 @@ void zq_plan_t0_row(zq_mldsa_plan *plan, unsigned target, unsigned s2, unsigned 
 typedef struct {
   const uint8_t *key;
   bool is_private;
+  unsigned slots;
 } key_to_load;
 
 static zqsig_status load_resident(zq_mldsa_plan *plan, void *arguments) {
   const key_to_load *load = arguments;
   const zq_mldsa_params *params = plan->params;
-  const unsigned tr = zq_page(ZQ_RESIDENT_TR_PAGE);
+  const zqsig_accel *accel = plan->job.accel;
+  const unsigned tr = zq_resident_tr(accel);
   const unsigned offset =
       zq_job_input(&plan->job, load->key,
                    load->is_private ? params->private_key_bytes : params->public_key_bytes);
-  plan->matrix = ZQ_RESIDENT_MATRIX_SLOT;
+  plan->matrix = accel->slots - load->slots;
   zq_plan_rho(plan, offset);
   if (load->is_private) {
     zq_job_keep_secret(&plan->job);
     zq_plan_add(plan, zq_load(tr, offset + zq_words(ZQ_MLDSA_PRIVATE_TR_OFFSET),
                               zq_words(ZQ_MLDSA_TR_BYTES)));
-    zq_plan_add(plan,
-                zq_load(zq_page(ZQ_RESIDENT_K_PAGE), offset + zq_words(ZQ_MLDSA_PRIVATE_K_OFFSET),
-                        zq_words(ZQ_MLDSA_K_BYTES)));
+    zq_plan_add(plan, zq_load(zq_resident_k(accel), offset + zq_words(ZQ_MLDSA_PRIVATE_K_OFFSET),
+                              zq_words(ZQ_MLDSA_K_BYTES)));
   }
+  zq_plan_draw_rows(plan, params->k);
   for (unsigned row = 0; row < params->k; row++) {
-    const unsigned target = ZQ_RESIDENT_VECTOR_SLOT + row;
-    zq_plan_matrix_row(plan, zq_page(ZQ_RHO_PAGE), row);
+    const unsigned target = plan->matrix + (unsigned)params->k * params->l + row;
     if (load->is_private) {
       zq_plan_secrets_row(plan, target, row, offset, row);
       zq_plan_t0_row(plan, target + params->k, row, offset, row);
@@ -96,19 +98,30 @@ static bool is_resident(const zqsig_accel *accel, const uint64_t *residency) {
 zqsig_status zq_mldsa_logic_prepare(zqsig_accel *accel, const zq_mldsa_params *params,
                                     const uint8_t *key, bool is_private, uint64_t *residency) {
   if (is_resident(accel, residency)) return ZQSIG_OK;
+  key_to_load load = {key, is_private, params->k * (params->l + (is_private ? 2U : 1U))};
+  if (zq_wiped_slots(zq_least_work_slots(params)) + load.slots > accel->slots) return ZQSIG_OK;
   /* The new key may not cover all of the old one. */
   zqsig_status status = accel->resident != NULL ? accel->calls->reset(accel) : ZQSIG_OK;
-  key_to_load load = {key, is_private};
-  if (status == ZQSIG_OK) status = zq_mldsa_run_job(accel, params, load_resident, &load);
+  if (status == ZQSIG_OK)
+    status = zq_mldsa_run_job(accel, params, params->k, false, load_resident, &load);
   if (status == ZQSIG_OK) {
     /* Never 0, and not what another driver gave to a key at the same address. */
     *residency = (((uint64_t)++accel->keys_loaded << 32) ^ (uintptr_t)accel) | 1U;
     accel->resident = residency;
     accel->resident_token = *residency;
+    accel->resident_slots = load.slots;
   } else if (status == ZQSIG_LOOP_LIMIT) {
     (void)accel->calls->reset(accel);
   }
   return status;
+}
+
+zqsig_status zq_mldsa_seek_resident(zqsig_accel *accel, const zq_mldsa_params *params,
+                                    const uint8_t *key, bool is_private, uint64_t *residency,
+                                    bool *resident) {
+  if (residency != NULL) ZQ_TRY(zq_mldsa_logic_prepare(accel, params, key, is_private, residency));
+  *resident = residency != NULL && is_resident(accel, residency);
+  return ZQSIG_OK;
 }
 
 /* A copy of a prepared key has the token but not the address; wiping too often is harmless. */

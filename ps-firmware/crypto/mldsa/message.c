@@ -113,17 +113,6 @@ zqsig_status zq_mldsa_mask_seed(const zq_mldsa_job *job, zqsig_sponge *sponge, u
   return zq_sponge_squeeze(sponge, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
 }
 
-zqsig_status zq_mldsa_shorten_message(const zq_mldsa_job *job, zq_mldsa_short_message *shortened,
-                                      const zq_mldsa_key *key, const zqsig_mldsa_message *message) {
-  ZQ_TRY(zq_mldsa_frame_message(&shortened->frame, message));
-  if (shortened->frame.message.total_bytes <= ZQ_MLDSA_LOGIC_MESSAGE_BYTES) {
-    return ZQSIG_OK;
-  }
-  zqsig_sponge sponge;
-  shortened->frame.message = (zq_mldsa_message){.mu = shortened->mu};
-  return zq_mldsa_hash_message(job, &sponge, shortened->mu, key, message);
-}
-
 static zqsig_status start_stream(zqsig_sponge *sponge, const zqsig_mldsa *mldsa, const uint8_t *key,
                                  size_t key_bytes, const zqsig_mldsa_message *head) {
   zq_mldsa_job job;

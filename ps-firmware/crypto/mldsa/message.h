@@ -29,13 +29,4 @@ zqsig_status zq_mldsa_hash_message(const zq_mldsa_job *job, zqsig_sponge *sponge
 zqsig_status zq_mldsa_mask_seed(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *seed,
                                 const uint8_t *private_key, const uint8_t *rnd, const uint8_t *mu);
 
-/* A message as the logic takes it: a short M' is left for it to hash, and any other becomes mu. */
-typedef struct {
-  zq_mldsa_frame frame;
-  uint8_t mu[ZQSIG_MLDSA_MU_BYTES];
-} zq_mldsa_short_message;
-
-zqsig_status zq_mldsa_shorten_message(const zq_mldsa_job *job, zq_mldsa_short_message *shortened,
-                                      const zq_mldsa_key *key, const zqsig_mldsa_message *message);
-
 #endif

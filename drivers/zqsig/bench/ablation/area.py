@@ -6,7 +6,7 @@ from collections.abc import Collection
 from zqsig.bench.ablation.plan import Group, Trial
 from zqsig.bench.area import area_records
 from zqsig.bench.workload import Figure
-from zqsig.settings import Offload
+from zqsig.settings import OVERLAY_PARAMETERS, Offload
 
 METRICS = ("lut", "ff", "dsp", "bram36")
 
@@ -51,10 +51,11 @@ def area_of(trial: Trial, working_units: Collection[str]) -> dict[str, Figure]:
 
 
 def _idle_kernels(trial: Trial, working_units: Collection[str]) -> Counter[str]:
-    has_two_samplers = trial.settings.overlay != "compact"
+    samplers = OVERLAY_PARAMETERS[str(trial.settings.overlay)]["samplers"]
+    absent = ("sample0", "sample1")[samplers:]
     idle: Counter[str] = Counter()
     for unit, kernels in _KERNELS_OF_UNIT.items():
-        if unit not in working_units and (unit != "sample1" or has_two_samplers):
+        if unit not in working_units and unit not in absent:
             idle.update(kernels)
     if not trial.settings.offload & Offload.GAUSS:
         idle["gauss"] = 1
