@@ -200,10 +200,10 @@ int main(int, char **argv) {
   replay.expect_silence();
   std::cout << cycles << '\n';
 
-  Replay other(argv[1]);
   for (const bool wipe : {false, true}) {
-    replay.run(true, cycles / 7);
-    other.run(true, cycles / 17);
+    Replay other(argv[1]);  // rubbish in every bit is the worst past of all
+    other.run(true, 0);
+    replay.run(true, cycles / 5);
     for (Replay *each : {&replay, &other}) {
       each->scrub(wipe, std::stol(argv[2]), wipe ? std::stol(argv[3]) : 0);
     }

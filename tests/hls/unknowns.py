@@ -35,13 +35,14 @@ def choose(select, low, high):
 @cache
 def look_up(table, inputs):
     """`table` has the highest entry first. An input that cannot matter is not passed on."""
-    if not inputs:
-        return int(table)
-    half = len(table) // 2
-    if table[half:] == table[:half]:
-        return look_up(table[half:], inputs[:-1])
-    low, high = (look_up(part, inputs[:-1]) for part in (table[half:], table[:half]))
-    return choose(inputs[-1], low, high)
+    places = addressed(inputs)
+    entries = table[::-1]
+    deciding = [
+        value
+        for bit, value in enumerate(inputs)
+        if value >= FIXED and any(entries[place] != entries[place ^ 1 << bit] for place in places)
+    ]
+    return max(deciding, default=int(entries[places[0]]))
 
 
 def addressed(address):
@@ -128,7 +129,10 @@ class LutRam(Cell):
         self.target = list(ports["DOD" if is_quad else next(iter(ports))])
         self.data = [f"DI{port[-1]}" if is_quad else "D" for port in ports]
         self.depth = 2 ** len(self.bits(*self.target))
-        self.state = [UNKNOWN] * self.depth * len(self.bits(*self.data))
+        # A word that a tied address bit rules out is never written, and so holds nothing.
+        used = addressed([{"0": 0, "1": 1}.get(bit, FIXED) for bit in self.bits(*self.target)])
+        column = [UNKNOWN if place in used else FIXED for place in range(self.depth)]
+        self.state = column * len(self.bits(*self.data))
         start = 0
         for (port, address), data in zip(ports.items(), self.data, strict=True):
             for bit in range(len(self.pins[data])):
