@@ -177,6 +177,7 @@ void zq_sponge(hls::stream<zq::SpongeCommand> &commands, hls::stream<zq::Bytes> 
   static Columns parity;  // of the state: with it in a register, a bit takes two LUTs
   ZQ_CONTROL(control);
   ZQ_REGISTERS(state.lane);
+  ZQ_REGISTERS(parity.column);
   ZQ_REGISTERS(block);
 
   Bytes received_word = 0;

@@ -96,8 +96,8 @@ def streams(verilog):
 
 
 def registers(verilog):
-    """The names of all that stores a bit, RAMs included."""
-    return [match[2] for match in REGISTER.finditer(verilog)]
+    """The names of all that stores a bit, RAMs included and ROMs not."""
+    return [match[2] for match in REGISTER.finditer(verilog) if not match[2].endswith("_rom")]
 
 
 def ports_header(verilog, folder):
