@@ -54,7 +54,7 @@ def test_a_stopped_route_keeps_its_placement_and_a_finished_one_adds_its_period(
 def test_congestion_is_told_by_unit(tmp_path):
     passes = ["iter=1 wires=90 overused=50 overuse=60", "iter=2 wires=95 overused=7 overuse=8"]
     (tmp_path / "nextpnr.log").write_text("\n".join(passes))
-    nets = "inner.a.x[3],2\ninner.b.y_LUT4_Z_B[0],2\ninner.b.z,4\n"
+    nets = "inner.a.x[3],1\ninner.a.ram.0.0_DOB10,1\ninner.b.y_LUT4_Z_B[0],2\ninner.b.z,4\n"
     (tmp_path / "heat_congestion_by_net_2.csv").write_text(nets)
-    stop = routing.congestion(tmp_path, 1)
+    stop = routing.congestion(tmp_path, 2)
     assert (stop.overused, stop.congestion) == (7, {"b": 0.75, "a": 0.25})
