@@ -27,7 +27,7 @@ def folder(tmp_path, monkeypatch):
     Path("file.sig").write_bytes(KEY.sign(b"message", deterministic=True))
 
 
-def run(command, descriptor, fault):
+def run(command, descriptor, fault, module="zqsig"):
     def spoil():
         if fault == "closed":
             os.close(descriptor)
@@ -38,7 +38,7 @@ def run(command, descriptor, fault):
             os.close(reader)
             os.dup2(writer, descriptor)
 
-    program = [sys.executable, "-m", "zqsig", *command.split()]
+    program = [sys.executable, "-m", module, *command.split()]
     done = subprocess.run(program, capture_output=True, preexec_fn=spoil)
     return done.returncode, done.stdout, done.stderr.decode()
 
@@ -72,6 +72,15 @@ def test_standard_output_by_its_path_fails_too(fault):
 def test_a_closed_input_is_not_an_empty_message(name):
     status, _, error = run(f"sign -k key {name} -o out", 0, "closed")
     assert (status, error.count("\n")) == (2, 1) and not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "command"),
+    [("zqsig.sim.bare", "m3 absent.c --input absent"), ("zqsig.sim.qemu", "zynq --image absent")],
+)
+def test_the_simulators_programs_keep_messages_out_of_their_output(module, command):
+    status, out, _ = run(command, 2, "closed", module)
+    assert status > 1 and out == b""
 
 
 def test_a_short_write_is_not_taken_for_the_whole():

@@ -10,7 +10,7 @@ from zqsig.cli.app import app
 from zqsig.cli.console import say
 from zqsig.cli.redaction import without_keys
 from zqsig.cli.status import Exit
-from zqsig.core.streams import guarded_streams
+from zqsig.core.streams import complain, guarded_streams, printable
 from zqsig.errors import DeviceError, InvalidSignature, InvalidToken
 
 
@@ -55,8 +55,5 @@ def _status_of(arguments: Sequence[str] | None) -> int:
 def _fail(status: Exit, message: str) -> int:
     if status is Exit.USAGE:
         message = without_keys(message)
-    first, *log = message.split("\n") if status is Exit.DEVICE else [message]  # a build has a log
-    say(f"zqsig: {first}")
-    for line in log:
-        say(f"  {line}")
+    complain(message if status is Exit.DEVICE else printable(message))
     return status

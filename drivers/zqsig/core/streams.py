@@ -17,6 +17,11 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
+def complain(message: str) -> None:
+    """On standard error. Further lines, such as a build's log, are set in."""
+    print("zqsig:", "\n  ".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
 class _ClosedInput(io.RawIOBase):
     def readable(self) -> bool:
         return True

@@ -2,18 +2,26 @@
 
 import sys
 
+from zqsig.core.streams import complain, guarded_streams
 from zqsig.errors import DeviceError
 from zqsig.settings import OVERLAYS
 from zqsig.toolchain import emulator
 from zqsig.toolchain.cores import CORES
 from zqsig.toolchain.firmware import build_firmware
 
-try:
-    for core in CORES.values():
-        print(build_firmware(core=core, with_broken=True))
-    print(emulator.build("stm32"))
-    for overlay in sys.argv[1:] or OVERLAYS:
-        print(emulator.build_zynq(overlay))
-except DeviceError as error:
-    print(f"zqsig: {error}", file=sys.stderr)
-    sys.exit(3)
+
+@guarded_streams()
+def main() -> int:
+    try:
+        for core in CORES.values():
+            print(build_firmware(core=core, with_broken=True), flush=True)
+        print(emulator.build("stm32"), flush=True)
+        for overlay in sys.argv[1:] or OVERLAYS:
+            print(emulator.build_zynq(overlay), flush=True)
+    except (DeviceError, ValueError) as error:
+        complain(str(error))
+        return 3 if isinstance(error, DeviceError) else 2
+    return 0
+
+
+sys.exit(main())

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from zqsig import toolchain
+from zqsig.core.streams import complain, guarded_streams
 from zqsig.errors import DeviceError
 from zqsig.toolchain import emulator
 from zqsig.toolchain.cores import COMPILER, CORES
@@ -131,6 +132,7 @@ def _describe(region: Region, profile: bool) -> str:
     return text
 
 
+@guarded_streams()
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m zqsig.sim.bare")
     parser.add_argument("core", choices=list(CORES))
@@ -154,11 +156,11 @@ def main() -> int:
             includes=asked.I,
             library=not asked.no_library,
         ).run(given)
-    except (DeviceError, OSError) as error:
-        print(f"zqsig: {error}", file=sys.stderr)
-        return 3
-    sys.stdout.buffer.write(result.output)
-    sys.stdout.flush()
+        sys.stdout.buffer.write(result.output)
+        sys.stdout.flush()
+    except (DeviceError, OSError, ValueError) as error:
+        complain(str(error))
+        return 2 if isinstance(error, ValueError) else 3
     for region in result.regions:
         print(_describe(region, asked.profile), file=sys.stderr)
     return result.status

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, NoReturn
 
 from zqsig import toolchain
+from zqsig.core.streams import complain, guarded_streams
 from zqsig.errors import DeviceError
 from zqsig.sim.flash_file import open_flash
 from zqsig.toolchain.cores import A9, CHIPS, Core
@@ -106,6 +107,7 @@ def boot(core: Core, image: Path | None, flash: Path | None) -> NoReturn:
     os.execvp(QEMU, command)
 
 
+@guarded_streams()
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m zqsig.sim.qemu", description=__doc__.splitlines()[0]
@@ -117,7 +119,7 @@ def main() -> int:
     try:
         boot(CHIPS[arguments.chip], arguments.image, arguments.flash)
     except (ValueError, DeviceError) as error:
-        print(f"zqsig: {error}", file=sys.stderr)
+        complain(str(error))
         return 3 if isinstance(error, DeviceError) else 2
 
 
