@@ -36,11 +36,6 @@ class Case(NamedTuple):
     def is_leaky(self) -> bool:
         return self.variant in _LEAKY_SAMPLERS
 
-    def tolerates(self, core: str, through: str) -> bool:
-        """ML-DSA's plain C leaves its 64-bit products to the compiler, and says so."""
-        found = core, self.job[0], self.variant, through
-        return found == ("m3", _MLDSA, "portable", "long multiply")
-
     def given(self, trial: int, secrets: int) -> bytes:
         """The first secret sets the path that the others must follow."""
         stream = hashlib.shake_256(f"zqsig traces {trial}".encode())

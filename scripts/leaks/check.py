@@ -37,9 +37,9 @@ class Subject:
         return cls(program, sensitive_sites(program))
 
     @classmethod
-    def library(cls, core: str) -> "Subject":
+    def library(cls, core: str, *flags: str) -> "Subject":
         marks = [f"-include{_HERE / 'declassify.h'}"]
-        return cls.of(bare.build(core, sorted(_HERE.glob("*.c")), library_flags=marks))
+        return cls.of(bare.build(core, sorted(_HERE.glob("*.c")), library_flags=[*marks, *flags]))
 
     def check(self, given: bytes) -> Findings:
         watched = {

@@ -6,6 +6,8 @@
 #include "../support/harness.h"
 #include "bliss/bench.h"
 #include "bliss/der.h"
+#include "bliss/leaky.h"
+#include "bliss/private_key.h"
 #include "broken_logic.h"
 #include "zqsig/bliss.h"
 
@@ -169,11 +171,55 @@ CASE(malformed_keys) {
 }
 
 /* With f and g all -2, ||v||^2 always exceeds K. */
+CASE(a_key_with_a_blank_part_never_signs) {
+  const size_t secret_bytes = zq_bliss_secret_bytes(zq_bliss_find_params(bliss.set));
+  const size_t parts[][2] = {{ZQ_BLISS_PRIVATE_A_AT + 64, 48},
+                             {ZQ_BLISS_PRIVATE_F_AT, secret_bytes},
+                             {private_bytes - 32, 32},
+                             {0, private_bytes}};
+  const uint8_t *const sound = memcpy(allocate(private_bytes), private_key, private_bytes);
+  for (size_t i = 0; i < 4 * COUNT(parts); i++) {
+    bliss.accel = i % 2 ? broken_logic(ZQSIG_OFFLOAD_FULL) : NULL;
+    memcpy(private_key, sound, private_bytes);
+    memset(private_key + parts[i / 4][0], i & 2 ? 0xFF : 0, parts[i / 4][1]);
+    CHECK(sign() == ZQSIG_BAD_KEY && all_zero(signature, capacity));
+  }
+}
+
+/* Only a change of sign keeps the weights. */
+CASE(a_key_is_well_formed_just_with_the_right_weights) {
+  const zq_bliss_params *const params = zq_bliss_find_params(bliss.set);
+  const unsigned bits = params->secret_bits, values = 1U << bits;
+  zq_bliss_key key;
+  CHECK(zq_bliss_parse_private(params, &key, private_key, private_bytes));
+  for (size_t j = 0; j < (size_t)2 * ZQ_BLISS_N; j++) {
+    uint8_t *const packed = private_key + ((j % 2 ? key.f : key.g) - private_key);
+    unsigned field = 0;
+    for (size_t at = j / 2 * bits; at < (j / 2 + 1) * bits; at++) {
+      field = field << 1 | (packed[at / 8] >> (7 - at % 8) & 1);
+    }
+    for (unsigned step = 0; step < 2 * values; step++) { /* each change, and its undoing */
+      const unsigned change = step / 2;
+      for (size_t i = 0, at = j / 2 * bits; i < bits; i++, at++) {
+        packed[at / 8] ^= (uint8_t)((change >> (bits - 1 - i) & 1) << (7 - at % 8));
+      }
+      const bool is_sound =
+          step % 2 || change == 0 || (field ^ change) == (values - field) % values;
+      CHECK(zq_bliss_is_well_formed(params, &key) == is_sound);
+    }
+  }
+}
+
+static int32_t too_large(unsigned level, zq_random_bits *bits) {
+  (void)level;
+  (void)bits;
+  return 1000;
+}
+
 CASE(endless_rejection) {
   if (bliss.set == ZQSIG_BLISS_I) {
-    memset(private_key + ZQ_BLISS_PRIVATE_F_AT, 0xAA, 128);
-    memset(private_key + private_bytes - 128, 0xAA, 128);
-    bliss.sampler = zqsig_bliss_leaky_sampler(ZQSIG_BLISS_CDT);
+    static const zqsig_bliss_sampler stuck = {.id = ZQSIG_BLISS_CDT, .sample = too_large};
+    bliss.sampler = &stuck;
     CHECK(sign() == ZQSIG_LOOP_LIMIT && all_zero(signature, capacity));
   }
 }

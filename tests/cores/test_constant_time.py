@@ -16,6 +16,7 @@ SAMPLE = [name for name in SOUND if name.startswith(("sha", "ml-dsa-44/", "bliss
 SAMPLE += ["ml-dsa-65/default", "bliss-b-iv/default"]
 SAMPLE += ["ml-kem-512/default", "ml-kem-512/portable", "ml-kem-1024/default"]
 SAMPLE += ["newhope-512/portable", "newhope-1024/default"]
+WITHOUT_ASSEMBLY = ["ml-dsa-44/default", "ml-dsa-44/small", "bliss-i/default", "ml-kem-512/default"]
 LEAKY_SAMPLE = [f"bliss-i/{name}" for name in ("bernoulli", "knuth-yao", "cdt", "ziggurat-128")]
 
 # Where a divide or a long multiply may lie although no compared run reaches it.
@@ -49,7 +50,7 @@ def test_traces_are_equal_across_secrets(core, sound, full):
     trials = [findings(core, sound), *(findings(core, sound, n, 4) for n in (1, 2) if full)]
     for found in trials:
         assert found.compared > 1000
-        assert [leak for leak in found.leaks if not CASES[sound].tolerates(core, leak[0])] == []
+        assert found.leaks == []
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,13 @@ def test_the_sample_compares_an_accepted_ciphertext_with_a_rejected_one(name):
     assert findings("m3", name).output.split() == [b"accepted", b"rejected"]
 
 
+def unexcused(subject, sites):
+    places = zip(sites.values(), subject.places(list(sites)), strict=True)
+    found = {f"{site.function} in {place} {site.what}" for site, place in places}
+    assert found
+    return [text for text in found if not any(re.match(rule, text) for rule in EXCUSED)]
+
+
 @pytest.mark.parametrize("core", CORES)
 def test_no_divide_or_long_multiply_escapes_the_comparison(core):
     reached = set().union(*(findings(core, name).reached for name in SAMPLE))
@@ -73,10 +81,7 @@ def test_no_divide_or_long_multiply_escapes_the_comparison(core):
         for address, site in subject.sites.items()
         if site.what != "address" and address not in reached
     }
-    places = zip(unseen.values(), subject.places(list(unseen)), strict=True)
-    found = {f"{site.function} in {place} {site.what}" for site, place in places}
-    assert found
-    assert [text for text in found if not any(re.match(rule, text) for rule in EXCUSED)] == []
+    assert unexcused(subject, unseen) == []
 
 
 @pytest.mark.parametrize("core", CORES)
@@ -85,7 +90,14 @@ def test_the_leaky_samplers_are_caught(core, leaky):
     assert any(f" at leaky_{sampler}.c:" in leak.place for leak in findings(core, leaky).leaks)
 
 
-def test_plain_c_is_caught_multiplying_on_the_m3():
-    assert {leak.through for leak in findings("m3", "ml-dsa-44/portable").leaks} == {
-        "long multiply"
-    }
+@pytest.mark.parametrize("name", WITHOUT_ASSEMBLY)
+def test_the_m3_needs_no_assembly(name):
+    found = subject_for("m3", "-DZQSIG_NO_ASSEMBLY").check(CASES[name].given(0, 2))
+    assert found.compared > 1000
+    assert found.leaks == []
+
+
+def test_without_the_assembly_no_long_multiply_escapes_the_m3_either():
+    subject = subject_for("m3", "-DZQSIG_NO_ASSEMBLY")
+    sites = {at: site for at, site in subject.sites.items() if site.what == "long multiply"}
+    assert unexcused(subject, sites) == []

@@ -114,6 +114,17 @@ static void every_call_fails(zqsig_status status) {
   CHECK(verify() == status && zqsig_glp_check_public_key(&glp, public_key, PUBLIC) == status);
 }
 
+CASE(a_key_with_a_blank_part_never_signs) {
+  static const uint8_t blanks[] = {0xFF, 0x00};
+  for (size_t i = 0; i < COUNT(blanks); i++) {
+    for (size_t at = 0; at < PRIVATE; at += 32) {
+      CHECK(keygen() == ZQSIG_OK);
+      memset(private_key + at, blanks[i], 32);
+      CHECK(sign() == ZQSIG_BAD_KEY && derive() == ZQSIG_BAD_KEY);
+    }
+  }
+}
+
 CASE(bad_settings_are_refused) {
   const zqsig_glp sound = glp;
   glp.variant = (zqsig_glp_variant)2;

@@ -50,7 +50,7 @@ def test_signatures_are_the_model_s(host):
     assert reasons >= {"z1", "z2"}
 
 
-@pytest.mark.parametrize("byte", [0x00, 0x55, 0xAA, 0x22])
+@pytest.mark.parametrize("byte", [0x01, 0x55, 0xAA, 0x22])
 def test_the_most_regular_keys_sign(host, byte):
     private_key = bytes([byte]) * 256
     keys = model.public_key(private_key), private_key

@@ -80,6 +80,18 @@ TEST(any_alignment_works_and_the_workspace_is_wiped) {
   }
 }
 
+TEST(a_key_whose_secret_is_partly_blank_is_refused) {
+  EACH_SET(set) {
+    exchange x = make_exchange(set, 0, 0);
+    const size_t secret_bytes = x.private_bytes - x.public_bytes - 64;
+    for (size_t i = 0; i < 4; i++) {
+      CHECK(generate(&x) == ZQSIG_OK);
+      memset(x.private_key + (i & 1 ? secret_bytes - 32 : 0), i & 2 ? 0xFF : 0, 32);
+      CHECK(decapsulate(&x) == ZQSIG_BAD_KEY && derive(&x) == ZQSIG_BAD_KEY);
+    }
+  }
+}
+
 /* Makes one change to a sound exchange, after which the call must give that status. */
 #define REFUSES(change, call, status) \
   (x = make_exchange(ZQSIG_MLKEM_512, 0, 8), (change), CHECK((call)(&x) == (status)))

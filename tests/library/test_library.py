@@ -17,6 +17,7 @@ VARIANTS = ("default", "portable", "small")  # in the order of zqsig_mldsa_varia
 CASES = cases_in(*CASE_FILES)
 IN_EVERY_VARIANT = [
     *cases_in(HERE / "mldsa_cases.c"),
+    "a_key_with_a_blank_part_never_signs",
     "a_verifier_refuses_each_forgery",
     "a_z_out_of_range_ends_the_work",
     "every_setting_gives_the_same_bytes_and_offloads_just_what_it_names",

@@ -167,7 +167,7 @@ def test_a_secret_out_of_range_is_refused_though_all_else_agrees(scheme, vector)
         t1, t0 = t.power_2_round(13)
         tr = reference.digest("shake256", SEED + t1.bit_pack_t1())
         secrets = reference.pack([ref.eta - c for row in rows for c in row], bits)
-        return SEED + bytes(32) + tr + secrets + t0.bit_pack_t0()
+        return SEED + noise(32) + tr + secrets + t0.bit_pack_t0()
 
     inside, outside = key_with(-ref.eta), key_with(-ref.eta - 1)
     public = PrivateKey.from_expanded_bytes(scheme, inside).public_key().public_bytes("raw")

@@ -4,6 +4,7 @@
 #include "bliss/der.h"
 #include "bliss/job.h"
 #include "bliss/logic.h"
+#include "bliss/private_key.h"
 #include "bliss/steps.h"
 #include "common/build.h"
 #include "common/secret.h"
@@ -140,7 +141,10 @@ static zqsig_status read_private(const zq_bliss_job *job, zq_bliss_key *key, con
   if (der == NULL) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  return zq_bliss_parse_private(job->params, key, der, bytes) ? ZQSIG_OK : ZQSIG_BAD_KEY;
+  if (!zq_bliss_parse_private(job->params, key, der, bytes)) {
+    return ZQSIG_BAD_KEY;
+  }
+  return zq_bliss_is_well_formed(job->params, key) ? ZQSIG_OK : ZQSIG_BAD_KEY;
 }
 
 static void write_public(const zq_bliss_job *job, uint8_t *public_key, const uint8_t *private_key) {

@@ -89,31 +89,10 @@ zqsig_status zq_bliss_keygen(const zq_bliss_job *job, uint8_t *a, uint8_t *f, ui
   return ZQSIG_LOOP_LIMIT;
 }
 
-/* Zero if poly >> shift has the set's numbers of +-1 and +-2, and nothing larger. */
-static int32_t wrong_weights(const zq_bliss_params *params, const int16_t *poly, unsigned shift) {
-  int32_t ones = params->ones;
-  int32_t twos = params->twos;
-  int32_t too_large = 0;
-  for (size_t j = 0; j < ZQ_BLISS_N; j++) {
-    const int32_t square = (poly[j] >> shift) * (poly[j] >> shift);
-    ones -= square & 1;
-    twos -= square >> 2;
-    too_large |= square >> 3;
-  }
-  return ones | twos | too_large;
-}
-
 zqsig_status zq_bliss_check_key(const zq_bliss_job *job, const zq_bliss_key *key) {
   keygen_memory *const memory = job->workspace;
   int16_t *const s2 = memory->s + ZQ_BLISS_N;
   zq_bliss_unpack_secret(job->params, memory->s, s2, key->f, key->g);
-  const int32_t wrong =
-      wrong_weights(job->params, memory->s, 0) | wrong_weights(job->params, s2, 1);
-  int32_t is_wrong = zq_negative_mask(wrong | -wrong);
-  ZQ_DECLASSIFY(&is_wrong, sizeof is_wrong);
-  if (is_wrong != 0) {
-    return ZQSIG_BAD_KEY;
-  }
   ZQ_TRY(derive_public(job, memory));
   zq_bliss_pack_public(memory->scratch.packed, memory->a);
   bool agrees = zq_equal(memory->scratch.packed, key->a, ZQ_BLISS_PUBLIC_BYTES);

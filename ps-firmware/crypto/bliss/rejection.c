@@ -5,30 +5,19 @@
  *   U * (1 + e(4s)) / 2 < e(K - ||v||^2 + 2s). */
 #include "bliss/rejection_tables.h"
 #include "bliss/steps.h"
+#include "common/multiply.h"
 #include "common/secret.h"
 
 enum { TERMS = sizeof zq_bliss_taylor_terms / sizeof zq_bliss_taylor_terms[0] };
-
-static inline uint64_t widening_product(uint32_t a, uint32_t b) {
-#if defined(__ARM_ARCH_7M__)
-  /* This core's long multiply finishes early on small operands. */
-  const uint64_t middle =
-      (uint64_t)zq_opaque((a >> 16) * (b & 0xFFFF)) + zq_opaque((a & 0xFFFF) * (b >> 16));
-  return ((uint64_t)zq_opaque((a >> 16) * (b >> 16)) << 32) + (middle << 16) +
-         zq_opaque((a & 0xFFFF) * (b & 0xFFFF));
-#else
-  return (uint64_t)a * b;
-#endif
-}
 
 /* floor(a * b / 2^64) */
 static inline uint64_t high_product(uint64_t a, uint64_t b) {
   const uint32_t a_high = (uint32_t)(a >> 32);
   const uint32_t b_high = (uint32_t)(b >> 32);
-  const uint64_t first =
-      widening_product(a_high, (uint32_t)b) + (widening_product((uint32_t)a, (uint32_t)b) >> 32);
-  const uint64_t second = widening_product((uint32_t)a, b_high) + (uint32_t)first;
-  return widening_product(a_high, b_high) + (first >> 32) + (second >> 32);
+  const uint64_t first = zq_unsigned_product(a_high, (uint32_t)b) +
+                         (zq_unsigned_product((uint32_t)a, (uint32_t)b) >> 32);
+  const uint64_t second = zq_unsigned_product((uint32_t)a, b_high) + (uint32_t)first;
+  return zq_unsigned_product(a_high, b_high) + (first >> 32) + (second >> 32);
 }
 
 static uint64_t widened(int32_t mask) {
@@ -38,8 +27,8 @@ static uint64_t widened(int32_t mask) {
 /* e(t) in units of 2^-63, for t < 2^27. */
 static uint64_t exponential(const zq_bliss_params *params, uint32_t t) {
   const uint64_t reciprocal = zq_bliss_reciprocals[params->level];
-  const uint64_t low = widening_product(t, (uint32_t)reciprocal);
-  const uint64_t high = widening_product(t, (uint32_t)(reciprocal >> 32)) + (low >> 32);
+  const uint64_t low = zq_unsigned_product(t, (uint32_t)reciprocal);
+  const uint64_t high = zq_unsigned_product(t, (uint32_t)(reciprocal >> 32)) + (low >> 32);
   const uint32_t whole = (uint32_t)(high >> 46);
   const uint64_t fraction = high << 18 | (uint32_t)low >> 14;
 

@@ -1,3 +1,4 @@
+#include "common/blank.h"
 #include "common/try.h"
 #include "glp/job.h"
 
@@ -8,6 +9,7 @@ zqsig_status zq_glp_load_secret(const zq_glp_job *job, const uint8_t *private_ke
   zq_glp_secrets *w = job->workspace;
   uint32_t faults = ZQ_GLP_RUN(job, unpack_secret, w->s[0], private_key);
   faults |= ZQ_GLP_RUN(job, unpack_secret, w->s[1], private_key + ZQ_GLP_PAIRS_BYTES);
+  faults |= (uint32_t)zq_negative_mask(zq_blank_mask(private_key, ZQSIG_GLP_PRIVATE_KEY_BYTES));
   return zq_glp_show_any(faults) ? ZQSIG_BAD_KEY : ZQSIG_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The public functions: they check their arguments and keys, choose the scheme, and clean up. */
 #include <string.h>
 
+#include "common/blank.h"
 #include "common/secret.h"
 #include "common/try.h"
 #include "kem/packing.h"
@@ -109,6 +110,9 @@ static zqsig_status check_public(const zq_kem_job *job, const uint8_t *key, size
 /* Leaves the public key's hash in the scratch. */
 static zqsig_status check_private(zq_kem_job *job, const uint8_t *key, size_t bytes) {
   ZQ_TRY(check_key_length(key, bytes, private_bytes(job)));
+  if (zq_show_negative(zq_blank_mask(key, zq_kem_packed_bytes(job->params)))) {
+    return ZQSIG_BAD_KEY;
+  }
   const uint8_t *const public_key = key + zq_kem_packed_bytes(job->params);
   hash_key(job, public_key);
   ZQ_TRY(job->status);

@@ -4,6 +4,7 @@
 #include "mldsa/dispatch.h"
 #include "mldsa/logic.h"
 #include "mldsa/message.h"
+#include "mldsa/private_key.h"
 
 const uint8_t zqsig_mldsa_deterministic[ZQSIG_MLDSA_RANDOM_BYTES] = {0};
 
@@ -57,6 +58,7 @@ static zqsig_status import(const zqsig_mldsa *mldsa, uint8_t *public_key, size_t
   ZQ_TRY(zq_mldsa_check_output(public_key, public_key_bytes, job.params->public_key_bytes));
   ZQ_TRY(zq_mldsa_check_length(private_key, private_key_bytes, job.params->private_key_bytes));
   ZQ_TRY(zq_mldsa_check_workspace(mldsa, ZQSIG_MLDSA_CALL_KEYGEN));
+  ZQ_TRY(zq_mldsa_check_form(job.params, private_key));
   const zqsig_status status = ZQ_IS_PORTABLE(&job)
                                   ? zq_mldsa_check_key(&job, public_key, private_key)
                                   : zq_tuned_check_key(&job, public_key, private_key);
@@ -99,6 +101,8 @@ static ZQ_INLINE zqsig_status try_to_sign(const zqsig_mldsa *mldsa, uint8_t *sig
   if (random == NULL) {
     return ZQSIG_NO_RANDOMNESS;
   }
+  ZQ_TRY(key->expanded == NULL ? zq_mldsa_check_form(job.params, key->encoded)
+                               : zq_mldsa_check_seeds(key->encoded));
 #if ZQSIG_WITH_ACCEL
   if (zq_offloads(job.accel, ZQSIG_OFFLOAD_FULL)) {
     return sign_in_logic(&job, signature, key, message, random, attempts);

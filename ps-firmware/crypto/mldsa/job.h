@@ -65,7 +65,8 @@ zqsig_status zq_mldsa_expand_public(const zq_mldsa_job *job, zq_poly *expanded,
 zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
                              const uint8_t *seed);
 
-/* Uses the workspace of key generation. */
+/* Whether t0 and tr follow from s1 and s2, which are in range. Uses the workspace of key
+ * generation. */
 zqsig_status zq_mldsa_check_key(const zq_mldsa_job *job, uint8_t *public_key,
                                 const uint8_t *private_key);
 

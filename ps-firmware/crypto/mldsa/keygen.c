@@ -1,5 +1,4 @@
 /* Key generation (FIPS 204, algorithm 6), and the check of a key from outside. */
-#include <stdbool.h>
 #include <string.h>
 
 #include "common/secret.h"
@@ -17,12 +16,11 @@ typedef struct {
   uint8_t k[ZQ_MLDSA_K_BYTES];
 } key_seeds;
 
-/* Polynomial `index` of s1 and s2 taken as one vector. False if it is out of range. */
-static bool unpack_secret(const zq_mldsa_params *params, zq_poly *poly, const uint8_t *private_key,
+/* Polynomial `index` of s1 and s2 taken as one vector. */
+static void unpack_secret(const zq_mldsa_params *params, zq_poly *poly, const uint8_t *private_key,
                           size_t index) {
   zq_unpack_signed(poly, private_key + ZQ_MLDSA_PRIVATE_S1_OFFSET + index * params->s_bytes,
                    params->s_bits, params->eta);
-  return zq_norm_below(poly, params->eta + 1);
 }
 
 /* Starts the public key, and leaves s1, transformed, at the start of the workspace. */
@@ -31,9 +29,7 @@ static zqsig_status begin_t(const zq_mldsa_job *job, uint8_t *public_key,
   zq_poly *const s1 = job->workspace;
   memcpy(public_key, private_key, ZQ_MLDSA_RHO_BYTES);
   for (size_t i = 0; i < job->params->l; i++) {
-    if (!unpack_secret(job->params, &s1[i], private_key, i)) {
-      return ZQSIG_BAD_KEY;
-    }
+    unpack_secret(job->params, &s1[i], private_key, i);
   }
   return zq_ring_ntt(job->accel, s1, job->params->l);
 }
@@ -47,9 +43,7 @@ static zqsig_status derive_t(const zq_mldsa_job *job, uint8_t *public_key, uint8
   zq_poly *const high = matrix_row + params->l;
   zq_poly *const low = high + 1;
 
-  if (!unpack_secret(params, low, private_key, params->l + row)) {
-    return ZQSIG_BAD_KEY;
-  }
+  unpack_secret(params, low, private_key, params->l + row);
   ZQ_TRY(zq_sample_matrix_row(job, matrix_row, public_key, row));
   ZQ_TRY(zq_ring_product(job->accel, high, matrix_row, s1, params->l));
   for (size_t i = 0; i < ZQ_MLDSA_N; i++) {

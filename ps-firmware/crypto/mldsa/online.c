@@ -11,6 +11,7 @@
 #include "mldsa/attempt.h"
 #include "mldsa/dispatch.h"
 #include "mldsa/message.h"
+#include "mldsa/private_key.h"
 #include "mldsa/tuned.h"
 
 static size_t commitment_bytes(const zq_mldsa_params *params) {
@@ -28,7 +29,8 @@ static zqsig_status open_job(zq_mldsa_job *job, zq_mldsa_key *key, const zqsig_m
     return ZQSIG_BAD_ARGUMENT;
   }
   *key = zq_mldsa_private_key_of(private_key);
-  return zq_mldsa_check_length(key->encoded, key->encoded_bytes, job->params->private_key_bytes);
+  ZQ_TRY(zq_mldsa_check_length(key->encoded, key->encoded_bytes, job->params->private_key_bytes));
+  return zq_mldsa_check_seeds(key->encoded);
 }
 
 /* Refuses a pool whose key has been released, or has given way to another. */

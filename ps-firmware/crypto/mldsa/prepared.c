@@ -4,11 +4,13 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "common/blank.h"
 #include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
 #include "mldsa/dispatch.h"
 #include "mldsa/logic.h"
+#include "mldsa/private_key.h"
 
 /* Values that memory is unlikely to hold by accident. */
 enum { PRIVATE_KIND = 0x5A715B5E, PUBLIC_KIND = 0x5A715B0C };
@@ -81,6 +83,9 @@ static zqsig_status prepare(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prep
   }
   ZQ_TRY(zq_mldsa_check_length(key, key_bytes, encoded_bytes(job.params, kind)));
   ZQ_TRY(zq_mldsa_check_memory(storage, storage_bytes, stored_bytes(job.params, kind)));
+  if (ZQSIG_WITH_SIGNING && kind == PRIVATE_KIND) {
+    ZQ_TRY(zq_mldsa_check_form(job.params, key));
+  }
 
   *prepared =
       (zqsig_mldsa_prepared){.storage = storage, .owned = storage, .set = mldsa->set, .kind = kind};
@@ -108,6 +113,14 @@ zqsig_status zqsig_mldsa_prepare_public(const zqsig_mldsa *mldsa, zqsig_mldsa_pr
                  public_key_bytes);
 }
 
+static zqsig_status check_stored_private(const zq_mldsa_params *params, const uint8_t *storage) {
+  const size_t expanded_bytes = zq_mldsa_private_polys(params) * sizeof(zq_poly);
+  if (zq_show_negative(zq_blank_mask(storage, expanded_bytes))) {
+    return ZQSIG_BAD_KEY;
+  }
+  return zq_mldsa_check_form(params, storage + expanded_bytes);
+}
+
 zqsig_status zqsig_mldsa_attach(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared,
                                 const void *storage, size_t storage_bytes) {
   zq_mldsa_job job;
@@ -125,6 +138,9 @@ zqsig_status zqsig_mldsa_attach(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *
   memcpy(&end, (const uint8_t *)storage + label_offset(job.params, kind), sizeof end);
   if (end.set != (uint32_t)mldsa->set || end.kind != kind) {
     return ZQSIG_BAD_KEY;
+  }
+  if (ZQSIG_WITH_SIGNING && kind == PRIVATE_KIND) {
+    ZQ_TRY(check_stored_private(job.params, storage));
   }
   *prepared = (zqsig_mldsa_prepared){.storage = storage, .set = mldsa->set, .kind = kind};
   memcpy(prepared->key_hash, end.key_hash, sizeof end.key_hash);

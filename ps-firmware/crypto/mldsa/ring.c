@@ -1,17 +1,18 @@
 #include "mldsa/ring.h"
 
 #include "common/build.h"
+#include "common/multiply.h"
 #include "common/try.h"
 #include "mldsa/ntt_tables.h"
 
 /* value / 2^32 mod q. |result| <= |value| / 2^32 + q / 2. */
 static inline int32_t montgomery_reduce(int64_t value) {
   const int32_t multiple = (int32_t)((uint32_t)value * ZQ_MLDSA_Q_INVERSE);
-  return (int32_t)((value - (int64_t)multiple * ZQ_MLDSA_Q) >> 32);
+  return (int32_t)((value - zq_signed_product(multiple, ZQ_MLDSA_Q)) >> 32);
 }
 
 static inline int32_t montgomery_multiply(int32_t a, int32_t b) {
-  return montgomery_reduce((int64_t)a * b);
+  return montgomery_reduce(zq_signed_product(a, b));
 }
 
 /* Cooley-Tukey. The twiddles' factor of 2^32 cancels the reduction's. */
@@ -53,7 +54,7 @@ void zq_ring_dot(int32_t out[ZQ_MLDSA_N], const int32_t *a, const int32_t *b, si
   for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
     int64_t sum = 0;
     for (size_t j = 0; j < count; j++) {
-      sum += (int64_t)a[j * ZQ_MLDSA_N + i] * b[j * ZQ_MLDSA_N + i];
+      sum += zq_signed_product(a[j * ZQ_MLDSA_N + i], b[j * ZQ_MLDSA_N + i]);
     }
     out[i] = montgomery_reduce(sum);
   }

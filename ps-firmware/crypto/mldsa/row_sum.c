@@ -1,5 +1,6 @@
 #include "mldsa/row_sum.h"
 
+#include "common/multiply.h"
 #include "common/try.h"
 #include "hash/sponge.h"
 #include "mldsa/ntt_tables.h"
@@ -11,18 +12,10 @@ static inline int32_t long_product(int32_t a, int32_t b) {
   return (int32_t)((product + (int64_t)multiple * ZQ_MLDSA_Q) >> 32);
 }
 
-#if ZQ_M3
-/* The high word of a b, from products of halves, which take constant time. */
-static inline int32_t high_word(int32_t a, int32_t b) {
-  const uint32_t lowest = ((uint32_t)a & 0xFFFF) * ((uint32_t)b & 0xFFFF);
-  const int32_t first = (a >> 16) * (b & 0xFFFF) + (int32_t)(lowest >> 16);
-  const int32_t second = (a & 0xFFFF) * (b >> 16) + (first & 0xFFFF);
-  return (a >> 16) * (b >> 16) + (first >> 16) + (second >> 16);
-}
-
+#if ZQ_LONG_MULTIPLY_LEAKS
 static ZQ_OWN_FRAME int32_t product_secret(int32_t a, int32_t b) {
   const int32_t multiple = (int32_t)((uint32_t)a * (uint32_t)b * ZQ_MLDSA_Q_INVERSE);
-  return high_word(a, b) - high_word(multiple, ZQ_MLDSA_Q);
+  return zq_high_word(a, b) - zq_high_word(multiple, ZQ_MLDSA_Q);
 }
 
 /* Apart, so that a scan of the object code finds long multiplies only under such a name. */
@@ -32,7 +25,7 @@ static ZQ_OWN_FRAME int32_t product_public(int32_t a, int32_t b) {
 #endif
 
 static inline int32_t product(int32_t a, int32_t b, zq_secrecy secrecy) {
-#if ZQ_M3
+#if ZQ_LONG_MULTIPLY_LEAKS
   return secrecy == ZQ_PUBLIC ? product_public(a, b) : product_secret(a, b);
 #else
   (void)secrecy;

@@ -152,12 +152,6 @@ zqsig_status zq_tuned_check_key(const zq_mldsa_job *job, uint8_t *public_key,
   zq_tuned_space *const space = job->workspace;
   uint8_t *const derived = (uint8_t *)(space->polys + 1);
 
-  for (size_t i = 0; i < (size_t)params->l + params->k; i++) {
-    unpack_secret(params, space->polys, private_key, i);
-    if (zq_tuned_exceeds(space->polys, params->eta + 1)) {
-      return ZQSIG_BAD_KEY;
-    }
-  }
   memcpy(public_key, private_key, ZQ_MLDSA_RHO_BYTES);
   for (size_t row = 0; row < params->k; row++) {
     const uint8_t *const t0 = private_key + params->private_t0_offset + row * ZQ_MLDSA_T0_BYTES;

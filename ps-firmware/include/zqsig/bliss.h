@@ -114,7 +114,8 @@ zqsig_status zqsig_bliss_keygen(const zqsig_bliss *bliss, uint8_t *public_key,
 
 /* Checks a private key and gives its public key. ZQSIG_BAD_KEY if f or g has the wrong
  * coefficients, if the public part does not follow from them, or if a plain BLISS key is over the
- * N_kappa bound. Call it once on any key from outside: signing does not check. */
+ * N_kappa bound. Signing checks only the coefficients, and that no part is blank, so call this once
+ * on any key from outside. */
 zqsig_status zqsig_bliss_public_key(const zqsig_bliss *bliss, uint8_t *public_key,
                                     size_t public_key_bytes, const uint8_t *private_key,
                                     size_t private_key_bytes);

@@ -50,8 +50,8 @@ zqsig_status zqsig_glp_keygen(const zqsig_glp *glp, uint8_t *public_key, size_t 
                               uint8_t *private_key, size_t private_key_bytes,
                               const uint8_t seed[ZQSIG_GLP_SEED_BYTES]);
 
-/* Checks a private key and gives its public key. ZQSIG_BAD_KEY if a coefficient is not -1, 0 or 1.
- * Signing checks the same. */
+/* Checks a private key and gives its public key. ZQSIG_BAD_KEY if a coefficient is not -1, 0 or 1,
+ * or a part is blank, as wiped memory is. Signing checks the same. */
 zqsig_status zqsig_glp_public_key(const zqsig_glp *glp, uint8_t *public_key,
                                   size_t public_key_bytes, const uint8_t *private_key,
                                   size_t private_key_bytes);

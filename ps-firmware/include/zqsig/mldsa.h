@@ -35,7 +35,7 @@ typedef enum { ZQSIG_MLDSA_44 = 44, ZQSIG_MLDSA_65 = 65, ZQSIG_MLDSA_87 = 87 } z
 #define ZQSIG_MLDSA_SIGNATURE_BYTES(set) ZQSIG_MLDSA_BY_SET(set, 2420U, 3309U, 4627U)
 
 /* Which software does the work that is not offloaded. All give the same bytes, and keep secrets out
- * of branches and addresses. Only the tuned two also avoid the Cortex-M3's long multiplies. */
+ * of branches, addresses and the Cortex-M3's long multiplies. */
 typedef enum {
   ZQSIG_MLDSA_DEFAULT = 0,  /* the fastest code for this processor, with the matrix in RAM */
   ZQSIG_MLDSA_PORTABLE = 1, /* plain C, hashes included */
@@ -120,8 +120,9 @@ zqsig_status zqsig_mldsa_keygen(const zqsig_mldsa *mldsa, uint8_t *public_key,
                                 size_t private_key_bytes,
                                 const uint8_t seed[ZQSIG_MLDSA_SEED_BYTES]);
 
-/* Checks a private key and gives its public key. ZQSIG_BAD_KEY if s1 or s2 is out of range, or if
- * t0 or tr does not follow from them. Call it once on any key from outside: signing does not check.
+/* Checks a private key and gives its public key. ZQSIG_BAD_KEY if a part of it is blank, as erased
+ * flash is, if s1 or s2 is out of range, or if t0 or tr does not follow from them. Signing and
+ * preparing check all but the last, so call this once on any key from outside.
  */
 zqsig_status zqsig_mldsa_public_key(const zqsig_mldsa *mldsa, uint8_t *public_key,
                                     size_t public_key_bytes, const uint8_t *private_key,
@@ -185,7 +186,8 @@ zqsig_status zqsig_mldsa_prepare_public(const zqsig_mldsa *mldsa, zqsig_mldsa_pr
 /* Takes up a copy of a prepared key's storage, private or public, from flash for instance. That
  * storage holds no pointers, and is the same on all little-endian processors. `storage_bytes` is
  * exact. It is never written, not even by the release. It is trusted as a key is: ZQSIG_BAD_KEY
- * tells only of the wrong length, set or format. */
+ * tells only of the wrong length, set or format, or of a private key that is partly blank or out of
+ * range. */
 zqsig_status zqsig_mldsa_attach(const zqsig_mldsa *mldsa, zqsig_mldsa_prepared *prepared,
                                 const void *storage, size_t storage_bytes);
 
