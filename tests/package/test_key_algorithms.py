@@ -158,6 +158,15 @@ def test_a_hash_ml_dsa_key_implies_its_hash_and_refuses_another(cli, last, schem
     assert [cli(f"verify -k key m {more}")[0] for more in ("", "--hash sha3-512")] == [0, 2]
 
 
+def test_a_scheme_without_an_identifier_has_only_raw_keys():
+    with pytest.warns(UserWarning, match="NewHope"):
+        key = KemPrivateKey.from_seed_bytes("newhope-512", KEM_SEED)
+    assert key.private_bytes("raw") == KEM_SEED
+    for export, cause in ((key.private_bytes, "from raw"), (key.public_key().public_bytes, "raw")):
+        with pytest.raises(ValueError, match=cause):
+            export()
+
+
 def test_no_token_carries_a_key_that_is_for_one_hash():
     plain = load_private_key(pkcs8(tlv(0x80, SEED)))
     limited = load_private_key(pkcs8(tlv(0x80, SEED), oid=oid(f"{NIST}.3.32")))

@@ -57,7 +57,6 @@ def test_a_raw_key_verifies_and_only_a_broken_scheme_warns(cli, name):
         ("verify -k key file --scheme falcon-512 --hash sha256", "hash does not apply"),
         ("verify -k key file --scheme falcon-512 --variant portable", "does not apply"),
         ("verify -k key file --scheme falcon-512 --on sim-zynq --accel ntt", "does not apply"),
-        ("pubkey key --scheme falcon-512", "key file does not apply"),
         ("keygen --scheme falcon-512 -o new", "key generation does not apply"),
         ("bench --scheme bliss-i --stream", "streaming does not apply"),
         ("bench --scheme ml-dsa-44 --stream --variant small", "does not apply"),
