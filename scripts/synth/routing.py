@@ -41,7 +41,7 @@ _MAP = (
     "synth_ecp5 -top registered -run coarse: -nodsp -json netlist.json",
 )
 _INNER = "inner"
-# Yosys names a cell after a signal or a RAM's tile near it, and the cells and ports on the way there.
+# Yosys names a cell after a nearby signal or RAM tile, and the cells and ports on the way there.
 _WAY_THERE = re.compile(r"(_(TRELLIS|LUT4|CCU2C|PFUMX|L6MUX21|MULT18X18D|DP16KD)|\$|\.\d).*")
 _SHOWN = 3
 
