@@ -32,7 +32,7 @@ module byte_writer
   ) orders (
       .in_data  (address),
       .out_valid(unused_ordered),
-      .out_ready(granted && starts),
+      .out_ready(done),
       .out_data (first),
       .*
   );
@@ -51,7 +51,7 @@ module byte_writer
   );
 
   assign write = '{
-          valid: waiting,
+          valid: waiting && !done,  // while the next order comes up
           blank: !beat.write,
           address: starts ? first : next,
           data: beat.bytes

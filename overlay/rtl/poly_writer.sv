@@ -32,7 +32,7 @@ module poly_writer
   ) orders (
       .in_data  (slot),
       .out_valid(unused_ordered),
-      .out_ready(granted && beat.last),
+      .out_ready(done),
       .out_data (current),
       .*
   );
@@ -51,7 +51,7 @@ module poly_writer
   );
 
   assign write = '{
-          valid: waiting,
+          valid: waiting && !done,  // while the next order comes up
           blank: !beat.write,
           address: {current, NATURAL ? place_of(step) : step},
           data: beat.word

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from scripts.synth import recipe, sdf, sources
+from scripts.synth import multipliers, recipe, sdf, sources
 from scripts.synth.mapping import WHOLE
 from scripts.synth.netlist import plain
 from scripts.synth.report import unit_of
@@ -28,12 +28,14 @@ _OPTIONS = (
     "--85k --package CABGA381 --speed 8 --out-of-context --freq 100 --timing-allow-fail --quiet "
     "--log nextpnr.log --sdf delays.sdf --router2-heatmap heat"
 )
-# The chip has 156 multipliers of 18 by 18 bits, too few if each narrow remainder of a wider product
-# took one. So a product with a side of under 8 bits is made of LUTs.
-_MULTIPLIERS = " ".join(f"-D DSP_{side}_MAXWIDTH=18 -D DSP_{side}_MINWIDTH=8" for side in "AB")
+_PLACER = "--placer-heap-timingweight 35 --placer-heap-critexp 4"
+_MULTIPLIERS = " ".join(
+    f"-D DSP_{side}_MAXWIDTH={multipliers.WIDEST} -D DSP_{side}_MINWIDTH={multipliers.NARROWEST}"
+    for side in "AB"
+)
 _MAP = (
     "synth_ecp5 -top registered -run :coarse",
-    *recipe.MARK_REGISTERS,
+    "proc; flatten -noscopeinfo",
     "opt; wreduce; opt_clean",
     f"techmap -map +/mul2dsp.v {_MULTIPLIERS} -D DSP_NAME=$__MUL18X18",
     "techmap -map +/lattice/dsp_map_18x18.v",
@@ -90,16 +92,22 @@ def tool() -> str:
 def place(workshop: Workshop, overlay: Sources, block: str, seed: int) -> Layout:
     """`block` is WHOLE, a module or an instance's path."""
     files, read = sources.reading(overlay, TOP if block == WHOLE else block)
-    read += ["flatten -noscopeinfo", "rename -top block", "json -o block.json block"]
-    elaborated = workshop.script(files, *read, "blackbox block", "write_json ports.json")
-    ports = json.loads((elaborated / "ports.json").read_text())["modules"]["block"]["ports"]
+    read += [*recipe.MARK_REGISTERS, "opt -nodffe -nosdff; wreduce; opt_clean", "rename -top block"]
+    elaborated = workshop.script(files, *read, "json -o block.json block")
+    design = json.loads((elaborated / "block.json").read_text())
+    multipliers.take_in_registers(design["modules"]["block"])
     mapped = workshop.script(
-        {"registered.sv": _registered(ports)},
-        f"read_json ../{elaborated.name}/block.json",
-        "read_verilog -sv registered.sv",
+        {
+            "block.json": json.dumps(design),
+            "registered.sv": _registered(design["modules"]["block"]["ports"]),
+            "product.sv": multipliers.VERILOG,
+        },
+        "read_json block.json",
+        "read_verilog -sv registered.sv product.sv",
         *_MAP,
     )
-    options = f"{_OPTIONS} --seed {seed} --no-route --json netlist.json --write placed.json"
+    options = f"{_OPTIONS} {_PLACER} --seed {seed} --no-route --json netlist.json"
+    options += " --write placed.json"
 
     def work(folder: Path) -> None:
         (folder / "netlist.json").hardlink_to(mapped / "netlist.json")
