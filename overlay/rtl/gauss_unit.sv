@@ -21,9 +21,10 @@ module gauss_unit
   logic rst, wipe;
   unit_reset reset (.*);
 
-  logic [1:0] set_valid, set_ready, beat_valid, beat_room;
+  logic [1:0] set_valid, set_ready, word_valid, word_ready, beat_valid, beat_room;
   delay_t delays[2];
   logic [1:0] sets[2];
+  string_beat_t words[2];
   bytes_beat_t beats[2];
 
   for (genvar i = 0; i < 2; i++) begin : g_sampler
@@ -33,6 +34,19 @@ module gauss_unit
     assign fields = commands[i];
     wire unused_fields = ^fields;
     assign room[i] = kernel_room && writer_room;
+
+    fifo #(
+        .WIDTH($bits(string_beat_t))
+    ) strings (
+        .room     (in_ready[i]),
+        .delay    (8'd0),
+        .push     (in_valid[i] && in_ready[i]),
+        .in_data  (in_beats[i]),
+        .out_valid(word_valid[i]),
+        .out_ready(word_ready[i]),
+        .out_data (words[i]),
+        .*
+    );
 
     order_fifo #(
         .WIDTH(2)
@@ -65,9 +79,9 @@ module gauss_unit
       .commands0    (sets[0]),
       .commands0_vld(set_valid[0]),
       .commands0_rdy(set_ready[0]),
-      .in0          (in_beats[0]),
-      .in0_vld      (in_valid[0]),
-      .in0_rdy      (in_ready[0]),
+      .in0          (words[0]),
+      .in0_vld      (word_valid[0]),
+      .in0_rdy      (word_ready[0]),
       .out0         (beats[0]),
       .out0_vld     (beat_valid[0]),
       .out0_rdy     (beat_room[0]),
@@ -75,9 +89,9 @@ module gauss_unit
       .commands1    (sets[1]),
       .commands1_vld(set_valid[1]),
       .commands1_rdy(set_ready[1]),
-      .in1          (in_beats[1]),
-      .in1_vld      (in_valid[1]),
-      .in1_rdy      (in_ready[1]),
+      .in1          (words[1]),
+      .in1_vld      (word_valid[1]),
+      .in1_rdy      (word_ready[1]),
       .out1         (beats[1]),
       .out1_vld     (beat_valid[1]),
       .out1_rdy     (beat_room[1]),

@@ -1,7 +1,7 @@
 // Holds what the far end of a unit still has to do. It never sees data, so it needs no wipe.
 module order_fifo #(
     parameter int WIDTH = 1,
-    parameter int DEPTH = 4   // it holds one less
+    parameter int DEPTH = 4
 ) (
     input logic clk,
     input logic rst,
