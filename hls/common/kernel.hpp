@@ -7,6 +7,7 @@
 #include "common/zero.hpp"
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): these make pragmas, not expressions
 #define ZQ_PRAGMA(text) _Pragma(#text)
 // Opens a top function: one call a cycle for ever, and results leave though no input follows.
 #define ZQ_KERNEL \
@@ -16,6 +17,7 @@
 // A static that the reset reaches. All others are data, which only a wipe overwrites.
 #define ZQ_CONTROL(name) ZQ_PRAGMA(HLS RESET variable=name)
 #define ZQ_REGISTERS(name) ZQ_PRAGMA(HLS ARRAY_PARTITION variable=name type=complete dim=0)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 namespace zq {

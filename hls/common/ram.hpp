@@ -10,7 +10,9 @@
 // Tells Vitis HLS, which picks its own stages, that a Ram's word is never read soon after its
 // write.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): these make pragmas, not expressions
 #define ZQ_SPACED(ram) ZQ_PRAGMA(HLS DEPENDENCE variable=ram.words inter false)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 namespace zq {

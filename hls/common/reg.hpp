@@ -12,7 +12,7 @@ namespace zq {
 // and a constant stays a constant.
 template <class T>
 T reg(const T &value) {
-  T late = value;
+  T late = value;  // NOLINT(performance-unnecessary-copy-initialization)
 #ifdef ZQ_HLSFLOW
   __hls_reg(&late, sizeof late);
 #endif
@@ -30,7 +30,7 @@ T after(const T &value) {
 // The same value, on wires that synthesis may not fold into the logic on either side.
 template <class T>
 T keep(const T &value) {
-  T kept = value;
+  T kept = value;  // NOLINT(performance-unnecessary-copy-initialization)
 #ifdef ZQ_HLSFLOW
   __hls_keep(&kept, sizeof kept);
 #endif
