@@ -17,6 +17,7 @@ TEXTS = {
     "armv7m": "scripts.armv7m.files",
     "regmap": "scripts.regmap.__main__",
     "figures": "scripts.figures.pages",
+    "chips": "scripts.chips.files",
     "protocol": "scripts.protocol.files",
 }
 

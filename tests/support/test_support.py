@@ -4,7 +4,6 @@ import re
 import subprocess
 
 from tests.support.paths import ROOT
-from zqsig.toolchain.cores import CORES
 
 
 def test_no_test_imports_another_test_or_a_conftest():
@@ -29,8 +28,3 @@ def test_cmake_names_every_source_of_the_firmware_and_the_simulators():
         and not any(word.endswith(f"/{path.parent.name}/{path.name}") for word in far)
     ]
     assert unnamed == ["footprint.c"]  # which the benchmark links as a user's program
-
-
-def test_the_linter_has_the_toolchain_files_flags():
-    for core in CORES.values():
-        assert f'"{" ".join(core.target)}"' in core.toolchain_file.read_text()

@@ -15,17 +15,14 @@ from zqsig import toolchain
 from zqsig.core.streams import complain, guarded_streams
 from zqsig.errors import DeviceError
 from zqsig.sim.flash_file import open_flash
-from zqsig.toolchain.cores import A9, CHIPS, Core
+from zqsig.toolchain.cores import CHIPS, Core
 from zqsig.toolchain.firmware import build_firmware
 
 QEMU = "qemu-system-arm"
-MACHINES = {"zynq": "xilinx-zynq-a9", "stm32f407": "netduinoplus2", "stm32f207": "netduino2"}
 
 _ELF_MAGIC = b"\x7fELF"
-_QSPI_BYTES = 16 << 20
 _QSPI_DRIVE = 8  # the two SPI controllers have four flashes each before it
 _BLOCK_BYTES = 512
-_STM32_STORE = 0x080C0000
 _STM32_MARKER = "zqsig: the flash is the file "  # as in semihosted_flash.c
 
 
@@ -48,25 +45,28 @@ class _Files:
         return self.share(file)
 
 
-def _zynq_options(files: _Files, flash: str) -> list[str]:
+def _zynq_options(core: Core, files: _Files, flash: str) -> list[str]:
     """QEMU wants a whole chip, which a VMDK descriptor joins from padding and the two sectors."""
-    padding = _QSPI_BYTES - A9.store_bytes
+    padding = core.store_address
     descriptor = (
         '# Disk DescriptorFile\nversion=1\nCID=0\nparentCID=ffffffff\ncreateType="monolithicFlat"\n'
         f'RW {padding // _BLOCK_BYTES} FLAT "{files.make(b"", padding)}" 0\n'
-        f'RW {A9.store_bytes // _BLOCK_BYTES} FLAT "{flash}" 0\n'
+        f'RW {core.store_bytes // _BLOCK_BYTES} FLAT "{flash}" 0\n'
     )
     drive = f"if=mtd,index={_QSPI_DRIVE},format=vmdk,file={files.make(descriptor.encode())}"
     return ["-drive", drive]
 
 
-def _stm32_options(files: _Files, flash: str) -> list[str]:
+def _stm32_options(core: Core, files: _Files, flash: str) -> list[str]:
     marker = files.make(f"{_STM32_MARKER}{flash}\0".encode())
     return [
-        *("-device", f"loader,file={marker},addr={_STM32_STORE:#x},force-raw=on"),
+        *("-device", f"loader,file={marker},addr={core.store_address:#x},force-raw=on"),
         *("-semihosting-config", "enable=on,target=native"),
         *("-serial", "null"),  # USART1
     ]
+
+
+_OPTIONS = {"zynq": _zynq_options, "stm32": _stm32_options}
 
 
 def _require_elf(image: Path) -> None:
@@ -97,9 +97,9 @@ def boot(core: Core, image: Path | None, flash: Path | None) -> NoReturn:
     os.set_inheritable(line, True)
     os.set_inheritable(port, True)
     command = [
-        *(QEMU, "-machine", MACHINES[core.chip], "-nodefaults", "-display", "none"),
+        *(QEMU, "-machine", str(core.qemu_machine), "-nodefaults", "-display", "none"),
         *("-kernel", str(image or build_firmware(core=core))),
-        *(_zynq_options if core is A9 else _stm32_options)(files, store),
+        *_OPTIONS[core.board](core, files, store),
         *("-add-fd", f"fd={line},set=1"),
         *("-chardev", "pipe,id=link,path=/dev/fdset/1", "-serial", "chardev:link"),
     ]
@@ -112,7 +112,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m zqsig.sim.qemu", description=__doc__.splitlines()[0]
     )
-    parser.add_argument("chip", choices=CHIPS)
+    parser.add_argument("chip", choices=[name for name in CHIPS if CHIPS[name].qemu_machine])
     parser.add_argument("--flash", type=Path, help="keeps the flash; made blank if absent")
     parser.add_argument("--image", type=Path, help="an ELF file; by default, the plain service")
     arguments = parser.parse_args()

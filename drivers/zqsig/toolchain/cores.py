@@ -1,4 +1,4 @@
-"""The Arm cores, and the library as it is built for each."""
+"""The chips of ps-firmware/boards/chips.toml, and the library as it is built for each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,17 +6,28 @@ from pathlib import Path
 
 from zqsig.core.sources import source_root
 from zqsig.toolchain.cmake import Tree, switches
-
-COMPILER = "arm-none-eabi-gcc"
+from zqsig.toolchain.generated.chips import COMPILER as COMPILER
+from zqsig.toolchain.generated.chips import RECORDS
 
 
 @dataclass(frozen=True)
 class Core:
-    name: str
-    target: tuple[str, ...]
-    board: str  # its folder in ps-firmware/boards
+    """An Arm core, in one chip."""
+
     chip: str
+    name: str
+    flags: str
+    freertos_port: str
+    board: str  # its folder in ps-firmware/boards
+    mhz: int
+    store_address: int
     store_bytes: int  # the two sectors of flash that hold the vault
+    qemu_machine: str | None = None
+    virtual_board: str | None = None
+
+    @property
+    def target(self) -> list[str]:
+        return self.flags.split()
 
     @property
     def board_folder(self) -> Path:
@@ -24,7 +35,7 @@ class Core:
 
     @property
     def toolchain_file(self) -> Path:
-        return source_root() / "ps-firmware" / "cmake" / "toolchains" / f"{self.name}.cmake"
+        return source_root() / "ps-firmware/boards/generated" / self.chip / "toolchain.cmake"
 
     def library(self, flags: Sequence[str] = (), **with_switches: bool) -> Tree:
         """For programs with no board and no system."""
@@ -38,26 +49,7 @@ class Core:
         )
 
 
-A9 = Core(
-    "a9",
-    ("-mcpu=cortex-a9", "-mfpu=neon", "-mfloat-abi=hard", "-marm"),
-    "zynq",
-    "zynq",
-    2 * 64 * 1024,
-)
-M4 = Core(
-    "m4",
-    ("-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard", "-mthumb"),
-    "stm32",
-    "stm32f407",
-    2 * 128 * 1024,
-)
-M3 = Core(
-    "m3",
-    ("-mcpu=cortex-m3", "-mfloat-abi=soft", "-mthumb"),
-    "stm32",
-    "stm32f207",
-    2 * 128 * 1024,
-)
-CORES = {core.name: core for core in (M4, M3, A9)}
-CHIPS = {core.chip: core for core in (A9, M4, M3)}
+CHIPS = {chip: Core(chip, **record) for chip, record in RECORDS.items()}
+# By the core's name, the chip that the simulator has it in.
+CORES = {core.name: core for core in CHIPS.values() if core.virtual_board}
+A9, M4, M3 = CORES["a9"], CORES["m4"], CORES["m3"]

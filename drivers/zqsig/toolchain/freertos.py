@@ -14,9 +14,10 @@ from pathlib import Path
 from zqsig.errors import DeviceError
 from zqsig.toolchain import tools
 from zqsig.toolchain.cache import cached
+from zqsig.toolchain.cores import CHIPS
 
 VERSION = "11.2.0"
-PORTS = {"a9": "portable/GCC/ARM_CA9", "m4": "portable/GCC/ARM_CM4F", "m3": "portable/GCC/ARM_CM3"}
+PORTS = {core.name: core.freertos_port for core in CHIPS.values()}
 _HEADERS = (
     *("FreeRTOS", "deprecated_definitions", "list", "mpu_wrappers", "portable", "projdefs"),
     *("queue", "semphr", "stack_macros", "task", "timers"),

@@ -1,4 +1,4 @@
-# The image of the service, firmware.elf, for the core of a file in cmake/toolchains.
+# The image of the service, firmware.elf, for the chip of a toolchain file in boards/generated.
 cmake_minimum_required(VERSION 3.18)
 project(zqsig_firmware C)
 
@@ -8,7 +8,7 @@ set(ZQ_APPLICATION "" CACHE STRING "The sources of a product's own tasks")
 set(ZQ_BOARDS "${firmware}/boards" CACHE PATH "The boards' folder")
 option(ZQ_WITH_SERVICE "Off if ZQ_APPLICATION takes the place of the service and the library" ON)
 if(NOT ZQ_BOARD OR NOT FREERTOS_KERNEL_PATH)
-  message(FATAL_ERROR "Set FREERTOS_KERNEL_PATH, and CMAKE_TOOLCHAIN_FILE to that of a core")
+  message(FATAL_ERROR "Set FREERTOS_KERNEL_PATH, and CMAKE_TOOLCHAIN_FILE to that of a chip")
 endif()
 
 add_subdirectory("${firmware}" library EXCLUDE_FROM_ALL)

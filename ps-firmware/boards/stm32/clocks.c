@@ -52,7 +52,7 @@ void zq_clocks_start(void) {
   *rcc(AHB1_ENABLE) |= GPIOA;
   *rcc(AHB2_ENABLE) |= RNG;
   *rcc(APB1_ENABLE) |= USART2;
-#ifdef __ARM_ARCH_7EM__
+#ifdef ZQ_HAS_BUFFER_RAM
   *rcc(AHB1_ENABLE) |= CORE_COUPLED_RAM;
   has_core_coupled_ram = (*rcc(AHB1_ENABLE) & CORE_COUPLED_RAM) != 0;
 #endif

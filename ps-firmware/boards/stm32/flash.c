@@ -1,4 +1,4 @@
-/* Sectors 10 and 11 of the chip's own flash, a word at a time, which needs at least 2.7 V. While
+/* Two sectors of the chip's own flash, a word at a time, which needs at least 2.7 V. While
  * the controller works, any fetch from flash stalls the CPU: an erase stops all tasks and
  * interrupts for up to 2 s. */
 #include <string.h>
@@ -11,7 +11,7 @@
 enum { ACCESS = 0x00, KEY = 0x04, STATUS = 0x0C, CONTROL = 0x10 };
 enum { ERRORS = 0xF2, BUSY = 1 << 16 };
 enum { PROGRAM = 0x1, ERASE = 0x2, SECTOR_SHIFT = 3, BY_WORDS = 0x200, START = 1 << 16 };
-enum { FIRST_SECTOR = 10, QUICK_POLLS = 5000, DEADLINE_MS = 4000 };
+enum { QUICK_POLLS = 5000, DEADLINE_MS = 4000 };
 #define LOCKED 0x80000000U
 
 static volatile uint32_t *controller(uint32_t offset) {
@@ -77,7 +77,7 @@ static bool program_chip(uint32_t offset, const uint8_t *bytes, size_t count) {
 }
 
 static bool erase_chip(unsigned sector) {
-  bool well = begin(ERASE | (FIRST_SECTOR + sector) << SECTOR_SHIFT);
+  bool well = begin(ERASE | (ZQ_STORE_FIRST_SECTOR + sector) << SECTOR_SHIFT);
   if (well) {
     *controller(CONTROL) |= START;
     well = succeeds();

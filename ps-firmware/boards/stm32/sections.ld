@@ -1,4 +1,4 @@
-/* Follows the chip's own script, which names FLASH, BUFFERS and SRAM. */
+/* Follows the chip's memory.ld. What data and stacks leave of SRAM is lent. */
 ENTRY(zq_reset)
 
 SECTIONS {

@@ -1,28 +1,18 @@
-/* The STM32F407 (Cortex-M4) and the STM32F207 (Cortex-M3). What the firmware uses of them differs
- * only in memory and speed. */
+/* An STM32F2 or F4. What the firmware uses of them differs only in what chip.h says. */
 #ifndef ZQ_STM32_H
 #define ZQ_STM32_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __ARM_ARCH_7EM__
-#define ZQ_CHIP "stm32f407"
-enum { ZQ_FULL_SPEED_MHZ = 168 };
-#else
-#define ZQ_CHIP "stm32f207"
-enum { ZQ_FULL_SPEED_MHZ = 120 };
-#endif
+#include "chip.h"
 
-#define ZQ_STORE_BASE 0x080C0000U /* sectors 10 and 11, which the linker leaves free */
 #define ZQ_USART_BASE 0x40004400U /* USART2 */
 #define ZQ_GPIOA_BASE 0x40020000U
 #define ZQ_RCC_BASE 0x40023800U
 #define ZQ_FLASH_BASE 0x40023C00U
 #define ZQ_RNG_BASE 0x50060800U
 #define ZQ_NVIC_BASE 0xE000E100U
-
-enum { ZQ_SECTOR_BYTES = 128 * 1024 };
 
 static inline volatile uint32_t *zq_register(uintptr_t address) {
   return (volatile uint32_t *)address; /* NOLINT(performance-no-int-to-ptr) */

@@ -6,7 +6,7 @@
 #include "zqsig_regs.h"
 #include "zynq.h"
 
-const char zq_board_name[] = "zynq";
+const char zq_board_name[] = ZQ_CHIP;
 
 __attribute__((section(".dma"))) _Alignas(ZQSIG_DMA_ALIGNMENT) uint8_t
     zq_dma_memory[ZQSIG_DMA_BYTES];

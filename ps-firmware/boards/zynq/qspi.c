@@ -1,4 +1,4 @@
-/* The last two 64 KiB sectors of the PYNQ-Z2's 16 MiB flash, through the QSPI controller in I/O
+/* Two sectors of a flash of up to 16 MiB, through the QSPI controller in I/O
  * mode: one data line at 25 MHz, with the commands that all such chips share. */
 #include <string.h>
 
@@ -16,7 +16,7 @@ enum { RECEIVED = 0x10, ALL_EVENTS = 0x7F, DESELECTED = 1 << 10, FIFO_WORDS = 64
 enum { PROGRAM = 0x02, READ = 0x03, READ_STATUS = 0x05, ENABLE_WRITE = 0x06 };
 enum { CLEAR_ERRORS = 0x30, ERASE = 0xD8 };
 enum { BUSY = 0x1, WRITE_ENABLED = 0x2 };
-enum { SECTOR_BYTES = 64 * 1024, PAGE_BYTES = 256, STORE = 16 * 1024 * 1024 - 2 * SECTOR_BYTES };
+enum { PAGE_BYTES = 256 };
 enum { MOST_POLLS = 10000, QUICK_POLLS = 400, DEADLINE_MS = 3000 };
 
 static volatile uint32_t *qspi(uint32_t offset) {
@@ -67,7 +67,7 @@ static bool command(uint32_t port, uint32_t out, uint32_t *in) {
 }
 
 static uint32_t addressed(uint32_t code, uint32_t offset) {
-  return code | __builtin_bswap32(STORE + offset);
+  return code | __builtin_bswap32(ZQ_STORE_BASE + offset);
 }
 
 static bool status_is(uint32_t mask, uint32_t value) {
@@ -125,11 +125,11 @@ static bool program_chip(uint32_t offset, const uint8_t *bytes, size_t count) {
 }
 
 static bool erase_chip(unsigned sector) {
-  return enable_write() && command(SEND_4, addressed(ERASE, sector * SECTOR_BYTES), NULL) &&
+  return enable_write() && command(SEND_4, addressed(ERASE, sector * ZQ_SECTOR_BYTES), NULL) &&
          becomes_idle(0);
 }
 
 const zq_flash *zq_flash_chip(void) {
-  static const zq_flash chip = {SECTOR_BYTES, read_chip, program_chip, erase_chip};
+  static const zq_flash chip = {ZQ_SECTOR_BYTES, read_chip, program_chip, erase_chip};
   return &chip;
 }

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "chip.h"
+
 #define ZQ_OVERLAY_BASE 0x40000000U /* the start of M_AXI_GP0 */
 #define ZQ_UART_BASE 0xE0000000U
 #define ZQ_QSPI_BASE 0xE000D000U
@@ -18,7 +20,7 @@
 #define ZQ_GIC_BASE 0xF8F01000U
 #define ZQ_L2_BASE 0xF8F02000U
 
-#define ZQ_TIMER_HZ 325000000U
+#define ZQ_TIMER_HZ (ZQ_FULL_SPEED_MHZ * 1000000U / 2)
 #define ZQ_UART_CLOCK_HZ 100000000U
 
 enum { ZQ_TIMER_INTERRUPT = 29, ZQ_UART_INTERRUPT = 59, ZQ_OVERLAY_INTERRUPT = 61 };

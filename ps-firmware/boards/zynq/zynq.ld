@@ -1,9 +1,4 @@
-/* Code and data each have a megabyte of DDR, the unit in which the MMU sets permissions. */
-MEMORY {
-  CODE (rx) : ORIGIN = 0x00100000, LENGTH = 1M
-  DATA (rw) : ORIGIN = 0x00200000, LENGTH = 1M
-}
-
+/* Follows the chip's memory.ld, which names CODE and DATA. */
 PHDRS {
   code PT_LOAD FLAGS(5);
   data PT_LOAD FLAGS(6);

@@ -1,5 +1,5 @@
 # What a program for a bare core links: the library, the service and the runtime.
-# It takes a toolchain file of ps-firmware/cmake/toolchains.
+# It takes a toolchain file of ps-firmware/boards/generated.
 cmake_minimum_required(VERSION 3.18)
 project(zqsig_bare C)
 

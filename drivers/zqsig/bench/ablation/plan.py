@@ -13,11 +13,12 @@ from zqsig.schemes.base import Scheme
 from zqsig.schemes.bliss import Bliss
 from zqsig.schemes.stream import Streamed
 from zqsig.settings import DEVICES, OVERLAYS, STEPS, DeviceKind, Settings
+from zqsig.toolchain.cores import M3, M4
 
 SIMULATOR = "sim-zynq"
 BOARDS = [name for name, kind in DEVICES.items() if kind.runs_pynq]
 DEFAULT_SCHEMES = ("ml-dsa-44", "bliss-i")
-CORTEX_MHZ = {"sim-m4": 168, "sim-m3": 120}  # the full speed of the STM32F407 and STM32F207
+CORTEX_MHZ = {str(core.virtual_board): core.mhz for core in (M4, M3)}
 
 # Offloading call by call is ten times slower to simulate than the rest. Its cost lies so close to
 # a line in the attempts that a few runs fix it; the report gives the standard error.

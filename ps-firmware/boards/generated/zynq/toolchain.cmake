@@ -1,0 +1,14 @@
+# Generated from ps-firmware/boards/chips.toml by scripts/chips. Do not edit.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR arm)
+set(CMAKE_C_COMPILER arm-none-eabi-gcc)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_C_FLAGS_INIT "-mcpu=cortex-a9 -mfpu=neon -mfloat-abi=hard -marm -std=c11 -O2 -g -ffunction-sections -fdata-sections -Wall -Wextra")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-nostartfiles -Wl,--gc-sections -Wl,-z,noexecstack")
+
+set(ZQ_CHIP zynq)
+set(ZQ_CHIP_DEFINITIONS)
+set(ZQ_BOARD zynq)
+set(ZQ_LINKER_SCRIPT zynq.ld)
+set(ZQ_FREERTOS_PORT portable/GCC/ARM_CA9)
+set(ZQ_FREERTOS_PORT_SOURCES port.c portASM.S)

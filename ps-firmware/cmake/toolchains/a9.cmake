@@ -1,6 +1,0 @@
-set(ZQ_CORE_FLAGS "-mcpu=cortex-a9 -mfpu=neon -mfloat-abi=hard -marm")
-set(ZQ_BOARD zynq)
-set(ZQ_LINKER_SCRIPTS zynq.ld)
-set(ZQ_FREERTOS_PORT portable/GCC/ARM_CA9)
-set(ZQ_FREERTOS_PORT_SOURCES port.c portASM.S)
-include("${CMAKE_CURRENT_LIST_DIR}/arm-none-eabi.cmake")

@@ -1,6 +1,0 @@
-set(ZQ_CORE_FLAGS "-mcpu=cortex-m3 -mfloat-abi=soft -mthumb")
-set(ZQ_BOARD stm32)
-set(ZQ_LINKER_SCRIPTS stm32f207.ld sections.ld)
-set(ZQ_FREERTOS_PORT portable/GCC/ARM_CM3)
-set(ZQ_FREERTOS_PORT_SOURCES port.c)
-include("${CMAKE_CURRENT_LIST_DIR}/arm-none-eabi.cmake")

@@ -1,7 +1,0 @@
-set(ZQ_CORE_FLAGS "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard -mthumb")
-set(ZQ_CHIP_DEFINITIONS ZQ_HAS_BUFFER_RAM)
-set(ZQ_BOARD stm32)
-set(ZQ_LINKER_SCRIPTS stm32f407.ld sections.ld)
-set(ZQ_FREERTOS_PORT portable/GCC/ARM_CM4F)
-set(ZQ_FREERTOS_PORT_SOURCES port.c)
-include("${CMAKE_CURRENT_LIST_DIR}/arm-none-eabi.cmake")
