@@ -71,6 +71,10 @@ def imports() -> Iterator[Command]:
     yield [Path(sys.executable).with_name("lint-imports"), "--no-cache", "--no-logo"]
 
 
+def layers() -> Iterator[Command]:
+    yield [sys.executable, "-m", "scripts.layers"]
+
+
 def clang_format() -> Iterator[Command]:
     yield ["clang-format-16", "--dry-run", "--Werror", *our_files("*.[ch]", "*.[ch]pp")]
 
@@ -99,7 +103,8 @@ def compiler_flags(name: str) -> list[str]:
     if name.startswith("tests/logic/"):
         flags.append("-Itests/library")
     if core := next((core for marks, core in ARM_ONLY if any(m in name for m in marks)), None):
-        ours = [f"-I{core.board_folder}"]
+        ours = [f"-I{core.board_folder}", f"-I{core.toolchain_file.parent}"]
+        ours += ["-DZQ_HAS_BUFFER_RAM"] if core is M4 else []
         system = (*freertos.includes(core.name), newlib_headers())
         flags += [f"-isystem{folder}" for folder in system]
         return ["-std=gnu11", "--target=arm-none-eabi", *core.target, *ours, *flags]
@@ -120,7 +125,7 @@ def verilator() -> Iterator[Command]:
 
 CHECKS: dict[str, Callable[[], Iterator[Command]]] = {
     check.__name__.replace("_", "-"): check
-    for check in (ruff, mypy, imports, clang_format, clang_tidy, verilator)
+    for check in (ruff, mypy, imports, layers, clang_format, clang_tidy, verilator)
 }
 
 
