@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "accel/offload.h"
 #include "common/bytes.h"
 #include "common/try.h"
 #include "example.h"

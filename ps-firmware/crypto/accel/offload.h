@@ -7,10 +7,17 @@
 #include <stdint.h>
 
 #include "zqsig/accel.h"
+#include "zqsig/config.h"
 #include "zqsig/status.h"
 
 /* Whether all of `steps` (ZQSIG_OFFLOAD_*) go to the logic. False for NULL. */
 bool zq_offloads(const zqsig_accel *accel, unsigned steps);
+
+/* A constant without the logic, so that even an unoptimised build refers to none of its code. */
+#define ZQ_OFFLOADS(accel, steps) (ZQSIG_WITH_ACCEL && zq_offloads(accel, steps))
+
+/* What zqsig_accel_portable gives: an accelerator that offloads nothing. */
+extern const zqsig_accel zq_portable;
 
 /* For each block of `rate` bytes: XOR it into the state, then permute. */
 zqsig_status zq_offload_absorb(zqsig_accel *accel, uint64_t state[25], size_t rate,

@@ -1,4 +1,5 @@
 #include "bliss/bench.h"
+#include "accel/offload.h"
 
 #include "bliss/keygen.h"
 #include "bliss/leaky.h"

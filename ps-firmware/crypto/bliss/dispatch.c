@@ -1,6 +1,7 @@
 /* The public functions: they check their arguments, choose the CPU or the logic, and clean up. */
 #include <string.h>
 
+#include "accel/offload.h"
 #include "bliss/der.h"
 #include "bliss/job.h"
 #include "bliss/logic.h"

@@ -1,4 +1,5 @@
 #include "bliss/mask.h"
+#include "accel/offload.h"
 
 #include "accel/offload_bliss.h"
 #include "bliss/leaky.h"

@@ -1,4 +1,5 @@
 #include "bliss/ring.h"
+#include "accel/offload.h"
 
 #include "accel/offload_bliss.h"
 #include "bliss/loops_armv7m.h"

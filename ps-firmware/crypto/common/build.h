@@ -2,17 +2,10 @@
 #ifndef ZQ_BUILD_H
 #define ZQ_BUILD_H
 
-#include "accel/offload.h"
 #include "common/armv7m.h"
 #include "common/neon.h"
 #include "zqsig/accel.h"
 #include "zqsig/config.h"
-
-/* A constant without the logic, so that even an unoptimised build refers to none of its code. */
-#define ZQ_OFFLOADS(accel, steps) (ZQSIG_WITH_ACCEL && zq_offloads(accel, steps))
-
-/* What zqsig_accel_portable gives: an accelerator that offloads nothing. */
-extern const zqsig_accel zq_portable;
 
 #if defined(__GNUC__)
 /* Keeps a function's frame off the stack while its caller goes on to deeper calls. */

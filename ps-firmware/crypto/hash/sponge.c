@@ -1,6 +1,7 @@
 /* `position` counts the bytes of the present block that have been absorbed or squeezed. A sponge
  * whose suffix is 0 has been padded, and is squeezing. */
 #include "hash/sponge.h"
+#include "accel/offload.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* The public functions: they check their arguments and keys, choose the scheme, and clean up. */
 #include <string.h>
 
+#include "accel/offload.h"
 #include "common/blank.h"
 #include "common/secret.h"
 #include "common/try.h"

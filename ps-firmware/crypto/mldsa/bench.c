@@ -1,4 +1,5 @@
 #include "mldsa/bench.h"
+#include "accel/offload.h"
 
 #include "common/try.h"
 #include "hash/sponge.h"

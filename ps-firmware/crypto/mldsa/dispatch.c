@@ -1,5 +1,6 @@
 /* What all calls check, and verification. */
 #include "mldsa/dispatch.h"
+#include "accel/offload.h"
 
 #include <stdbool.h>
 

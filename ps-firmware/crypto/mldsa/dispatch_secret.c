@@ -1,4 +1,5 @@
 /* The calls that handle a private key. */
+#include "accel/offload.h"
 #include "common/secret.h"
 #include "common/try.h"
 #include "mldsa/dispatch.h"

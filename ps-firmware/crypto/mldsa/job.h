@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "accel/offload.h"
 #include "common/build.h"
 #include "mldsa/params.h"
 #include "mldsa/ring.h"

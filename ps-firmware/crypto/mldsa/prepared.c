@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "accel/offload.h"
 #include "common/blank.h"
 #include "common/secret.h"
 #include "common/try.h"

@@ -1,4 +1,5 @@
 #include "mldsa/ring.h"
+#include "accel/offload.h"
 
 #include "common/build.h"
 #include "common/multiply.h"

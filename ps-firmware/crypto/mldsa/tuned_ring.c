@@ -1,3 +1,4 @@
+#include "accel/offload.h"
 #include "common/try.h"
 #include "mldsa/ring_armv7m.h"
 #include "mldsa/ring_neon.h"

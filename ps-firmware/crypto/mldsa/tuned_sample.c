@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "accel/offload.h"
 #include "common/bytes.h"
 #include "common/try.h"
 #include "hash/sponge.h"

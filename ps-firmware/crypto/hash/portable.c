@@ -1,5 +1,6 @@
+/* It lies here since every build has this folder, and accel/ comes only with the logic. */
 #include "accel/coprocessor.h"
-#include "common/build.h"
+#include "accel/offload.h"
 
 const zqsig_accel zq_portable = {.offload = ZQSIG_OFFLOAD_NONE};
 
