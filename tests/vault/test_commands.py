@@ -1,6 +1,7 @@
 """`zqsig device` and `zqsig activation`, on the service built for this machine."""
 
 import json
+import mmap
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,16 @@ def run(cli, board, monkeypatch):
         Path(f"{name}.pub").write_bytes(key_of(name).public_key().public_bytes())
     Path("file").write_bytes(b"message")
     return run
+
+
+def test_the_status_names_a_key_that_is_destroyed(run, board, vault):
+    provision(vault)
+    with mmap.mmap(board._flash, 0) as flash:
+        at = flash.find(key_of("signing").private_bytes("raw", "expanded"))
+        flash[at : at + 32] = bytes(32)
+    board.restart()
+    lines = run(f"device status {ON}").splitlines()
+    assert [line[:6] for line in lines if line.endswith("destroyed")] == ["slot 2"]
 
 
 def test_provisioning_and_using_slots(run):

@@ -42,6 +42,7 @@ from zqsig.vault.status import Status
 app = typer.Typer(help="Provision a board, and use the keys that it keeps.")
 
 _SETS = ", ".join(scheme.name for scheme in layout.SETS.values())
+_WITHOUT_KEY = {"verifying": ", to be imported", "signing": ", destroyed"}
 
 
 @app.command()
@@ -225,6 +226,6 @@ def _as_text(now: Status) -> str:
         "root counter": str(now.root_counter),
     }
     for number, slot in now.slots.items():
-        awaited = ", to be imported" if slot.role == "verifying" and not slot.has_key else ""
-        facts[f"slot {number}"] = f"{slot.role}, {slot.scheme}, {slot.key_hash[:8].hex()}{awaited}"
+        lack = "" if slot.has_key else _WITHOUT_KEY.get(slot.role, "")
+        facts[f"slot {number}"] = f"{slot.role}, {slot.scheme}, {slot.key_hash[:8].hex()}{lack}"
     return "\n".join(f"{name}: {value}" for name, value in facts.items())
