@@ -36,12 +36,17 @@ class Mapping:
             "rename -top mapped",
             "json -o gates.json mapped",
         )
-        self.folder = workshop.script(
-            recipe.for_luts(aim),
+        script = (
             f"read_json ../{self._gates.name}/gates.json",
             *recipe.TO_LUTS,
             "json -o netlist.json mapped",
         )
+        try:
+            self.folder = workshop.script(recipe.for_luts(aim, recipe.CHOICES), *script)
+        except SynthesisError as error:
+            if "output.aig" not in str(error):  # which ABC did not write
+                raise
+            self.folder = workshop.script(recipe.for_luts(aim, recipe.SAFE_CHOICES), *script)
 
     @cached_property
     def netlist(self) -> Netlist:

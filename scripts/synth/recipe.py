@@ -93,7 +93,13 @@ class Aim(Enum):
     SHALLOWEST = 8, "-t"
 
 
-def for_luts(aim: Aim) -> Sources:
+# How ABC finds other structures to choose from. The first gives fewer LUTs, but on some designs it
+# makes a carry chain depend on a later one, and ABC gives up. The second leaves such choices out.
+CHOICES = "&synch2"
+SAFE_CHOICES = "&dch -f -r"
+
+
+def for_luts(aim: Aim, choices: str) -> Sources:
     """What TO_LUTS reads."""
     widest, options = aim.value
     extra = {inputs: max(inputs - 6, 0) for inputs in range(1, widest + 1)}
@@ -102,7 +108,7 @@ def for_luts(aim: Aim) -> Sources:
         "levels.lut": "".join(
             f"{n} {2**more} {_LEVEL + 200 * more}\n" for n, more in extra.items()
         ),
-        "levels.abc": f"&sweep; &synch2; &if {options} -v\n",
+        "levels.abc": f"&sweep; {choices}; &if {options} -v\n",
         "boxes.v": _BOXES,
         "box.v": "".join(map(_with_read_levels, cells.READ_PORTS)),
         "unbox.v": _UNBOX,
