@@ -43,6 +43,8 @@ _MAP = (
     "synth_ecp5 -top registered -run coarse: -nodsp -json netlist.json",
 )
 _INNER = "inner"
+# These stay ports, and so are taken to have no skew. Out of context a clock gets no global net.
+_CLOCKS = ("clk", "aclk")
 # Yosys names a cell after a nearby signal or RAM tile, and the cells and ports on the way there.
 _WAY_THERE = re.compile(r"(_(TRELLIS|LUT4|CCU2C|PFUMX|L6MUX21|MULT18X18D|DP16KD)|\$|\.\d).*")
 _SHOWN = 3
@@ -154,7 +156,7 @@ def _registered(ports: dict[str, Any]) -> str:
     """The block with a register on every port, since only paths between registers are timed."""
     header, body = ["input logic clk"], []
     for name, port in ports.items():
-        if name == "clk":
+        if name in _CLOCKS:
             continue
         kind = f"logic [{len(port['bits']) - 1}:0]"
         header.append(f"{port['direction']} {kind} outer_{name}")
@@ -162,6 +164,6 @@ def _registered(ports: dict[str, Any]) -> str:
             f"{name} <= outer_{name}" if port["direction"] == "input" else f"outer_{name} <= {name}"
         )
         body.append(f"{kind} {name};\nalways_ff @(posedge clk) {move};")
-    pins = ", ".join(f".{name}({name})" for name in ports)
+    pins = ", ".join(f".{name}({'clk' if name in _CLOCKS else name})" for name in ports)
     lines = [f"module registered ({', '.join(header)});", *body, f"block {_INNER} ({pins});"]
     return "\n".join([*lines, "endmodule\n"])
