@@ -14,7 +14,8 @@ def build(folder: str) -> Path:
 
 
 def build_zynq(overlay: str, verilog: Path | None = None) -> Path:
-    return _tree().link("sim-zynq", [], ["zqsig_zynq", *model.libraries(overlay, verilog)])
+    libraries = ["zqsig_zynq", "zqsig_emulator", *model.libraries(overlay, verilog)]
+    return _tree().link("sim-zynq", [], libraries)
 
 
 def _tree() -> Tree:

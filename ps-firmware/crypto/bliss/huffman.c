@@ -33,21 +33,36 @@ static inline bool put(bit_writer *writer, uint32_t field, uint32_t bits) {
   return true;
 }
 
+enum { BATCH = 32 };
+
+/* Each coefficient's entry in the table, and its plain bits. Apart from the rest, so that the
+ * compiler can use vectors. */
+static inline void split(uint16_t *restrict entries, uint16_t *restrict plain, const int16_t *z1,
+                         const int16_t *z2, int32_t reach) {
+  for (size_t j = 0; j < BATCH; j++) {
+    const uint16_t size = (uint16_t)(z1[j] < 0 ? -z1[j] : z1[j]);
+    entries[j] = (uint16_t)((z2[j] + reach) * ZQ_HUFFMAN_ROWS + (size >> 8));
+    /* The table's top bit cancels bit 8 of the size, and so leaves that place to the sign. */
+    plain[j] = (uint16_t)(size << 7 ^ (z1[j] & 0x8000));
+  }
+}
+
 static size_t encode(const zq_bliss_params *params, uint8_t *signature, const int16_t *z1,
                      const int16_t *z2, const uint16_t *indices) {
   const zq_huffman_code *const code = &zq_huffman_codes[params->level];
-  const uint32_t *const middle = code->words + code->reach * ZQ_HUFFMAN_ROWS;
   bit_writer writer = {signature, signature + params->max_signature_bytes, 0, 0};
-  for (const int16_t *const end = z1 + ZQ_BLISS_N; z1 != end; z1 += 8, z2 += 8) {
-    ZQ_UNROLLED
-    for (size_t j = 0; j < 8; j++) {
-      const int32_t sign = z1[j] >> 31;
-      const uint32_t size = (uint32_t)((z1[j] ^ sign) - sign);
-      const uint32_t word = (middle + z2[j] * ZQ_HUFFMAN_ROWS)[size >> 8];
-      /* The table's top bit cancels bit 8 of the size, and so leaves that place to the sign. */
-      const uint32_t field = (word & ~(uint32_t)LENGTH_MASK) ^ size << 23 ^ (uint32_t)sign << 31;
-      if (!put(&writer, field, word & LENGTH_MASK)) {
-        return 0;
+  for (size_t done = 0; done < ZQ_BLISS_N; done += BATCH) {
+    uint16_t entries[BATCH];
+    uint16_t plain[BATCH];
+    split(entries, plain, z1 + done, z2 + done, code->reach);
+    for (size_t first = 0; first < BATCH; first += 8) {
+      ZQ_UNROLLED
+      for (size_t j = 0; j < 8; j++) {
+        const uint32_t word = code->words[entries[first + j]];
+        const uint32_t field = (word & ~(uint32_t)LENGTH_MASK) ^ (uint32_t)plain[first + j] << 16;
+        if (!put(&writer, field, word & LENGTH_MASK)) {
+          return 0;
+        }
       }
     }
   }

@@ -192,7 +192,8 @@ static void submit_first_commitment(signer *s) {
   zq_job_submit(job, false);
 }
 
-/* Notifies three times: the inner product, the last norm, and the next attempt's oracle. */
+/* Notifies four times: early, for the CPU to be awake; the inner product; the last norm; and the
+ * next attempt's oracle. */
 static void submit_response(signer *s) {
   zq_job *job = &s->plan.job;
   const zq_bliss_params *params = s->plan.params;
@@ -209,6 +210,7 @@ static void submit_response(signer *s) {
   zq_job_add(job, zq_combine(ZQ_FORMULA_RESPOND, Z1_PAGE, y1_of(attempt)) |
                       ZQ_SET(COMBINE_PART, 1) | ZQ_SET(COMBINE_BOUND, params->infinity_bound));
   zq_job_add(job, zq_take_sums(sums + VERDICT_WORD(z1)));
+  zq_job_add_notifying(job, zq_store(ZQ_OUTPUT, sums, ZQ_SUMS_WORDS));
   zq_job_add(job,
              zq_combine(ZQ_FORMULA_RESPOND, Z2_PAGE, y2_of(attempt)) | ZQ_SET(COMBINE_PART, 2));
   zq_job_add(job, zq_take_sums(sums + VERDICT_WORD(z2)));
@@ -233,6 +235,7 @@ static zqsig_status run_attempt(signer *s, bool *accepted) {
   submit_response(s);
   zq_job_wipe_input(job, 0); /* here, where there is time to spare */
 
+  ZQ_TRY(zq_job_take_notice(job));
   ZQ_TRY(zq_job_take_notice(job));
   const verdict *found = zq_job_output(job, 0, sizeof *found);
   const int32_t inner = (int32_t)((uint32_t)found->z1.zv + (uint32_t)found->z2.zv);

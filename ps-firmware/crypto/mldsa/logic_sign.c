@@ -182,17 +182,25 @@ static void add_challenge(const signer *s, const attempt *a) {
   add_commitment_rows(s, &a[1], ahead / 2, ahead);
 }
 
-/* All that the tests of a[0] take as done. `key` is the offset of a private key that is to be
- * expanded meanwhile, or NULL. */
-static void add_lead_in(const signer *s, const attempt *a, const unsigned *key) {
+/* The first mask, transformed; and meanwhile s1 and s2 of the private key at that offset. */
+static void add_first_mask_and_secrets(const signer *s, const attempt *a, unsigned key) {
+  add_mask(s, a);
+  for (unsigned row = 0; row < s->k; row++) {
+    if (row == s->k - 1) add_mask_transform(s, a);
+    zq_plan_secrets_row(s->plan, s->at.secrets + row, s->at.cs + row, key, row);
+  }
+}
+
+static void add_first_mask(const signer *s, const attempt *a) {
+  add_mask(s, a);
+  add_mask_transform(s, a);
+}
+
+/* The commitment of a[0], and the mask of a[1]. `key` is the offset of a private key whose t0 is to
+ * be expanded meanwhile, or NULL. */
+static void add_first_commitment(const signer *s, const attempt *a, const unsigned *key) {
   zq_mldsa_plan *plan = s->plan;
   const unsigned s2 = s->at.cs;
-  add_mask(s, a);
-  for (unsigned row = 0; key != NULL && row < s->k; row++) {
-    if (row == s->k - 1) add_mask_transform(s, a);
-    zq_plan_secrets_row(plan, s->at.secrets + row, s2 + row, *key, row);
-  }
-  if (key == NULL) add_mask_transform(s, a);
   for (unsigned row = 0; row < s->k; row++) {
     const bool looks_ahead = s->at.rows_ahead > 0 && row + 1 == s->k;
     if (looks_ahead) add_mask(s, &a[1]);
@@ -211,7 +219,8 @@ static void add_attempt(const signer *s, const attempt *a) {
 
 /* An attempt for which no work has been done ahead. */
 static void add_fresh_attempt(const signer *s, const attempt *a) {
-  add_lead_in(s, a, NULL);
+  add_first_mask(s, a);
+  add_first_commitment(s, a, NULL);
   add_challenge(s, a);
   add_attempt(s, a);
 }
@@ -247,7 +256,15 @@ static zqsig_status submit_start(const signer *s, const attempt *a) {
   for (unsigned sampler = job->accel->samplers; sampler-- > 0;) {
     zq_plan_add(plan, zq_shake_out(zq_page(MASK_SEED_PAGE + sampler), ZQ_MLDSA_SECRET_SEED_BYTES));
   }
-  add_lead_in(s, a, expand ? &key : NULL);
+  if (expand) {
+    add_first_mask_and_secrets(s, a, key);
+    zq_plan_draw_rows(plan, 2);
+  } else {
+    add_first_mask(s, a);
+  }
+  /* Each list is written while the one before runs. */
+  zq_job_submit(job, false);
+  add_first_commitment(s, a, expand ? &key : NULL);
   zq_job_submit(job, false);
   add_challenge(s, a);
   add_attempt(s, a);
