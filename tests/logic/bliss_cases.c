@@ -1,6 +1,7 @@
 /* BLISS in the logic against portable C. */
 #include <string.h>
 
+#include "bliss/der.h"
 #include "bliss/logic_plan.h"
 #include "rig.h"
 #include "zqsig/bliss.h"
@@ -114,6 +115,27 @@ TEST(a_bliss_signature_that_does_not_decode_never_reaches_the_logic) {
   s.bliss.accel = r->accel;
   s.signature_bytes++;
   CHECK(verify_bliss(&s) == ZQSIG_INVALID_SIGNATURE && r->writes == writes);
+}
+
+TEST(the_logic_signs_with_no_blank_part_of_a_bliss_key) {
+  rig *r = open_rig(6);
+  if (!r->accel->has_ring512) return;
+  const signed_message sound = in_software(ZQSIG_BLISS_B_I, ZQSIG_SHAKE256, 59);
+  const zq_bliss_params *params = zq_bliss_find_params(ZQSIG_BLISS_B_I);
+  zq_bliss_key key;
+  CHECK(zq_bliss_parse_private(params, &key, sound.private_key,
+                               ZQSIG_BLISS_PRIVATE_KEY_BYTES(ZQSIG_BLISS_B_I)));
+  const zq_piece parts[] = {{key.a, ZQ_BLISS_PUBLIC_BYTES},
+                            {key.f, zq_bliss_secret_bytes(params)},
+                            {key.g, zq_bliss_secret_bytes(params)}};
+  for (size_t i = 0; i < COUNT(parts); i++) {
+    signed_message s = sound;
+    s.bliss.accel = r->accel;
+    memset(s.private_key + (parts[i].data - sound.private_key), 0, parts[i].bytes);
+    CHECK(sign_bliss(&s) == ZQSIG_BAD_KEY && all_zero(s.signature, SIGNATURE_BYTES));
+    CHECK(all_zero(r->board->ddr, ZQSIG_DMA_BYTES));
+  }
+  check_same(r, &sound, ZQSIG_OFFLOAD_FULL);
 }
 
 /* No codeword holds a z2 past its bound, so no signature can show these. */

@@ -138,14 +138,15 @@ static zqsig_status check_output(const uint8_t *out, size_t bytes, size_t expect
 }
 
 static zqsig_status read_private(const zq_bliss_job *job, zq_bliss_key *key, const uint8_t *der,
-                                 size_t bytes) {
+                                 size_t bytes, bool form_is_checked_later) {
   if (der == NULL) {
     return ZQSIG_BAD_ARGUMENT;
   }
   if (!zq_bliss_parse_private(job->params, key, der, bytes)) {
     return ZQSIG_BAD_KEY;
   }
-  return zq_bliss_is_well_formed(job->params, key) ? ZQSIG_OK : ZQSIG_BAD_KEY;
+  return form_is_checked_later || zq_bliss_is_well_formed(job->params, key) ? ZQSIG_OK
+                                                                            : ZQSIG_BAD_KEY;
 }
 
 static void write_public(const zq_bliss_job *job, uint8_t *public_key, const uint8_t *private_key) {
@@ -191,7 +192,7 @@ static zqsig_status import(const zqsig_bliss *bliss, uint8_t *public_key, size_t
   zq_bliss_key key;
   ZQ_TRY(zq_bliss_open_job(&job, bliss, ZQ_BLISS_SIGN_POLYS));
   ZQ_TRY(check_output(public_key, public_key_bytes, ZQSIG_BLISS_PUBLIC_KEY_BYTES(bliss->set)));
-  ZQ_TRY(read_private(&job, &key, private_key, private_key_bytes));
+  ZQ_TRY(read_private(&job, &key, private_key, private_key_bytes, false));
   const zqsig_status status = zq_bliss_check_key(&job, &key);
   wipe_secrets(&job);
   write_public(&job, public_key, private_key);
@@ -222,7 +223,7 @@ static zqsig_status sign(const zqsig_bliss *bliss, uint8_t *signature, size_t ca
       (job.sampler != NULL && ZQ_OFFLOADS(job.accel, ZQSIG_OFFLOAD_GAUSS))) {
     return ZQSIG_BAD_ARGUMENT;
   }
-  ZQ_TRY(read_private(&job, &key, private_key, private_key_bytes));
+  ZQ_TRY(read_private(&job, &key, private_key, private_key_bytes, RUNS_IN_LOGIC(&job)));
   if (random == NULL) {
     return ZQSIG_NO_RANDOMNESS;
   }

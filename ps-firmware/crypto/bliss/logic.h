@@ -48,7 +48,8 @@ static inline uint64_t zq_bliss_settings(const zq_bliss_params *params, zqsig_ha
   return (uint64_t)params->set | (uint64_t)hash << 8 | (uint64_t)sampler << 16;
 }
 
-/* `signature` holds params->max_signature_bytes, and `attempts` is never NULL. */
+/* `signature` holds params->max_signature_bytes, and `attempts` is never NULL. A key
+ * that is not well formed is ZQSIG_BAD_KEY. */
 zqsig_status zq_bliss_logic_sign(zqsig_accel *accel, const zq_bliss_params *params,
                                  uint8_t *signature, size_t *signature_bytes,
                                  const zq_bliss_key *key, const zq_bliss_message *message,

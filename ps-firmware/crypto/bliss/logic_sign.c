@@ -3,6 +3,7 @@
  * Masks are drawn and multiplied by A two attempts ahead. The key is unpacked while the first are
  * drawn. An attempt's list answers its challenge, and then commits to the next attempt. */
 #include "bliss/logic_plan.h"
+#include "bliss/private_key.h"
 #include "bliss/steps.h"
 #include "common/build.h"
 #include "common/bytes.h"
@@ -269,6 +270,8 @@ static zqsig_status sign_job(signer *s, uint8_t *signature, size_t *signature_by
   ZQ_TRY(submit_secrets(s));
   submit_masks(s);
   ZQ_TRY(submit_first_product(s));
+  /* Only now, while the logic works; nothing of the key has left it. */
+  if (!zq_bliss_is_well_formed(s->plan.params, s->key)) return ZQSIG_BAD_KEY;
   submit_first_commitment(s);
   while (s->attempt < ZQ_BLISS_MAX_ATTEMPTS) {
     bool accepted = false;
