@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from scripts.common.overlays import OVERLAYS
 from zqsig.bench.ablation import area, page, report, split
 from zqsig.bench.ablation.estimates import Estimates
 from zqsig.bench.ablation.plan import CORTEX_MHZ, Group, Outcome, Plan
@@ -57,7 +58,8 @@ def test_every_combination_of_a_schemes_accelerators_is_planned():
 
     assert accels(MLDSA, Group.CALL_BY_CALL) == ["ntt", "keccak", "ntt,keccak"]
     assert len(set(accels(BLISS, Group.CALL_BY_CALL))) == 7
-    assert (accels(MLDSA, Group.FULL), accels(BLISS, Group.FULL)) == (["full"] * 2, ["full"])
+    assert accels(MLDSA, Group.FULL) == ["full"] * len(OVERLAYS)
+    assert accels(BLISS, Group.FULL) == ["full"]
     baseline, *others = Plan().trials(BLISS)
     assert (baseline.settings.accel, baseline.settings.variant) == ("none", None)
     assert baseline.runs == 100 == max(each.runs for each in others)
@@ -173,7 +175,7 @@ def test_the_carried_estimates_cover_a_boards_default_ablation():
     trials = [each for scheme in (MLDSA, BLISS) for each in Plan("pynq").trials(scheme)]
     rows = Report.of([outcome(each, [1]) for each in trials]).rows
     estimates = [each.estimate for each in Estimates().beside(rows)]
-    assert len(estimates) == 3 * 17 and None not in estimates
+    assert len(estimates) == len(OPERATIONS) * len(trials) > 0 and None not in estimates
 
 
 def test_numbers_keep_three_digits():

@@ -47,10 +47,9 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 def open_vault(
     on: str, flash: Path | None, accel: str | None = None, *, may_be_new: bool = False
 ) -> Iterator[Vault]:
-    kind = Settings.parse(on).kind
-    if not kind.has_vault:
+    if not Settings.parse(on).kind.has_vault:
         raise ValueError(f"{on} keeps no keys: use serial:PORT, sim-zynq, sim-m4 or sim-m3")
-    if kind.has_flash_file and flash is None:
+    if Settings.parse(on, accel, flash=flash).kind.has_flash_file and flash is None:
         raise ValueError(f"{on} needs --flash FILE, or it would forget everything")
     with open_device(on, accel=accel, flash=flash, create_flash=may_be_new) as device:
         yield Vault(device)
