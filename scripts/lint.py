@@ -37,7 +37,7 @@ ANALYSIS_BOUND = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 KERNEL_FOLDERS = ("hls/", "tests/hls/", "overlay/")
 # C that is empty or wrong on the host, by a part of its path.
 ARM_ONLY = (
-    (("stm32", "_armv7m.c", "tests/cores/"), M4),
+    (("stm32", "/armv7m_", "tests/cores/"), M4),
     (
         (
             "boards/zynq/",
@@ -45,6 +45,7 @@ ARM_ONLY = (
             "apps/service/",
             "task_trials.c",
             "_tasks.c",
+            "/neon_",
             "_neon.c",
         ),
         A9,

@@ -7,7 +7,7 @@ extern "C" {
 #include "bliss/leaky_bernoulli.c"
 #include "bliss/random_bits.c"
 // NOLINTEND(bugprone-suspicious-include)
-#include "bliss/power_tables.h"
+#include "bliss/leaky_power_tables.h"
 
 const zq_power_table *zq_power_table_of(unsigned level) {
   return &zq_power_tables[level];

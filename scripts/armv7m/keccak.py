@@ -1,4 +1,4 @@
-"""Keccak-f[1600] on the woven state of hash/keccak_armv7m.h.
+"""Keccak-f[1600] on the woven state of hash/armv7m_keccak.h.
 
 No rotation is ever executed. Each word has a *turn*, known here: its true value is its stored
 value rotated left by the turn, and an instruction on two words makes up the difference in its

@@ -176,6 +176,6 @@ def headers() -> dict[str, str]:
         "ziggurat": (_ziggurat, '"bliss/leaky.h"'),
     }
     return {
-        f"{name}_tables.h": _header(name, include, make())
+        f"{'leaky_' * ('leaky' in include)}{name}_tables.h": _header(name, include, make())
         for name, (make, include) in makers.items()
     }

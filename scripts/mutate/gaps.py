@@ -13,7 +13,7 @@ _CALLS = re.compile(
     r"|->difference|zq_kem_reject_with\(job|\bcheck_public\("
 )
 _SEARCHED = ("ps-firmware/crypto", "ps-firmware/vault", "drivers/accel", "drivers/zqsig")
-_NO_VERIFIERS = ("common/status.c", "bliss/bench.c", "mldsa/small_sign.c")
+_NO_VERIFIERS = ("common/status.c", "bench/bliss.c", "mldsa/small_sign.c")
 
 _REFUSES = re.compile(
     r"ZQSIG_(INVALID_SIGNATURE|BAD_KEY|WRONG_KEY|BAD_ARGUMENT|WORKSPACE_TOO_SMALL"

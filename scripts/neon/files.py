@@ -34,9 +34,9 @@ def neon_tables(name: str, q: int, root: int, n: int, bits: int) -> str:
 
 def generated() -> dict[Path, str]:
     return {
-        CRYPTO / "mldsa" / "ntt_neon_tables.h": neon_tables("neon", Q, ZETA, 256, 32),
-        CRYPTO / "common" / "ntt12289_neon_tables.h": neon_tables("neon12289", 12289, 49, 512, 16),
-        CRYPTO / "hash" / "keccak_generated_neon.S": keccak(
+        CRYPTO / "mldsa" / "neon_ntt_tables.h": neon_tables("neon", Q, ZETA, 256, 32),
+        CRYPTO / "common" / "neon_ntt12289_tables.h": neon_tables("neon12289", 12289, 49, 512, 16),
+        CRYPTO / "hash" / "neon_keccak_generated.S": keccak(
             keccak_round_constants(), keccak_rotations(), keccak_places()
         ),
     }

@@ -14,7 +14,7 @@ def generated() -> dict[Path, str]:
         CRYPTO / "hash" / "sha256_tables.h": sha2.sha256_tables(),
         CRYPTO / "stream" / "falcon_tables.h": falcon.falcon_tables(),
         CRYPTO / "glp" / "ring_tables.h": glp.glp_tables(),
-        CRYPTO / "glp" / "ring_avx2_tables.h": glp.glp_avx2_tables(),
+        CRYPTO / "glp" / "avx2_ring_tables.h": glp.glp_avx2_tables(),
         CRYPTO / "kem" / "ring_tables.h": kem.kem_tables(),
         CRYPTO / "mlkem" / "poly_tables.h": kem.mlkem_tables(),
         CRYPTO / "newhope" / "poly_tables.h": kem.newhope_tables(),

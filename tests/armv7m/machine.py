@@ -15,7 +15,7 @@ from zqsig.sim import bare
 HERE = Path(__file__).parent
 GUARD = bytes(range(0xA0, 0xB0))
 IN_C = {
-    "mldsa/challenge_armv7m.c": ("zq_mldsa_times_secret", "zq_mldsa_times_wide"),
+    "mldsa/armv7m_challenge.c": ("zq_mldsa_times_secret", "zq_mldsa_times_wide"),
     "bliss/gauss.c": ("zq_gauss_samples", "zq_gauss_table_of"),
 }
 IN_LIBRARY = (
@@ -39,7 +39,8 @@ class Machine:
 
     def __init__(self, core, flags):
         """With `flags` it has only the assembly and IN_C, which saves compiling the library."""
-        own = sorted(path for kind in (core, "armv7m") for path in CRYPTO.glob(f"*/*_{kind}.S"))
+        other = {"m3": "_m4", "m4": "_m3"}[core]
+        own = [path for path in sorted(CRYPTO.glob("*/armv7m_*.S")) if other not in path.stem]
         heads = re.findall(r"^function (.*)", "".join(map(Path.read_text, own)), re.MULTILINE)
         names = {*", ".join(heads).split(", "), *chain(*IN_C.values())}
         self._names = sorted(names if flags else names.union(IN_LIBRARY))

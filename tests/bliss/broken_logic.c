@@ -2,8 +2,8 @@
 
 #include "accel/coprocessor.h"
 #include "accel/offload.h"
-#include "accel/offload_bliss.h"
 #include "bliss/logic.h"
+#include "bliss/offload.h"
 
 zqsig_accel *broken_logic(unsigned offload) {
   static zqsig_accel accel;

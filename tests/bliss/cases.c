@@ -4,7 +4,7 @@
 #include <valgrind/memcheck.h>
 
 #include "../support/harness.h"
-#include "bliss/bench.h"
+#include "bench/bliss.h"
 #include "bliss/der.h"
 #include "bliss/leaky.h"
 #include "bliss/private_key.h"

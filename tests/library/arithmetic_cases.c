@@ -4,9 +4,9 @@
 #include "example.h"
 #include "mldsa/hints.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/ring.h"
 #include "mldsa/rounding.h"
-#include "mldsa/sample.h"
 #include "mldsa/tuned.h"
 #include "mock_accel.h"
 

@@ -5,8 +5,8 @@
 
 #include "hash/sponge.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
-#include "mldsa/sample.h"
 
 /* z has one coefficient that is not 0. The hints are at the first places of the first row. */
 static void forge(example *e, size_t column, int32_t value, size_t hints) {

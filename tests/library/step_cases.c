@@ -4,10 +4,10 @@
 #include "example.h"
 #include "hash/sponge.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
-#include "mldsa/row_sum.h"
-#include "mldsa/sample.h"
-#include "mldsa/sparse.h"
+#include "mldsa/small_row_sum.h"
+#include "mldsa/tuned_sparse.h"
 
 enum { N = ZQ_MLDSA_N, Q = ZQ_MLDSA_Q, LONGEST = 8, PATTERNS = 6 };
 

@@ -4,7 +4,7 @@
 
 #include "accel/commands512.h"
 #include "accel/offload.h"
-#include "accel/offload_bliss.h"
+#include "bliss/offload.h"
 #include "common/try.h"
 
 enum { PART_SAMPLES = 256, PARTS_IN_JOB = 4 };

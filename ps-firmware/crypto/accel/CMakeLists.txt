@@ -1,1 +1,1 @@
-zqsig_sources(FILES feed.c job.c offload.c offload_bliss.c offload_keccak.c offload_ntt.c)
+zqsig_sources(FILES feed.c job.c offload.c offload_keccak.c offload_ntt.c)

@@ -1,6 +1,6 @@
 #include "bliss/leaky.h"
 
-#include "bliss/power_tables.h"
+#include "bliss/leaky_power_tables.h"
 
 const zq_power_table *zq_power_table_of(unsigned level) {
   return &zq_power_tables[level];

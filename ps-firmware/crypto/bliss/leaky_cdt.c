@@ -1,6 +1,6 @@
 /* The cumulative table of Poeppelmann, Ducas and Gueneysu (2014): a guide, short entries, and
  * Peikert's convolution of two draws. NOT CONSTANT-TIME. */
-#include "bliss/cdt_tables.h"
+#include "bliss/leaky_cdt_tables.h"
 
 /* A uniform r in [0, 1), whose bytes are drawn when a comparison first needs them. */
 typedef struct {

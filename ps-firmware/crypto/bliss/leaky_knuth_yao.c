@@ -1,5 +1,5 @@
 /* Knuth and Yao's walk down the tree of the probabilities' bits, twice. NOT CONSTANT-TIME. */
-#include "bliss/knuth_yao_tables.h"
+#include "bliss/leaky_knuth_yao_tables.h"
 
 static int32_t ones_in(uint32_t byte) {
   byte -= byte >> 1 & 0x55;

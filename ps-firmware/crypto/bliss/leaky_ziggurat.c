@@ -2,7 +2,7 @@
  * NOT CONSTANT-TIME. */
 #include <string.h>
 
-#include "bliss/ziggurat_tables.h"
+#include "bliss/leaky_ziggurat_tables.h"
 
 /* a = floor(a * b / 2^128) */
 static void scale(uint32_t *a, const uint32_t *b) {

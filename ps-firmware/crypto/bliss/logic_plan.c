@@ -1,6 +1,6 @@
 #include "bliss/logic_plan.h"
 
-#include "bliss/loops_neon.h"
+#include "bliss/neon_loops.h"
 #include "bliss/steps.h"
 #include "common/try.h"
 

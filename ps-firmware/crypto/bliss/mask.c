@@ -1,10 +1,10 @@
 #include "bliss/mask.h"
 #include "accel/offload.h"
 
-#include "accel/offload_bliss.h"
+#include "bliss/armv7m_loops.h"
 #include "bliss/leaky.h"
-#include "bliss/loops_armv7m.h"
-#include "bliss/loops_neon.h"
+#include "bliss/neon_loops.h"
+#include "bliss/offload.h"
 #include "common/build.h"
 #include "common/bytes.h"
 #include "common/try.h"

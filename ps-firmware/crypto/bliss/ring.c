@@ -1,13 +1,13 @@
 #include "bliss/ring.h"
 #include "accel/offload.h"
 
-#include "accel/offload_bliss.h"
-#include "bliss/loops_armv7m.h"
-#include "bliss/loops_neon.h"
+#include "bliss/armv7m_loops.h"
+#include "bliss/neon_loops.h"
+#include "bliss/offload.h"
 #include "bliss/ring_tables.h"
+#include "common/armv7m_ntt12289.h"
 #include "common/build.h"
-#include "common/ntt12289_armv7m.h"
-#include "common/ntt12289_neon.h"
+#include "common/neon_ntt12289.h"
 #include "common/secret.h"
 #include "common/try.h"
 

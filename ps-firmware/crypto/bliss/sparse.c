@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "bliss/loops_armv7m.h"
-#include "bliss/loops_neon.h"
+#include "bliss/armv7m_loops.h"
+#include "bliss/neon_loops.h"
 #include "common/secret.h"
 
 int32_t zq_bliss_dot(const zq_bliss_job *job, const int16_t *a, const int16_t *b, size_t count) {

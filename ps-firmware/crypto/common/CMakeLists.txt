@@ -1,3 +1,3 @@
-zqsig_sources(FILES blank.c ntt12289_neon.c secret.c status.c)
-zqsig_sources(WITH ASSEMBLY FILES ntt12289_generated_m3.S ntt12289_generated_m4.S
-  windows_generated_armv7m.S)
+zqsig_sources(FILES blank.c neon_ntt12289.c secret.c status.c)
+zqsig_sources(WITH ASSEMBLY FILES armv7m_ntt12289_generated_m3.S armv7m_ntt12289_generated_m4.S
+  armv7m_windows_generated.S)

@@ -1,2 +1,2 @@
-zqsig_sources(FILES coding.c coding_avx2.c digest.c digest_avx2.c dispatch.c keygen.c ring.c
-  ring_avx2.c sample.c sample_avx2.c sign.c verify.c)
+zqsig_sources(FILES api.c avx2_coding.c avx2_digest.c avx2_ring.c avx2_sample.c coding.c digest.c
+  keygen.c ring.c sample.c sign.c verify.c)

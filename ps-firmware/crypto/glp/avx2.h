@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "common/build.h"
-#include "glp/steps.h"
+#include "glp/backend.h"
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #define AVX2_INLINE static ZQ_INLINE AVX2

@@ -3,7 +3,7 @@
 #define ZQ_GLP_CHACHA_H
 
 #include "common/bytes.h"
-#include "glp/steps.h"
+#include "glp/backend.h"
 
 enum { ZQ_CHACHA_WORDS = 16, ZQ_CHACHA_COUNTER = 12, ZQ_CHACHA_DOUBLE_ROUNDS = 10 };
 

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "common/bytes.h"
+#include "glp/backend.h"
 #include "glp/modular.h"
-#include "glp/steps.h"
 
 enum { N = ZQ_GLP_N, L = ZQ_GLP_L };
 

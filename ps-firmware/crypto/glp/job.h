@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "common/secret.h"
-#include "glp/steps.h"
+#include "glp/backend.h"
 #include "zqsig/glp.h"
 
 /* What key generation and signing keep in the workspace. */

@@ -1,7 +1,7 @@
 #include "common/bytes.h"
+#include "glp/backend.h"
 #include "glp/modular.h"
 #include "glp/ring_tables.h"
-#include "glp/steps.h"
 
 enum { N = ZQ_GLP_N };
 

@@ -9,8 +9,8 @@
 #include "common/build.h"
 #include "common/bytes.h"
 #include "common/secret.h"
+#include "hash/armv7m_keccak.h"
 #include "hash/keccak.h"
-#include "hash/keccak_armv7m.h"
 
 /* Whether the lanes are in the form that the Cortex-M's assembly keeps. This must not change in a
  * sponge's life, as what an accelerator offloads can. */

@@ -1,2 +1,2 @@
-zqsig_sources(FILES dispatch.c job.c packing.c ring.c)
-zqsig_sources(WITH ASSEMBLY FILES packing_generated_armv7m.S)
+zqsig_sources(FILES api.c job.c packing.c ring.c)
+zqsig_sources(WITH ASSEMBLY FILES armv7m_packing_generated.S)

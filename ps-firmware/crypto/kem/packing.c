@@ -4,7 +4,7 @@
 
 #include "common/bytes.h"
 #include "common/secret.h"
-#include "kem/packing_armv7m.h"
+#include "kem/backend.h"
 
 /* The routines by width, of which a build refers only to those of its schemes. */
 #define WIDTH(name, bits, is_used) [bits] = (ZQ_ARMV7M && (is_used) ? name##_##bits : NULL)

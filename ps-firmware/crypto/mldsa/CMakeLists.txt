@@ -1,9 +1,10 @@
-zqsig_sources(FILES bench.c challenge_armv7m.c coding_neon.c dispatch.c hints.c message.c packing.c
-  params.c prepared.c private_key.c ring.c ring_neon.c row_sum.c sample.c sparse.c tuned_packing.c
-  tuned_ring.c tuned_rounding.c tuned_sample.c tuned_verify.c verify.c)
+zqsig_sources(FILES api_prepared.c api_verify.c armv7m_challenge.c hints.c message.c neon_coding.c
+  neon_ring.c packing.c params.c portable_sample.c portable_verify.c private_key.c ring.c
+  small_row_sum.c tuned_packing.c tuned_ring.c tuned_rounding.c tuned_sample.c tuned_sparse.c
+  tuned_verify.c)
 zqsig_sources(WITH ACCEL FILES logic_key.c logic_plan.c logic_verify.c)
-zqsig_sources(WITH ASSEMBLY FILES coding_generated_armv7m.S ntt_generated_m3.S ntt_generated_m4.S
-  products_generated_armv7m.S)
-zqsig_sources(WITH SIGNING FILES dispatch_secret.c fast_sign.c keygen.c online.c sign.c small_sign.c
-  tuned_keygen.c)
+zqsig_sources(WITH ASSEMBLY FILES armv7m_coding_generated.S armv7m_ntt_generated_m3.S
+  armv7m_ntt_generated_m4.S armv7m_products_generated.S)
+zqsig_sources(WITH SIGNING FILES api_online_sign.c api_sign.c portable_keygen.c portable_sign.c
+  small_sign.c tuned_keygen.c tuned_sign.c)
 zqsig_sources(WITH SIGNING ACCEL FILES logic_keygen.c logic_sign.c)

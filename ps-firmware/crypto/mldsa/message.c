@@ -6,7 +6,7 @@
 #include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/dispatch.h"
+#include "mldsa/api_checks.h"
 
 /* The DER of 2.16.840.1.101.3.4.2.x, without x. */
 static const uint8_t hash_arc[10] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02};

@@ -10,9 +10,9 @@
 #include "mldsa/hints.h"
 #include "mldsa/message.h"
 #include "mldsa/packing.h"
-#include "mldsa/row_sum.h"
-#include "mldsa/sparse.h"
+#include "mldsa/small_row_sum.h"
 #include "mldsa/tuned.h"
+#include "mldsa/tuned_sparse.h"
 
 enum { RUN = ZQ_SPARSE_RUN, MAX_FIELD_BITS = 20 };
 

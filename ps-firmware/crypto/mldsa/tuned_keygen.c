@@ -9,7 +9,7 @@
 #include "hash/sponge.h"
 #include "mldsa/judge.h"
 #include "mldsa/rounding.h"
-#include "mldsa/row_sum.h"
+#include "mldsa/small_row_sum.h"
 #include "mldsa/tuned.h"
 
 /* Polynomial `index` of s1 and s2 taken as one vector. */

@@ -1,6 +1,6 @@
-#include "mldsa/coding_armv7m.h"
-#include "mldsa/fields.h"
+#include "mldsa/armv7m_coding.h"
 #include "mldsa/tuned.h"
+#include "mldsa/tuned_fields.h"
 
 /* Fields whose top is half their range. */
 #if ZQ_ARMV7M

@@ -1,7 +1,7 @@
 #include "accel/offload.h"
 #include "common/try.h"
-#include "mldsa/ring_armv7m.h"
-#include "mldsa/ring_neon.h"
+#include "mldsa/armv7m_ring.h"
+#include "mldsa/neon_ring.h"
 #include "mldsa/tuned.h"
 
 #if ZQ_ARMV7M

@@ -1,5 +1,5 @@
-#include "mldsa/coding_armv7m.h"
-#include "mldsa/coding_neon.h"
+#include "mldsa/armv7m_coding.h"
+#include "mldsa/neon_coding.h"
 #include "mldsa/rounding.h"
 #include "mldsa/tuned.h"
 

@@ -4,8 +4,8 @@
 #include "common/bytes.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/coding_armv7m.h"
-#include "mldsa/coding_neon.h"
+#include "mldsa/armv7m_coding.h"
+#include "mldsa/neon_coding.h"
 #include "mldsa/tuned.h"
 
 static ZQ_INLINE void start(zqsig_sponge *xof, zqsig_accel *accel, uint8_t rate,

@@ -9,7 +9,7 @@
 #include "mldsa/hints.h"
 #include "mldsa/judge.h"
 #include "mldsa/message.h"
-#include "mldsa/row_sum.h"
+#include "mldsa/small_row_sum.h"
 #include "mldsa/tuned.h"
 
 static zqsig_status transform_t1(const zq_mldsa_job *job, zq_poly *t1, const uint8_t *public_key,

@@ -1,7 +1,7 @@
 #include "mlkem/poly.h"
 
 #include "common/bytes.h"
-#include "mlkem/loops_armv7m.h"
+#include "mlkem/backend.h"
 #include "mlkem/poly_tables.h"
 
 #define RING (&zq_kem_ring_3329)

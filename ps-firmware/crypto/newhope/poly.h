@@ -1,6 +1,6 @@
 /* NewHope's polynomials, mod q = 12289 and x^n + 1: their transforms and their samplers.
  *
- * A whole transform is held in the order of common/ntt12289_armv7m.h. Keys and ciphertexts have
+ * A whole transform is held in the order of common/armv7m_ntt12289.h. Keys and ciphertexts have
  * the specification's order, and are handled in *runs* of ZQ_KEM_RUN values from index `first`. */
 #ifndef ZQ_NEWHOPE_POLY_H
 #define ZQ_NEWHOPE_POLY_H

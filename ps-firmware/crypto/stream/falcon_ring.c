@@ -2,8 +2,8 @@
 
 #include <stddef.h>
 
-#include "common/ntt12289_armv7m.h"
-#include "common/ntt12289_neon.h"
+#include "common/armv7m_ntt12289.h"
+#include "common/neon_ntt12289.h"
 
 #if ZQ_ARMV7M
 

@@ -7,7 +7,7 @@
 #include "common/try.h"
 #include "hash/sponge.h"
 #include "mldsa/hints.h"
-#include "mldsa/row_sum.h"
+#include "mldsa/small_row_sum.h"
 #include "mldsa/tuned.h"
 #include "stream/steps.h"
 

@@ -1,6 +1,6 @@
 /* BLISS. Nothing is kept between requests: a long message goes through the hash requests. */
 #include "zqsig/bliss.h"
-#include "bliss/bench.h"
+#include "bench/bliss.h"
 #include "service/handlers.h"
 
 enum { GAUSS_SAMPLES = 1024 };

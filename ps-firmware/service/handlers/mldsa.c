@@ -1,8 +1,8 @@
 /* ML-DSA. The service holds at most one prepared key and one message in pieces. */
 #include "mldsa.h"
 
+#include "bench/mldsa.h"
 #include "common/secret.h"
-#include "mldsa/bench.h"
 
 #define LARGEST_SET ZQSIG_MLDSA_87
 

@@ -1,4 +1,4 @@
-#include "mldsa/row_sum.h"
+#include "mldsa/small_row_sum.h"
 
 #include "common/multiply.h"
 #include "common/try.h"

@@ -2,7 +2,7 @@
 #include "accel/offload.h"
 #include "common/secret.h"
 #include "common/try.h"
-#include "mldsa/dispatch.h"
+#include "mldsa/api_checks.h"
 #include "mldsa/logic.h"
 #include "mldsa/message.h"
 #include "mldsa/private_key.h"

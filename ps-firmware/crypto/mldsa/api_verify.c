@@ -1,6 +1,6 @@
 /* What all calls check, and verification. */
-#include "mldsa/dispatch.h"
 #include "accel/offload.h"
+#include "mldsa/api_checks.h"
 
 #include <stdbool.h>
 

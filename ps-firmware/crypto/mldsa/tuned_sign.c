@@ -4,10 +4,10 @@
 
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/attempt.h"
 #include "mldsa/hints.h"
 #include "mldsa/message.h"
 #include "mldsa/tuned.h"
+#include "mldsa/tuned_attempt.h"
 
 _Static_assert(ZQSIG_MLDSA_WORKSPACE_FOR(ZQSIG_MLDSA_44, ZQSIG_MLDSA_DEFAULT,
                                          ZQSIG_MLDSA_CALL_SIGN_PREPARED) >=

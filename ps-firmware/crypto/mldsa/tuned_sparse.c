@@ -1,6 +1,6 @@
-#include "mldsa/sparse.h"
+#include "mldsa/tuned_sparse.h"
 
-#include "mldsa/coding_neon.h"
+#include "mldsa/neon_coding.h"
 #include "mldsa/tuned.h"
 
 void zq_sparse_from_poly(zq_sparse_challenge *c, const zq_poly *poly) {

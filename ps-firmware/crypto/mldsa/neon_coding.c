@@ -1,4 +1,4 @@
-#include "mldsa/coding_neon.h"
+#include "mldsa/neon_coding.h"
 
 #include "common/build.h"
 

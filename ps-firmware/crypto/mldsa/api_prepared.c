@@ -9,7 +9,7 @@
 #include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/dispatch.h"
+#include "mldsa/api_checks.h"
 #include "mldsa/logic.h"
 #include "mldsa/private_key.h"
 

@@ -1,5 +1,5 @@
 /* The formulas are those of sample.c. ChaCha20 makes eight blocks at once, one in each lane. */
-#include "glp/steps.h"
+#include "glp/backend.h"
 
 #if ZQ_GLP_AVX2
 #include "glp/avx2.h"

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "mldsa/challenge_armv7m.h"
+#include "mldsa/armv7m_challenge.h"
 #include "mldsa/params.h"
 #include "mldsa/ring.h"
 

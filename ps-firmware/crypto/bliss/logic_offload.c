@@ -1,4 +1,4 @@
-#include "accel/offload_bliss.h"
+#include "bliss/offload.h"
 
 #include <string.h>
 

@@ -9,8 +9,8 @@
 #include "mldsa/judge.h"
 #include "mldsa/message.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
-#include "mldsa/sample.h"
 
 static zqsig_status expand_row(const zq_mldsa_job *job, zq_poly *polys, const uint8_t *public_key,
                                size_t row) {

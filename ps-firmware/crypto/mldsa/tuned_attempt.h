@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "mldsa/job.h"
-#include "mldsa/sparse.h"
+#include "mldsa/tuned_sparse.h"
 #include "zqsig/hash.h"
 
 /* The workspace. */

@@ -10,8 +10,8 @@
 #include "mldsa/job.h"
 #include "mldsa/message.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
-#include "mldsa/sample.h"
 
 typedef struct {
   const zq_mldsa_job *job;

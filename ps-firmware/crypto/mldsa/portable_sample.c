@@ -1,4 +1,4 @@
-#include "mldsa/sample.h"
+#include "mldsa/portable_sample.h"
 
 #include <stdbool.h>
 

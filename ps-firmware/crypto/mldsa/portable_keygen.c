@@ -7,8 +7,8 @@
 #include "mldsa/job.h"
 #include "mldsa/judge.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
-#include "mldsa/sample.h"
 
 typedef struct {
   uint8_t rho[ZQ_MLDSA_RHO_BYTES];

@@ -1,5 +1,5 @@
 /* The formulas are those of coding.c. */
-#include "glp/steps.h"
+#include "glp/backend.h"
 
 #if ZQ_GLP_AVX2
 #include "common/bytes.h"

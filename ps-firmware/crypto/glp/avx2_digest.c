@@ -1,5 +1,5 @@
 /* SHA-512, unrolled for BMI's rotations. Vectors expand the message, ahead of the scalar rounds. */
-#include "glp/steps.h"
+#include "glp/backend.h"
 
 #if ZQ_GLP_AVX2
 #include <string.h>

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "mldsa/params.h"
-#include "mldsa/sparse.h"
+#include "mldsa/tuned_sparse.h"
 
 /* As zq_tuned_keep_uniform. */
 size_t zq_neon_keep_uniform(int32_t *out, size_t room, const uint8_t *in, size_t bytes);

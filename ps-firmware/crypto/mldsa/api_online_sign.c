@@ -8,11 +8,11 @@
 #include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/attempt.h"
-#include "mldsa/dispatch.h"
+#include "mldsa/api_checks.h"
 #include "mldsa/message.h"
 #include "mldsa/private_key.h"
 #include "mldsa/tuned.h"
+#include "mldsa/tuned_attempt.h"
 
 static size_t commitment_bytes(const zq_mldsa_params *params) {
   return ZQSIG_ONLINE_POOL_BYTES(params->set, 1);

@@ -1,14 +1,14 @@
 /* A lane holds 2.66 q, and a product is below q, so sums are reduced about once in two layers.
  * Three passes do two layers each on whole vectors, one does a layer on half vectors, and one loads
  * the neighbouring coefficients transposed, so that each lane has twiddles of its own. */
-#include "common/ntt12289_neon.h"
+#include "common/neon_ntt12289.h"
 
 #include "common/build.h"
 
 #if ZQ_NEON
 #include <arm_neon.h>
 
-#include "common/ntt12289_neon_tables.h"
+#include "common/neon_ntt12289_tables.h"
 
 enum { N = 512, Q = 12289 };
 

@@ -1,4 +1,4 @@
-#include "bliss/loops_neon.h"
+#include "bliss/neon_loops.h"
 
 #include "bliss/params.h"
 #include "common/build.h"

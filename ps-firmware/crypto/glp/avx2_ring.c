@@ -1,10 +1,10 @@
 /* The product with a takes five passes, each of which keeps 8 vectors in registers for three layers
  * or more. The innermost layers work on transposed blocks, so no butterfly crosses lanes. */
-#include "glp/steps.h"
+#include "glp/backend.h"
 
 #if ZQ_GLP_AVX2
 #include "glp/avx2.h"
-#include "glp/ring_avx2_tables.h"
+#include "glp/avx2_ring_tables.h"
 
 typedef struct {
   vec value;

@@ -1,10 +1,10 @@
-#include "mldsa/bench.h"
+#include "bench/mldsa.h"
 #include "accel/offload.h"
 
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/dispatch.h"
-#include "mldsa/sample.h"
+#include "mldsa/api_checks.h"
+#include "mldsa/portable_sample.h"
 #include "mldsa/tuned.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
-#include "mldsa/challenge_armv7m.h"
+#include "mldsa/armv7m_challenge.h"
 
 #if ZQ_ARMV7M
 
-#include "common/windows_armv7m.h"
+#include "common/armv7m_windows.h"
 
 enum { N = 256, PACKED_WORDS = N / 4 };
 

@@ -1,13 +1,13 @@
 /* Each pass does two layers on four vectors. The pass over neighbouring coefficients loads them
  * transposed, so that each lane has twiddles of its own. */
-#include "mldsa/ring_neon.h"
+#include "mldsa/neon_ring.h"
 
 #include "common/build.h"
 
 #if ZQ_NEON
 #include <arm_neon.h>
 
-#include "mldsa/ntt_neon_tables.h"
+#include "mldsa/neon_ntt_tables.h"
 #include "mldsa/params.h"
 
 /* A constant b, and round(b 2^31 / q) for Barrett's reduction. */

@@ -1,4 +1,4 @@
-#include "bliss/bench.h"
+#include "bench/bliss.h"
 #include "accel/offload.h"
 
 #include "bliss/keygen.h"
