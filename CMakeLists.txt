@@ -3,6 +3,9 @@ cmake_minimum_required(VERSION 3.18)
 project(zqsig C)
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
+# The package has the benchmarks. They compare the broken schemes with the rest, with a warning.
+set(ZQSIG_WITH_BENCH ON CACHE BOOL "")
+set(ZQSIG_WITH_BROKEN ON CACHE BOOL "")
 add_subdirectory(ps-firmware EXCLUDE_FROM_ALL)
 include(ps-firmware/cmake/layers.cmake)
 zqsig_add_layers(EXCLUDE_FROM_ALL)
@@ -18,8 +21,7 @@ set_target_properties(zqsig_host PROPERTIES PREFIX "" OUTPUT_NAME libzqsig SUFFI
 target_include_directories(zqsig_host
   PRIVATE $<TARGET_PROPERTY:zqsig_handlers,INCLUDE_DIRECTORIES>)
 target_compile_options(zqsig_host PRIVATE -Wall -Wextra)
-# The package compares the broken schemes with the rest, and warns whoever picks one.
-target_compile_definitions(zqsig_host PRIVATE ZQSIG_WITH_BROKEN=1)
+target_compile_definitions(zqsig_host PRIVATE $<TARGET_PROPERTY:zqsig,COMPILE_DEFINITIONS>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^armv7" AND NOT CMAKE_CROSSCOMPILING AND EXISTS /proc/cpuinfo)
   # A PYNQ board's compiler leaves NEON off unless it is asked.
   file(STRINGS /proc/cpuinfo neon REGEX "^Features.* neon")

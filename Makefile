@@ -70,9 +70,10 @@ route: tools $(YOSYS) ## place and route on an ECP5, and record the period; take
 sweep: tools ## run the ablation, with other counts of butterflies and Keccak cores added
 	$(PYTHON) -m scripts.sweep $(SWEEP)
 
-firmware: ## build the images to flash; takes CHIPS, APPLICATION, and BITSTREAM and FSBL for BOOT.BIN
+firmware: ## build the images to flash; takes CHIPS, SCHEMES, APPLICATION, and BITSTREAM and FSBL for BOOT.BIN
 	@scripts/setup.sh $(if $(BITSTREAM),boot,demo)
 	@$(PYTHON) -m scripts.firmware $(if $(CHIPS),--chips $(CHIPS)) \
+	  $(if $(SCHEMES),--schemes $(SCHEMES)) \
 	  $(if $(APPLICATION),--application $(APPLICATION)) \
 	  $(if $(BITSTREAM),--bitstream '$(BITSTREAM)') $(if $(FSBL),--fsbl '$(FSBL)')
 

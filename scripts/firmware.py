@@ -10,7 +10,7 @@ from pathlib import Path
 from zqsig import toolchain
 from zqsig.errors import DeviceError
 from zqsig.toolchain.cores import A9, CHIPS, Core
-from zqsig.toolchain.firmware import build_firmware
+from zqsig.toolchain.firmware import EVERYTHING, SCHEMES, build_firmware, check_schemes
 
 ROOT = Path(__file__).resolve().parents[1]
 # The boot ROM starts the loader, which must have filled the logic before it starts the firmware.
@@ -18,10 +18,11 @@ BOOT_ORDER = "zqsig: {\n  [bootloader] fsbl.elf\n  logic.bit\n  firmware.elf\n}\
 COLUMNS = ("chip", "code", "data", "lent")
 
 
-def write_images(core: Core, application: Sequence[Path], folder: Path) -> Path:
-    elf = Path(
-        shutil.copyfile(build_firmware(core=core, beside=application), folder / f"{core.chip}.elf")
-    )
+def write_images(
+    core: Core, schemes: Sequence[str], application: Sequence[Path], folder: Path
+) -> Path:
+    built = build_firmware(core=core, schemes=schemes, beside=application)
+    elf = Path(shutil.copyfile(built, folder / f"{core.chip}.elf"))
     toolchain.run("arm-none-eabi-objcopy", "-O", "binary", elf, elf.with_suffix(".bin"))
     return elf
 
@@ -61,11 +62,16 @@ def existing_file(text: str) -> Path:
 def parse(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m scripts.firmware", description=__doc__)
     parser.add_argument("--chips", nargs="+", choices=CHIPS, default=list(CHIPS))
+    parser.add_argument("--schemes", nargs="+", default=SCHEMES, help=" ".join(EVERYTHING))
     parser.add_argument("--application", nargs="+", type=existing_file, default=[])
     parser.add_argument("--bitstream", type=existing_file)
     parser.add_argument("--fsbl", type=existing_file)
     parser.add_argument("--output", type=Path, default=ROOT / "build" / "firmware")
     arguments = parser.parse_args(words)
+    try:
+        check_schemes(arguments.schemes)
+    except ValueError as error:
+        parser.error(str(error))
     if (arguments.bitstream is None) != (arguments.fsbl is None):
         parser.error("BOOT.BIN needs both a bitstream and a first-stage loader")
     if arguments.bitstream and A9.chip not in arguments.chips:
@@ -83,7 +89,7 @@ def main(words: Sequence[str]) -> int:
         for chip in dict.fromkeys(arguments.chips):
             if chip == A9.chip:
                 boot_image.unlink(missing_ok=True)  # it holds the firmware of an earlier build
-            elf = write_images(CHIPS[chip], arguments.application, folder)
+            elf = write_images(CHIPS[chip], arguments.schemes, arguments.application, folder)
             rows.append([chip, *(f"{size:,}" for size in sizes(elf))])
             if chip == A9.chip and arguments.bitstream:
                 write_boot_image(arguments.fsbl, arguments.bitstream, elf, boot_image)

@@ -12,7 +12,7 @@ from scripts.common.toml import read_toml
 from zqsig import toolchain
 from zqsig.toolchain import freertos
 from zqsig.toolchain.cores import CHIPS
-from zqsig.toolchain.firmware import build_firmware
+from zqsig.toolchain.firmware import EVERYTHING, build_firmware
 
 # Each source's symbols, by nm's letter for their kind.
 Symbols = Mapping[Path, Mapping[str, str]]
@@ -134,7 +134,7 @@ def main() -> int:
     layers = Layers(ROOT / "ps-firmware", freertos.kernel())
     problems = set(layers.check_includes())
     for chip in CHIPS.values():
-        image = build_firmware(core=chip, with_broken=True)
+        image = build_firmware(core=chip, schemes=EVERYTHING)
         problems |= set(layers.check_symbols(symbols_in(image.parent)))
     print(*sorted(problems), sep="\n", end="\n" * bool(problems))
     return int(bool(problems))

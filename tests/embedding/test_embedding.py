@@ -23,7 +23,7 @@ NOT_BUILT = 0x28
 # The switches that are off.
 BUILDS = {
     "everything": set(),
-    "no logic": {"ACCEL", "NEWHOPE"},
+    "no logic": {"ACCEL", "NEWHOPE", "LEAKY"},
     "verify only": {"SIGNING", "BLISS", "MLKEM"},
     "bliss alone": {"MLDSA", "GLP", "STREAM", "ACCEL", *KEMS},
     "boot loader": {"SIGNING", "ACCEL", "DEFAULT", "PORTABLE", "BLISS", "GLP", "STREAM", *KEMS},

@@ -26,7 +26,7 @@ def path(request):
 
 @pytest.fixture
 def step(path):
-    """Calls a step of steps.h by name, on arrays, bytes and numbers. Gives its faults, if any."""
+    """Calls a step of backend.h by name, on arrays, bytes and numbers. Gives any faults."""
 
     def argument(value):
         if isinstance(value, np.ndarray):

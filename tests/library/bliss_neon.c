@@ -1,11 +1,10 @@
 /* On the bare Cortex-A9: BLISS's NEON against its portable C. */
 #include <string.h>
 
-#include "bliss/neon_loops.h"
+#include "bliss/backend.h"
 #include "bliss/ring.h"
 #include "bliss/sparse.h"
 #include "common/bytes.h"
-#include "common/neon_ntt12289.h"
 #include "example.h"
 
 enum { N = ZQ_BLISS_N, Q = ZQ_BLISS_Q, PATTERNS = 12 };

@@ -13,7 +13,7 @@ from zqsig.bench.workloads.stream import symbol
 from zqsig.core.native import ffi, lib
 from zqsig.schemes import STREAMED
 from zqsig.toolchain.cores import M3
-from zqsig.toolchain.firmware import build_firmware
+from zqsig.toolchain.firmware import EVERYTHING, build_firmware
 
 ROOT = Path(__file__).parents[2]
 OK, BAD_ARGUMENT = lib.ZQSIG_OK, lib.ZQSIG_BAD_ARGUMENT
@@ -188,7 +188,7 @@ def test_zeroed_memory_and_null_pointers_verify_nothing():
         assert (wanted(stream), lib.zqsig_stream_finish(stream)) == (None, BAD_ARGUMENT)
 
 
-@pytest.mark.parametrize("asked", [{}, {"with_broken": True}], ids=["default", "asked"])
+@pytest.mark.parametrize("asked", [{}, {"schemes": EVERYTHING}], ids=["default", "asked"])
 def test_firmware_has_the_broken_schemes_only_when_asked(asked):
     symbols = toolchain.run("arm-none-eabi-nm", build_firmware(core=M3, **asked)).decode()
     assert "zqsig_stream_falcon_512" in symbols

@@ -18,6 +18,7 @@ def _tree(name, command, *options, only=SCHEMES, **with_switches):
     compiler, *flags = command.split()
     compilers = {"C": compiler} | (model.HOST_CXX if "ZQ_WITH_MODEL" in options else {})
     chosen = {scheme: scheme in only for scheme in SCHEMES} | with_switches
+    chosen["BENCH"] = True
     definitions = switches(**chosen) | dict.fromkeys(options, "ON")
     return Tree(f"tests-{name}", "tests", compilers, definitions, flags)
 

@@ -7,14 +7,14 @@ from zqsig.errors import DeviceError
 from zqsig.settings import OVERLAYS
 from zqsig.toolchain import emulator
 from zqsig.toolchain.cores import CORES
-from zqsig.toolchain.firmware import build_firmware
+from zqsig.toolchain.firmware import EVERYTHING, build_firmware
 
 
 @guarded_streams()
 def main() -> int:
     try:
         for core in CORES.values():
-            print(build_firmware(core=core, with_broken=True), flush=True)
+            print(build_firmware(core=core, schemes=EVERYTHING), flush=True)
         print(emulator.build("stm32"), flush=True)
         for overlay in sys.argv[1:] or OVERLAYS:
             print(emulator.build_zynq(overlay), flush=True)

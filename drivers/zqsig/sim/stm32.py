@@ -10,7 +10,7 @@ from zqsig.settings import Settings
 from zqsig.sim.board import VirtualBoard, start_board
 from zqsig.toolchain import emulator
 from zqsig.toolchain.cores import COMPILER, CORES
-from zqsig.toolchain.firmware import build_firmware
+from zqsig.toolchain.firmware import EVERYTHING, build_firmware
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class VirtualStm32(VirtualBoard):
     ) -> None:
         toolchain.require("g++", COMPILER)
         self.core = CORES[str(settings.kind.core)]
-        elf = elf or build_firmware(core=self.core, with_broken=True)
+        elf = elf or build_firmware(core=self.core, schemes=EVERYTHING)
         program, core = emulator.build("stm32"), self.core
         super().__init__(
             settings, start_board(program, elf, core.name, core, settings.flash, at_start)

@@ -56,7 +56,7 @@ class VirtualZynq(VirtualBoard):
         at_start: Sequence[str] = (),
     ) -> None:
         toolchain.require("verilator", "g++", "ar", COMPILER)
-        elf = elf or firmware.build_firmware(with_broken=True)
+        elf = elf or firmware.build_firmware(schemes=firmware.EVERYTHING)
         program = emulator.build_zynq(settings.overlay or OVERLAYS[0], verilog)
         super().__init__(
             settings, start_board(program, elf, str(seed), A9, settings.flash, at_start)

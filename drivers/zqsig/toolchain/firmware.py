@@ -1,32 +1,50 @@
 """Cross-compiles the firmware. The same file serves a board and its simulator."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from zqsig.toolchain import freertos, tools
 from zqsig.toolchain.cmake import Tree, Value, switches
 from zqsig.toolchain.cores import A9, COMPILER, Core
 
+SCHEMES = ("ml-dsa", "ml-kem", "bliss", "glp", "newhope", "stream")
+# What the virtual boards have too, and a product has only if it asks.
+EVERYTHING = (*SCHEMES, "leaky", "broken", "bench")
+_NEEDS = {"leaky": "bliss", "broken": "stream"}
+_SWITCHES = {
+    name: name.replace("-", "").upper() for name in EVERYTHING if name not in ("ml-dsa", "stream")
+}
+
+
+def check_schemes(schemes: Collection[str]) -> None:
+    if unknown := [name for name in schemes if name not in EVERYTHING]:
+        raise ValueError(f"an image cannot have {unknown[0]!r}: choose from {' '.join(EVERYTHING)}")
+    for name, needed in _NEEDS.items():
+        if name in schemes and needed not in schemes:
+            raise ValueError(f"{name} applies only together with {needed}")
+
 
 def build_firmware(
     application: Sequence[Path] | None = None,
     core: Core = A9,
     *,
-    with_broken: bool = False,
+    schemes: Collection[str] = SCHEMES,
     beside: Sequence[Path] = (),
 ) -> Path:
     """The ELF file. `application` takes the place of the service, the library and the driver;
     the sources in `beside` are added to them.
 
-    The service offers Rainbow and GeMSS only `with_broken`, as on the virtual boards.
+    `schemes` are names from EVERYTHING. The vault needs ML-DSA, so every service has that.
     """
+    check_schemes(schemes)
     tools.require(COMPILER, "cmake", "ninja")
     definitions: dict[str, Value] = {
         "FREERTOS_KERNEL_PATH": str(freertos.kernel()),
         "ZQ_APPLICATION": [source.absolute() for source in (*(application or ()), *beside)],
         "ZQ_BOARDS": core.board_folder.parent,
         "ZQ_WITH_SERVICE": f"{application is None:d}",
-        **switches(BROKEN=with_broken),
+        "ZQ_WITH_STREAM_REQUESTS": f"{'stream' in schemes:d}",
+        **switches(**{switch: name in schemes for name, switch in _SWITCHES.items()}),
     }
     tree = Tree(
         f"{core.chip}-firmware",

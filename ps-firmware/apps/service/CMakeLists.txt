@@ -7,6 +7,7 @@ set(FREERTOS_KERNEL_PATH "" CACHE PATH "A copy of the FreeRTOS kernel")
 set(ZQ_APPLICATION "" CACHE STRING "The sources of a product's own tasks")
 set(ZQ_BOARDS "${firmware}/boards" CACHE PATH "The boards' folder")
 option(ZQ_WITH_SERVICE "Off if ZQ_APPLICATION takes the place of the service and the library" ON)
+option(ZQ_WITH_STREAM_REQUESTS "Off keeps only the streaming verifier that tokens need" ON)
 if(NOT ZQ_BOARD OR NOT FREERTOS_KERNEL_PATH)
   message(FATAL_ERROR "Set FREERTOS_KERNEL_PATH, and CMAKE_TOOLCHAIN_FILE to that of a chip")
 endif()
@@ -19,6 +20,10 @@ add_subdirectory("${firmware}/rtos" rtos)
 
 # A port includes "board.h", and a product's tasks include "application.h".
 target_include_directories(zqsig_board PUBLIC "${firmware}/hal" INTERFACE "${firmware}/service")
+
+if(NOT ZQ_WITH_STREAM_REQUESTS)
+  target_compile_definitions(zqsig_handlers PRIVATE ZQ_WITHOUT_STREAM_REQUESTS)
+endif()
 
 add_executable(firmware)
 set_target_properties(firmware PROPERTIES SUFFIX .elf)

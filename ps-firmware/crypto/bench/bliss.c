@@ -2,11 +2,11 @@
 #include "accel/offload.h"
 
 #include "bliss/keygen.h"
-#include "bliss/leaky.h"
 #include "bliss/mask.h"
 #include "bliss/n_kappa.h"
 #include "bliss/ring.h"
 #include "bliss/rounding.h"
+#include "bliss/sampler.h"
 #include "bliss/sparse.h"
 #include "bliss/steps.h"
 #include "common/build.h"
@@ -94,6 +94,20 @@ zqsig_status zq_bliss_bench_prepare(const zqsig_bliss *bliss, zq_bliss_primitive
   return zq_sponge_status(sponge);
 }
 
+static zqsig_status sample(const zq_bliss_job *job, bench_memory *memory, uint32_t *random_bits) {
+  zq_bliss_mask_scratch *const scratch = &memory->out.mask;
+  if (job->sampler == NULL || ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_GAUSS)) {
+    *random_bits = job->sampler == NULL ? 2 * ZQ_BLISS_N * 8 * ZQ_GAUSS_SAMPLE_BYTES : 0;
+    return zq_bliss_mask(job, memory->in, memory->seed, 0, scratch);
+  }
+  int16_t *samples = memory->in;
+  for (uint32_t part = 0; part < ZQ_BLISS_MASK_PARTS; part++, samples += ZQ_BLISS_PART_SAMPLES) {
+    ZQ_TRY(zq_bliss_mask_part(job, samples, memory->seed, part, scratch));
+    *random_bits += zq_random_bits_used(&scratch->bits);
+  }
+  return ZQSIG_OK;
+}
+
 zqsig_status zq_bliss_bench_run(const zqsig_bliss *bliss, zq_bliss_primitive primitive,
                                 uint32_t *random_bits) {
   zq_bliss_job job;
@@ -103,9 +117,7 @@ zqsig_status zq_bliss_bench_run(const zqsig_bliss *bliss, zq_bliss_primitive pri
   *random_bits = 0;
   switch (primitive) {
     case ZQ_BLISS_BENCH_GAUSS_1024:
-      ZQ_TRY(zq_bliss_mask(&job, memory->in, memory->seed, 0, &memory->out.mask));
-      *random_bits = memory->out.mask.bits_used;
-      return ZQSIG_OK;
+      return sample(&job, memory, random_bits);
     case ZQ_BLISS_BENCH_NTT:
       return zq_bliss_ntt(&job, memory->in);
     case ZQ_BLISS_BENCH_INVERSE_NTT:

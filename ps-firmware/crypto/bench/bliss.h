@@ -1,7 +1,7 @@
 /* The building blocks of BLISS, one at a time, for benchmarks. Both calls use the whole workspace,
  * which nothing else may touch between them. No real secret is involved. */
-#ifndef ZQ_BLISS_BENCH_H
-#define ZQ_BLISS_BENCH_H
+#ifndef ZQ_BENCH_BLISS_H
+#define ZQ_BENCH_BLISS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* The building blocks of ML-DSA, one at a time, for benchmarks. Both calls use the workspace of
  * signing with a prepared key, which nothing else may touch between them. No real secret is
  * involved. */
-#ifndef ZQ_MLDSA_BENCH_H
-#define ZQ_MLDSA_BENCH_H
+#ifndef ZQ_BENCH_MLDSA_H
+#define ZQ_BENCH_MLDSA_H
 
 #include <stdint.h>
 

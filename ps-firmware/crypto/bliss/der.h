@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "bliss/logic.h"
+#include "bliss/inputs.h"
 #include "bliss/params.h"
 
 enum { ZQ_BLISS_PUBLIC_A_AT = 37, ZQ_BLISS_PRIVATE_A_AT = 22 };

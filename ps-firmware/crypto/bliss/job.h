@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "bliss/logic.h"
+#include "bliss/inputs.h"
 #include "bliss/params.h"
 #include "zqsig/bliss.h"
 

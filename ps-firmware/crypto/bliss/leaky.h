@@ -7,14 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "bliss/random_bits.h"
+#include "bliss/sampler.h"
 #include "zqsig/bliss.h"
-
-struct zqsig_bliss_sampler {
-  zqsig_bliss_sampler_id id;
-  int32_t (*sample)(unsigned level, zq_random_bits *bits);
-  size_t (*table_bytes)(unsigned level);
-};
 
 extern const zqsig_bliss_sampler zq_bernoulli_sampler;
 extern const zqsig_bliss_sampler zq_knuth_yao_sampler;

@@ -1,6 +1,6 @@
 #include "bliss/logic_plan.h"
 
-#include "bliss/neon_loops.h"
+#include "bliss/backend.h"
 #include "bliss/steps.h"
 #include "common/try.h"
 
@@ -36,11 +36,7 @@ zqsig_status zq_bliss_add_digest(zq_bliss_plan *plan) {
 
 bool zq_bliss_put_public(zq_bliss_plan *plan, const uint8_t *packed, unsigned *offset) {
   int16_t *a = zq_job_reserve(&plan->job, ZQ_BLOCK_BYTES, offset);
-#if ZQ_NEON
-  return zq_bliss_unpack_public_neon(a, packed);
-#else
-  return zq_bliss_unpack_public(a, packed);
-#endif
+  return ZQ_BLISS_UNPACK_PUBLIC(a, packed);
 }
 
 zq_command zq_bliss_rounding(const zq_bliss_params *params) {

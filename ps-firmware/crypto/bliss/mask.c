@@ -1,17 +1,16 @@
 #include "bliss/mask.h"
 #include "accel/offload.h"
 
-#include "bliss/armv7m_loops.h"
-#include "bliss/leaky.h"
-#include "bliss/neon_loops.h"
+#include "bliss/backend.h"
 #include "bliss/offload.h"
+#include "bliss/sampler.h"
 #include "common/build.h"
 #include "common/bytes.h"
 #include "common/try.h"
 
 _Static_assert(ZQ_BLISS_MASK_PARTS *ZQ_BLISS_MAX_ATTEMPTS <= ZQ_BLISS_COINS_NONCE,
                "no nonce is used twice");
-_Static_assert(ZQ_BLISS_MASK_BATCH % 2 == 0, "the assembly makes samples in pairs");
+_Static_assert(ZQ_BLISS_MASK_BATCH % 4 == 0, "the back ends make samples in fours");
 
 zqsig_status zq_bliss_mask_seed(const zq_bliss_job *job, uint8_t *seed, const zq_bliss_key *key,
                                 const zq_bliss_message *message, const uint8_t *random,
@@ -43,10 +42,8 @@ static zqsig_status constant_time_part(const zq_bliss_job *job, int16_t *samples
   const zq_gauss_table *const table = zq_gauss_table_of(job->params->level);
   for (size_t done = 0; done < ZQ_BLISS_PART_SAMPLES; done += ZQ_BLISS_MASK_BATCH) {
     ZQ_TRY(zq_sponge_squeeze(&scratch->bits.sponge, scratch->draws, sizeof scratch->draws));
-    if (ZQ_BLISS_IN_ASSEMBLY(job)) {
-      zq_gauss_samples_armv7m(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
-    } else if (ZQ_BLISS_IN_NEON(job)) {
-      zq_gauss_samples_neon(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
+    if (ZQ_BLISS_IS_TUNED(job)) {
+      ZQ_BLISS_BACKEND(gauss_samples)(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
     } else {
       zq_gauss_samples(table, samples + done, scratch->draws, ZQ_BLISS_MASK_BATCH);
     }
@@ -62,22 +59,22 @@ static zqsig_status leaky_part(const zq_bliss_job *job, int16_t *samples, zq_ran
   return zq_sponge_status(&bits->sponge);
 }
 
+zqsig_status zq_bliss_mask_part(const zq_bliss_job *job, int16_t *samples, const uint8_t *seed,
+                                uint32_t nonce, zq_bliss_mask_scratch *scratch) {
+  open_stream(job, &scratch->bits.sponge, seed, nonce);
+  return job->sampler == NULL ? constant_time_part(job, samples, scratch)
+                              : leaky_part(job, samples, &scratch->bits);
+}
+
 zqsig_status zq_bliss_mask(const zq_bliss_job *job, int16_t *y, const uint8_t *seed,
                            uint32_t attempt, zq_bliss_mask_scratch *scratch) {
   const uint32_t nonce = ZQ_BLISS_MASK_PARTS * attempt;
-  scratch->bits_used = job->sampler == NULL ? 2 * ZQ_BLISS_N * 8 * ZQ_GAUSS_SAMPLE_BYTES : 0;
   if (ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_GAUSS)) {
     return zq_offload_gauss(job->accel, job->params->level, seed, (uint16_t)nonce,
                             ZQ_BLISS_MASK_PARTS, y);
   }
   for (uint32_t part = 0; part < ZQ_BLISS_MASK_PARTS; part++, y += ZQ_BLISS_PART_SAMPLES) {
-    open_stream(job, &scratch->bits.sponge, seed, nonce + part);
-    if (job->sampler == NULL) {
-      ZQ_TRY(constant_time_part(job, y, scratch));
-    } else {
-      ZQ_TRY(leaky_part(job, y, &scratch->bits));
-      scratch->bits_used += zq_random_bits_used(&scratch->bits);
-    }
+    ZQ_TRY(zq_bliss_mask_part(job, y, seed, nonce + part, scratch));
   }
   return ZQSIG_OK;
 }

@@ -1,4 +1,4 @@
-/* An attempt's randomness, as logic.h defines it. */
+/* An attempt's randomness, as inputs.h defines it. */
 #ifndef ZQ_BLISS_MASK_H
 #define ZQ_BLISS_MASK_H
 
@@ -13,12 +13,15 @@ enum { ZQ_BLISS_MASK_BATCH = 64 };
 typedef struct {
   zq_random_bits bits;
   uint8_t draws[ZQ_BLISS_MASK_BATCH * ZQ_GAUSS_SAMPLE_BYTES];
-  uint32_t bits_used; /* by the last mask */
 } zq_bliss_mask_scratch;
 
 zqsig_status zq_bliss_mask_seed(const zq_bliss_job *job, uint8_t *seed, const zq_bliss_key *key,
                                 const zq_bliss_message *message, const uint8_t *random,
                                 zq_bliss_mask_scratch *scratch);
+
+/* One of the ZQ_BLISS_MASK_PARTS of a mask, on the CPU. */
+zqsig_status zq_bliss_mask_part(const zq_bliss_job *job, int16_t *samples, const uint8_t *seed,
+                                uint32_t nonce, zq_bliss_mask_scratch *scratch);
 
 /* y1 and y2, one after the other. */
 zqsig_status zq_bliss_mask(const zq_bliss_job *job, int16_t *y, const uint8_t *seed,

@@ -1,4 +1,4 @@
-#include "bliss/neon_loops.h"
+#include "bliss/backend.h"
 
 #include "bliss/params.h"
 #include "common/build.h"

@@ -1,6 +1,6 @@
 /* Single steps of BLISS handed to the logic, call by call. */
-#ifndef ZQ_OFFLOAD_BLISS_H
-#define ZQ_OFFLOAD_BLISS_H
+#ifndef ZQ_BLISS_OFFLOAD_H
+#define ZQ_BLISS_OFFLOAD_H
 
 #include <stddef.h>
 #include <stdint.h>

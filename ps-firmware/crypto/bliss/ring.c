@@ -1,13 +1,10 @@
 #include "bliss/ring.h"
 #include "accel/offload.h"
 
-#include "bliss/armv7m_loops.h"
-#include "bliss/neon_loops.h"
+#include "bliss/backend.h"
 #include "bliss/offload.h"
 #include "bliss/ring_tables.h"
-#include "common/armv7m_ntt12289.h"
 #include "common/build.h"
-#include "common/neon_ntt12289.h"
 #include "common/secret.h"
 #include "common/try.h"
 
@@ -62,10 +59,8 @@ zqsig_status zq_bliss_ntt(const zq_bliss_job *job, int16_t *poly) {
   if (ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_bliss_ntt(job->accel, poly);
   }
-  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
-    zq_ntt12289_forward_512(poly);
-  } else if (ZQ_BLISS_IN_NEON(job)) {
-    zq_neon12289_forward(poly);
+  if (ZQ_BLISS_IS_TUNED(job)) {
+    ZQ_BLISS_FORWARD(poly);
   } else {
     forward(poly);
   }
@@ -76,10 +71,8 @@ zqsig_status zq_bliss_inverse_ntt(const zq_bliss_job *job, int16_t *poly) {
   if (ZQ_OFFLOADS(job->accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_bliss_inverse_ntt(job->accel, poly);
   }
-  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
-    zq_ntt12289_inverse_512(poly);
-  } else if (ZQ_BLISS_IN_NEON(job)) {
-    zq_neon12289_inverse(poly);
+  if (ZQ_BLISS_IS_TUNED(job)) {
+    ZQ_BLISS_INVERSE(poly);
   } else {
     inverse(poly);
   }
@@ -91,12 +84,8 @@ static inline int32_t times(int32_t a, int32_t b) {
 }
 
 void zq_bliss_multiply(const zq_bliss_job *job, int16_t *a, const int16_t *b) {
-  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
-    zq_ntt12289_multiply(a, b, ZQ_BLISS_N);
-    return;
-  }
-  if (ZQ_BLISS_IN_NEON(job)) {
-    zq_neon12289_multiply(a, b, ZQ_BLISS_N);
+  if (ZQ_BLISS_IS_TUNED(job)) {
+    ZQ_BLISS_MULTIPLY(a, b, ZQ_BLISS_N);
     return;
   }
   for (size_t j = 0; j < ZQ_BLISS_N; j++) {

@@ -2,16 +2,12 @@
 
 #include <string.h>
 
-#include "bliss/armv7m_loops.h"
-#include "bliss/neon_loops.h"
+#include "bliss/backend.h"
 #include "common/secret.h"
 
 int32_t zq_bliss_dot(const zq_bliss_job *job, const int16_t *a, const int16_t *b, size_t count) {
-  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
-    return zq_bliss_dot_armv7m(a, b, count);
-  }
-  if (ZQ_BLISS_IN_NEON(job)) {
-    return zq_bliss_dot_neon(a, b, count);
+  if (ZQ_BLISS_IS_TUNED(job)) {
+    return ZQ_BLISS_BACKEND(bliss_dot)(a, b, count);
   }
   int32_t sum = 0;
   for (size_t j = 0; j < count; j++) {
@@ -22,12 +18,8 @@ int32_t zq_bliss_dot(const zq_bliss_job *job, const int16_t *a, const int16_t *b
 
 void zq_bliss_add_signed(const zq_bliss_job *job, int16_t *v, const int16_t *s, size_t count,
                          int32_t sign) {
-  if (ZQ_BLISS_IN_ASSEMBLY(job)) {
-    zq_bliss_add_signed_armv7m(v, s, count, sign);
-    return;
-  }
-  if (ZQ_BLISS_IN_NEON(job)) {
-    zq_bliss_add_signed_neon(v, s, count, sign);
+  if (ZQ_BLISS_IS_TUNED(job)) {
+    ZQ_BLISS_BACKEND(bliss_add_signed)(v, s, count, sign);
     return;
   }
   for (size_t j = 0; j < count; j++) {

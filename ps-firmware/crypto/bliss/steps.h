@@ -49,7 +49,7 @@ bool zq_bliss_sha512_oracle(const zq_bliss_params *params, uint16_t *indices, co
 /* ---- rejection.c ---- */
 
 /* Whether to keep an attempt, in constant time, from ||v||^2 and <z, v> (of either sign). The
- * answer is public. False if ||v||^2 exceeds params->shift_bound. logic.h describes `coins`. */
+ * answer is public. False if ||v||^2 exceeds params->shift_bound. inputs.h describes `coins`. */
 bool zq_bliss_accepts(const zq_bliss_params *params, uint32_t v_squared, int32_t z_dot_v,
                       uint64_t coins);
 

@@ -2,8 +2,8 @@
  *
  * Place i of a transform holds the value at r^(2 bitreverse(i) + 1), where r is 49 for n = 512 and
  * 7 for n = 1024. There is no Montgomery factor. */
-#ifndef ZQ_NTT12289_ARMV7M_H
-#define ZQ_NTT12289_ARMV7M_H
+#ifndef ZQ_COMMON_ARMV7M_NTT12289_H
+#define ZQ_COMMON_ARMV7M_NTT12289_H
 
 #include <stddef.h>
 #include <stdint.h>

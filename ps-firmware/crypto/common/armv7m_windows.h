@@ -1,5 +1,5 @@
-#ifndef ZQ_WINDOWS_ARMV7M_H
-#define ZQ_WINDOWS_ARMV7M_H
+#ifndef ZQ_COMMON_ARMV7M_WINDOWS_H
+#define ZQ_COMMON_ARMV7M_WINDOWS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Arithmetic mod q = 12289 and x^512 + 1 in NEON, in constant time, for a build with ZQ_NEON.
  * Place i of a transform holds the value at 49^(2 bitreverse(i) + 1), with no Montgomery factor. */
-#ifndef ZQ_NTT12289_NEON_H
-#define ZQ_NTT12289_NEON_H
+#ifndef ZQ_COMMON_NEON_NTT12289_H
+#define ZQ_COMMON_NEON_NTT12289_H
 
 #include <stddef.h>
 #include <stdint.h>

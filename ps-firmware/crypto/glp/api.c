@@ -8,17 +8,6 @@ _Static_assert(sizeof(zq_glp_secrets) <= sizeof(zq_glp_scratch) &&
                    sizeof(zq_glp_scratch) + CACHE_LINE == ZQSIG_GLP_WORKSPACE_BYTES,
                "the header gives the size that is used");
 
-static bool has_avx2(void) {
-#if ZQ_GLP_AVX2
-  /* The compiler's runtime asks CPUID once, and also whether the system saves the registers. */
-  __builtin_cpu_init();
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-         __builtin_cpu_supports("bmi2");
-#else
-  return false;
-#endif
-}
-
 static zqsig_status open_job(zq_glp_job *job, const zqsig_glp *glp) {
   static const bool built[] = {
       [ZQSIG_GLP_DEFAULT] = ZQSIG_WITH_DEFAULT, [ZQSIG_GLP_PORTABLE] = ZQSIG_WITH_PORTABLE};
@@ -33,7 +22,7 @@ static zqsig_status open_job(zq_glp_job *job, const zqsig_glp *glp) {
   const uintptr_t address = (uintptr_t)glp->workspace;
   if (address % ZQSIG_GLP_ALIGNMENT != 0) return ZQSIG_BAD_ARGUMENT;
   job->workspace = (uint8_t *)glp->workspace + (0 - address) % CACHE_LINE;
-  job->avx2 = glp->variant == ZQSIG_GLP_DEFAULT && has_avx2();
+  job->avx2 = glp->variant == ZQSIG_GLP_DEFAULT && zq_glp_has_avx2();
   return ZQSIG_OK;
 }
 
@@ -73,9 +62,7 @@ zqsig_status zqsig_glp_verify(const zqsig_glp *glp, const uint8_t *signature,
 const uint8_t zqsig_glp_deterministic[ZQSIG_GLP_RANDOM_BYTES] = {0};
 
 static void wipe_secrets(const zq_glp_job *job) {
-#if ZQ_GLP_AVX2
-  if (job->avx2) zq_glp_wipe_registers_avx2();
-#endif
+  if (ZQ_GLP_AVX2 && job->avx2) zq_glp_wipe_registers_avx2();
   zq_wipe(job->workspace, sizeof(zq_glp_secrets));
   zq_wipe_shallow_stack();
 }

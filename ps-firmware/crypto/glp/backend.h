@@ -6,9 +6,10 @@
  * rotations  -f, f, -f: each product of f and a term +-x^i is a run of N entries in it
  *
  * A step that returns `uint32_t` returns its faults: zero if there are none. */
-#ifndef ZQ_GLP_STEPS_H
-#define ZQ_GLP_STEPS_H
+#ifndef ZQ_GLP_BACKEND_H
+#define ZQ_GLP_BACKEND_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,6 +26,24 @@
 #define ZQ_GLP_DECLARE(result, name, ...) \
   result zq_glp_##name(__VA_ARGS__);      \
   result zq_glp_##name##_avx2(__VA_ARGS__)
+
+#if ZQ_GLP_AVX2
+#define ZQ_GLP_RUN(job, step, ...) \
+  ((job)->avx2 ? zq_glp_##step##_avx2(__VA_ARGS__) : zq_glp_##step(__VA_ARGS__))
+#else
+#define ZQ_GLP_RUN(job, step, ...) ((void)(job), zq_glp_##step(__VA_ARGS__))
+#endif
+
+static inline bool zq_glp_has_avx2(void) {
+#if ZQ_GLP_AVX2
+  /* The compiler's runtime asks CPUID once, and also whether the system saves the registers. */
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2");
+#else
+  return false;
+#endif
+}
 
 /* Where each of its terms starts in a table of rotations. */
 typedef struct {

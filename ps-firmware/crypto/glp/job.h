@@ -33,13 +33,6 @@ typedef struct {
   bool avx2;
 } zq_glp_job;
 
-#if ZQ_GLP_AVX2
-#define ZQ_GLP_RUN(job, step, ...) \
-  ((job)->avx2 ? zq_glp_##step##_avx2(__VA_ARGS__) : zq_glp_##step(__VA_ARGS__))
-#else
-#define ZQ_GLP_RUN(job, step, ...) ((void)(job), zq_glp_##step(__VA_ARGS__))
-#endif
-
 /* Whether a step found a fault, which timing may show from here on; but not where it was. */
 static inline bool zq_glp_show_any(uint32_t faults) {
   return zq_show_negative((int32_t)(faults | (0U - faults)));

@@ -2,8 +2,8 @@
  *
  * The state is *woven*: each lane is a word of its even bits and a word of its odd bits, each
  * rotated by an amount of its own. Only these routines can read it, but zero is still zero. */
-#ifndef ZQ_KECCAK_ARMV7M_H
-#define ZQ_KECCAK_ARMV7M_H
+#ifndef ZQ_HASH_ARMV7M_KECCAK_H
+#define ZQ_HASH_ARMV7M_KECCAK_H
 
 #include <stddef.h>
 #include <stdint.h>

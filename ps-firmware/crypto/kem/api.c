@@ -5,6 +5,7 @@
 #include "common/blank.h"
 #include "common/secret.h"
 #include "common/try.h"
+#include "kem/backend.h"
 #include "kem/packing.h"
 #include "kem/schemes.h"
 #include "zqsig/kem.h"

@@ -1,9 +1,15 @@
-/* packing.h for the Cortex-M3 and M4, a word at a time: a pair of routines for each width. */
-#ifndef ZQ_KEM_PACKING_ARMV7M_H
-#define ZQ_KEM_PACKING_ARMV7M_H
+/* Whether a call uses the Cortex-M's assembly; and packing.h in that, a word at a time, with a pair
+ * of routines for each width. */
+#ifndef ZQ_KEM_BACKEND_H
+#define ZQ_KEM_BACKEND_H
 
 #include <stddef.h>
 #include <stdint.h>
+#include "common/build.h"
+
+/* A constant on other processors, so that even an unoptimised build refers to no assembly. */
+#define ZQ_KEM_IN_ASSEMBLY(job) \
+  (ZQ_ARMV7M && ZQSIG_WITH_DEFAULT && !(ZQSIG_WITH_PORTABLE && (job)->is_portable))
 
 /* The count is a multiple of 32, and not 0. */
 typedef void zq_kem_packer(uint8_t *out, const int16_t *values, size_t count);

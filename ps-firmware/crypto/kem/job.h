@@ -58,9 +58,6 @@ typedef struct {
   uint32_t difference; /* secret; 0 while all is equal */
 } zq_kem_job;
 
-#define ZQ_KEM_IN_ASSEMBLY(job) \
-  (ZQ_ARMV7M && ZQSIG_WITH_DEFAULT && !(ZQSIG_WITH_PORTABLE && (job)->is_portable))
-
 /* The length of a key's coefficients, and so the place of what follows them. */
 static inline size_t zq_kem_packed_bytes(const zq_kem_params *params) {
   return (size_t)params->coefficients / 8 * params->key_bits;

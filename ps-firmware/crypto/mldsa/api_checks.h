@@ -1,6 +1,6 @@
-/* Checks a call's arguments, sends it to the logic or to a variant, and cleans up after it. */
-#ifndef ZQ_MLDSA_DISPATCH_H
-#define ZQ_MLDSA_DISPATCH_H
+/* What every public call checks of its arguments. */
+#ifndef ZQ_MLDSA_API_CHECKS_H
+#define ZQ_MLDSA_API_CHECKS_H
 
 #include <stddef.h>
 #include <stdint.h>

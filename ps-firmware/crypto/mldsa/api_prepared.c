@@ -11,7 +11,9 @@
 #include "hash/sponge.h"
 #include "mldsa/api_checks.h"
 #include "mldsa/logic.h"
+#include "mldsa/portable.h"
 #include "mldsa/private_key.h"
+#include "mldsa/tuned.h"
 
 /* Values that memory is unlikely to hold by accident. */
 enum { PRIVATE_KIND = 0x5A715B5E, PUBLIC_KIND = 0x5A715B0C };

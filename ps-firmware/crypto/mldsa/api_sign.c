@@ -5,7 +5,9 @@
 #include "mldsa/api_checks.h"
 #include "mldsa/logic.h"
 #include "mldsa/message.h"
+#include "mldsa/portable.h"
 #include "mldsa/private_key.h"
+#include "mldsa/tuned.h"
 
 const uint8_t zqsig_mldsa_deterministic[ZQSIG_MLDSA_RANDOM_BYTES] = {0};
 

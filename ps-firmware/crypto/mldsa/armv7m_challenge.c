@@ -1,4 +1,6 @@
-#include "mldsa/armv7m_challenge.h"
+/* Exact products with the challenge, as sums of shifted copies. Those of s1 and s2 are so small
+ * that they are taken mod 2^8, four to a word, and need no transform of either factor. */
+#include "mldsa/backend.h"
 
 #if ZQ_ARMV7M
 

@@ -1,5 +1,5 @@
-/* What the steps of one ML-DSA operation share, and the operations as the CPU runs them.
- * Arguments have been checked. The caller wipes the workspace and the stack afterwards. */
+/* What the steps of one ML-DSA operation share. Each variant gets it with its arguments checked,
+ * and the caller wipes the workspace and the stack afterwards. */
 #ifndef ZQ_MLDSA_JOB_H
 #define ZQ_MLDSA_JOB_H
 
@@ -55,49 +55,5 @@ static inline size_t zq_mldsa_private_polys(const zq_mldsa_params *params) {
 static inline size_t zq_mldsa_public_polys(const zq_mldsa_params *params) {
   return (size_t)params->k * (params->l + 1U);
 }
-
-/* ---- The portable variant: the plain statement of the scheme ---- */
-
-zqsig_status zq_mldsa_expand_private(const zq_mldsa_job *job, zq_poly *expanded,
-                                     const uint8_t *private_key);
-zqsig_status zq_mldsa_expand_public(const zq_mldsa_job *job, zq_poly *expanded,
-                                    const uint8_t *public_key);
-
-zqsig_status zq_mldsa_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
-                             const uint8_t *seed);
-
-/* Whether t0 and tr follow from s1 and s2, which are in range. Uses the workspace of key
- * generation. */
-zqsig_status zq_mldsa_check_key(const zq_mldsa_job *job, uint8_t *public_key,
-                                const uint8_t *private_key);
-
-zqsig_status zq_mldsa_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
-                           const zqsig_mldsa_message *message, const uint8_t *rnd,
-                           uint32_t *attempts);
-
-zqsig_status zq_mldsa_verify(const zq_mldsa_job *job, const uint8_t *signature,
-                             const zq_mldsa_key *key, const zqsig_mldsa_message *message);
-
-/* ---- The same for the default and the small variant, which differ most in signing ---- */
-
-zqsig_status zq_tuned_expand_private(const zq_mldsa_job *job, zq_poly *expanded,
-                                     const uint8_t *private_key);
-zqsig_status zq_tuned_expand_public(const zq_mldsa_job *job, zq_poly *expanded,
-                                    const uint8_t *public_key);
-
-zqsig_status zq_tuned_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
-                             const uint8_t *seed);
-zqsig_status zq_tuned_check_key(const zq_mldsa_job *job, uint8_t *public_key,
-                                const uint8_t *private_key);
-
-zqsig_status zq_fast_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
-                          const zqsig_mldsa_message *message, const uint8_t *rnd,
-                          uint32_t *attempts);
-zqsig_status zq_small_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
-                           const zqsig_mldsa_message *message, const uint8_t *rnd,
-                           uint32_t *attempts);
-
-zqsig_status zq_tuned_verify(const zq_mldsa_job *job, const uint8_t *signature,
-                             const zq_mldsa_key *key, const zqsig_mldsa_message *message);
 
 #endif

@@ -10,20 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "accel/feed.h"
+#include "mldsa/framed.h"
 #include "mldsa/params.h"
 #include "zqsig/accel.h"
 #include "zqsig/status.h"
-
-enum { ZQ_MLDSA_MESSAGE_PIECES = 4 };
-
-/* Either mu, or M' as pieces that are not empty. An empty M' has no pieces. */
-typedef struct {
-  const uint8_t *mu; /* 64 bytes, or NULL when the pieces apply */
-  zq_piece pieces[ZQ_MLDSA_MESSAGE_PIECES];
-  size_t piece_count;
-  size_t total_bytes;
-} zq_mldsa_message;
 
 zqsig_status zq_mldsa_logic_keygen(zqsig_accel *accel, const zq_mldsa_params *params,
                                    uint8_t *public_key, uint8_t *private_key, const uint8_t *seed);

@@ -3,10 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/api_checks.h"
 
 /* The DER of 2.16.840.1.101.3.4.2.x, without x. */
 static const uint8_t hash_arc[10] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02};
@@ -92,6 +90,12 @@ static ZQ_INLINE zqsig_status start_mu(const zq_mldsa_job *job, zqsig_sponge *sp
   return zq_sponge_status(sponge);
 }
 
+zqsig_status zq_mldsa_start_mu(const zq_mldsa_job *job, zqsig_sponge *sponge, const uint8_t *key,
+                               size_t key_bytes, const zqsig_mldsa_message *head) {
+  uint8_t key_hash[ZQ_MLDSA_TR_BYTES];
+  return start_mu(job, sponge, key_hash, key, key_bytes, head);
+}
+
 zqsig_status zq_mldsa_hash_message(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *mu,
                                    const zq_mldsa_key *key, const zqsig_mldsa_message *message) {
   if (message->form == ZQSIG_MLDSA_MU) {
@@ -111,46 +115,4 @@ zqsig_status zq_mldsa_mask_seed(const zq_mldsa_job *job, zqsig_sponge *sponge, u
   zq_sponge_absorb(sponge, rnd, ZQSIG_MLDSA_RANDOM_BYTES);
   zq_sponge_absorb(sponge, mu, ZQSIG_MLDSA_MU_BYTES);
   return zq_sponge_squeeze(sponge, seed, ZQ_MLDSA_SECRET_SEED_BYTES);
-}
-
-static zqsig_status start_stream(zqsig_sponge *sponge, const zqsig_mldsa *mldsa, const uint8_t *key,
-                                 size_t key_bytes, const zqsig_mldsa_message *head) {
-  zq_mldsa_job job;
-  uint8_t key_hash[ZQ_MLDSA_TR_BYTES];
-  ZQ_TRY(zq_mldsa_check_message(head));
-  ZQ_TRY(zq_mldsa_open_job(&job, mldsa));
-  if (key == NULL || (head->form != ZQSIG_MLDSA_PURE && head->form != ZQSIG_MLDSA_INTERNAL)) {
-    return ZQSIG_BAD_ARGUMENT;
-  }
-  return start_mu(&job, sponge, key_hash, key, key_bytes, head);
-}
-
-zqsig_status zqsig_mldsa_mu_start(zqsig_mldsa_mu *stream, const zqsig_mldsa *mldsa,
-                                  const uint8_t *key, size_t key_bytes,
-                                  const zqsig_mldsa_message *head) {
-  if (stream == NULL) {
-    return ZQSIG_BAD_ARGUMENT;
-  }
-  zq_shake256_start(&stream->sponge, NULL); /* so that it can hold an early error */
-  const zqsig_status status = start_stream(&stream->sponge, mldsa, key, key_bytes, head);
-  if (status != ZQSIG_OK) {
-    zq_sponge_fail(&stream->sponge, status);
-  }
-  return status;
-}
-
-zqsig_status zqsig_mldsa_mu_update(zqsig_mldsa_mu *stream, const uint8_t *piece, size_t bytes) {
-  if (stream == NULL) {
-    return ZQSIG_BAD_ARGUMENT;
-  }
-  zq_sponge_absorb(&stream->sponge, piece, bytes);
-  return zq_sponge_status(&stream->sponge);
-}
-
-zqsig_status zqsig_mldsa_mu_finish(zqsig_mldsa_mu *stream, uint8_t mu[ZQSIG_MLDSA_MU_BYTES]) {
-  if (stream == NULL) {
-    zq_wipe(mu, ZQSIG_MLDSA_MU_BYTES);
-    return ZQSIG_BAD_ARGUMENT;
-  }
-  return zq_sponge_finish(&stream->sponge, mu, ZQSIG_MLDSA_MU_BYTES);
 }

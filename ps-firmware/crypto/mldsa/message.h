@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "mldsa/framed.h"
 #include "mldsa/job.h"
-#include "mldsa/logic.h"
 #include "zqsig/mldsa.h"
 
 /* `message` points into this struct and into the caller's buffers, so it must not move. */
@@ -20,6 +20,10 @@ zqsig_status zq_mldsa_check_message(const zqsig_mldsa_message *message);
 
 /* Checks the message, and lays out M' without copying it. */
 zqsig_status zq_mldsa_frame_message(zq_mldsa_frame *frame, const zqsig_mldsa_message *message);
+
+/* Starts the sponge with tr and the start of M'. `key` is a public key, a private key or tr. */
+zqsig_status zq_mldsa_start_mu(const zq_mldsa_job *job, zqsig_sponge *sponge, const uint8_t *key,
+                               size_t key_bytes, const zqsig_mldsa_message *head);
 
 /* Gives mu, using `sponge` as scratch. */
 zqsig_status zq_mldsa_hash_message(const zq_mldsa_job *job, zqsig_sponge *sponge, uint8_t *mu,

@@ -1,4 +1,4 @@
-#include "mldsa/neon_coding.h"
+#include "mldsa/backend.h"
 
 #include "common/build.h"
 
@@ -113,7 +113,9 @@ int32_t zq_neon_subtract_exceeds(int32_t a[256], int32_t bound, const int32_t b[
 }
 
 /* The scratch holds -s, s and -s, so that each term of c is a place to start reading. */
-void zq_neon_times_short(int32_t s[256], const zq_sparse_challenge *c, int16_t scratch[768]) {
+/* s = c s, which must fit 16 bits. */
+static ZQ_OWN_FRAME void times_short(int32_t s[256], const zq_sparse_challenge *c,
+                                     int16_t scratch[768]) {
   enum { VECTORS = 8 };
   for (size_t i = 0; i < ZQ_MLDSA_N; i += 8) {
     const int16x8_t v = vcombine_s16(vmovn_s32(vld1q_s32(s + i)), vmovn_s32(vld1q_s32(s + i + 4)));
@@ -144,4 +146,12 @@ void zq_neon_times_short(int32_t s[256], const zq_sparse_challenge *c, int16_t s
     }
   }
 }
+
+void zq_neon_sparse_product(const zq_mldsa_params *params, zq_poly *out,
+                            const zq_sparse_challenge *c, const uint8_t *packed,
+                            zq_poly scratch[2]) {
+  zq_tuned_unpack_secret(params, out, packed);
+  times_short(out->at, c, (int16_t *)scratch);
+}
+
 #endif

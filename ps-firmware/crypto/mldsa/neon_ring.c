@@ -1,6 +1,6 @@
 /* Each pass does two layers on four vectors. The pass over neighbouring coefficients loads them
  * transposed, so that each lane has twiddles of its own. */
-#include "mldsa/neon_ring.h"
+#include "mldsa/backend.h"
 
 #include "common/build.h"
 

@@ -4,9 +4,9 @@
 #include "common/secret.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/job.h"
 #include "mldsa/judge.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable.h"
 #include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
 

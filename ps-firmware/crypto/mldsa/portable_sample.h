@@ -1,6 +1,6 @@
 /* Polynomials from seeds (FIPS 204, 7.3). */
-#ifndef ZQ_MLDSA_SAMPLE_H
-#define ZQ_MLDSA_SAMPLE_H
+#ifndef ZQ_MLDSA_PORTABLE_SAMPLE_H
+#define ZQ_MLDSA_PORTABLE_SAMPLE_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -7,9 +7,9 @@
 #include "common/try.h"
 #include "hash/sponge.h"
 #include "mldsa/hints.h"
-#include "mldsa/job.h"
 #include "mldsa/message.h"
 #include "mldsa/packing.h"
+#include "mldsa/portable.h"
 #include "mldsa/portable_sample.h"
 #include "mldsa/rounding.h"
 

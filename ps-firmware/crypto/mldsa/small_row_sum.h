@@ -1,8 +1,8 @@
 /* A transformed polynomial in three quarters of the room, to which the entries of A are added as
  * SHAKE yields them. Each product carries a factor of 2^-32, which zq_tuned_inverse cancels.
  * Zeroed memory is the zero polynomial. */
-#ifndef ZQ_MLDSA_ROW_SUM_H
-#define ZQ_MLDSA_ROW_SUM_H
+#ifndef ZQ_MLDSA_SMALL_ROW_SUM_H
+#define ZQ_MLDSA_SMALL_ROW_SUM_H
 
 #include <stddef.h>
 #include <stdint.h>

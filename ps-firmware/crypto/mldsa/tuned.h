@@ -1,6 +1,5 @@
-/* The steps from which the default and the small variant are built. Each runs the best code that
- * the processor has: assembly on the Cortex-M3 and M4, NEON on the Cortex-A9, and word-wise C
- * elsewhere. Representations are those of ring.h and packing.h.
+/* The steps from which the default and the small variant are built. Their inner loops are in
+ * backend.h. Representations are those of ring.h and packing.h.
  * All takes constant time unless it says otherwise. */
 #ifndef ZQ_MLDSA_TUNED_H
 #define ZQ_MLDSA_TUNED_H
@@ -22,6 +21,28 @@ typedef struct {
   zqsig_sponge hash;
   zq_poly polys[];
 } zq_tuned_space;
+
+/* ---- The operations, as in portable.h. The two variants differ most in signing. ---- */
+
+zqsig_status zq_tuned_expand_private(const zq_mldsa_job *job, zq_poly *expanded,
+                                     const uint8_t *private_key);
+zqsig_status zq_tuned_expand_public(const zq_mldsa_job *job, zq_poly *expanded,
+                                    const uint8_t *public_key);
+
+zqsig_status zq_tuned_keygen(const zq_mldsa_job *job, uint8_t *public_key, uint8_t *private_key,
+                             const uint8_t *seed);
+zqsig_status zq_tuned_check_key(const zq_mldsa_job *job, uint8_t *public_key,
+                                const uint8_t *private_key);
+
+zqsig_status zq_fast_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
+                          const zqsig_mldsa_message *message, const uint8_t *rnd,
+                          uint32_t *attempts);
+zqsig_status zq_small_sign(const zq_mldsa_job *job, uint8_t *signature, const zq_mldsa_key *key,
+                           const zqsig_mldsa_message *message, const uint8_t *rnd,
+                           uint32_t *attempts);
+
+zqsig_status zq_tuned_verify(const zq_mldsa_job *job, const uint8_t *signature,
+                             const zq_mldsa_key *key, const zqsig_mldsa_message *message);
 
 /* ---- The ring ---- */
 
@@ -98,7 +119,7 @@ void zq_tuned_start_entry(zqsig_sponge *xof, zqsig_accel *accel, const uint8_t *
 void zq_tuned_start_secret(zqsig_sponge *xof, zqsig_accel *accel, const uint8_t *seed,
                            size_t nonce);
 
-/* These give what their namesakes in sample.h do, and their timing shows no more.
+/* These give what their namesakes in portable_sample.h do, and their timing shows no more.
  * `challenge` may lie in `poly`. */
 zqsig_status zq_tuned_matrix_row(const zq_mldsa_job *job, zqsig_sponge *xof, zq_poly *polys,
                                  const uint8_t *rho, size_t row);

@@ -1,7 +1,7 @@
 /* One attempt at a signature in the default variant, in two halves. The first needs no message, so
  * online signing can do it early. */
-#ifndef ZQ_MLDSA_ATTEMPT_H
-#define ZQ_MLDSA_ATTEMPT_H
+#ifndef ZQ_MLDSA_TUNED_ATTEMPT_H
+#define ZQ_MLDSA_TUNED_ATTEMPT_H
 
 #include <stdbool.h>
 #include <stddef.h>

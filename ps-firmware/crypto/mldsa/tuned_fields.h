@@ -1,7 +1,7 @@
 /* Bit fields to and from coefficients, a word at a time. A field holds origin + sign * coefficient.
  * With constant arguments, the unrolled loops leave only constant shifts. */
-#ifndef ZQ_MLDSA_FIELDS_H
-#define ZQ_MLDSA_FIELDS_H
+#ifndef ZQ_MLDSA_TUNED_FIELDS_H
+#define ZQ_MLDSA_TUNED_FIELDS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,37 +1,24 @@
 #include "accel/offload.h"
 #include "common/try.h"
-#include "mldsa/armv7m_ring.h"
-#include "mldsa/neon_ring.h"
+#include "mldsa/backend.h"
 #include "mldsa/tuned.h"
 
-#if ZQ_ARMV7M
-#define BY_SECRECY(secrecy, routine) (ZQ_M3 && (secrecy) == ZQ_PUBLIC ? routine##_public : routine)
-#define FORWARD(secrecy) BY_SECRECY(secrecy, zq_mldsa_ntt)
-#define INVERSE(secrecy) BY_SECRECY(secrecy, zq_mldsa_inverse_ntt)
-#define DOT(secrecy) BY_SECRECY(secrecy, zq_mldsa_dot)
-#elif ZQ_NEON
-#define FORWARD(secrecy) ((void)(secrecy), zq_neon_ntt)
-#define INVERSE(secrecy) ((void)(secrecy), zq_neon_inverse_ntt)
-#define DOT(secrecy) ((void)(secrecy), zq_neon_dot)
-#else
-#define FORWARD(secrecy) ((void)(secrecy), zq_ring_forward)
-#define INVERSE(secrecy) ((void)(secrecy), zq_ring_inverse)
-#define DOT(secrecy) ((void)(secrecy), zq_ring_dot)
-#endif
+#define BY_SECRECY(secrecy, name) \
+  (((secrecy) == ZQ_PUBLIC) ? ZQ_MLDSA_PUBLIC_BACKEND(name) : ZQ_MLDSA_BACKEND(name))
 
 zqsig_status zq_tuned_ntt(zqsig_accel *accel, zq_poly *polys, size_t count, zq_secrecy secrecy) {
   if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_ntt(accel, (int32_t *)polys, count);
   }
   for (size_t i = 0; i < count; i++) {
-    FORWARD(secrecy)(polys[i].at);
+    BY_SECRECY(secrecy, ntt)(polys[i].at);
   }
   return ZQSIG_OK;
 }
 
 void zq_tuned_dot(zq_poly *out, const zq_poly *a, const zq_poly *b, size_t count,
                   zq_secrecy secrecy) {
-  DOT(secrecy)(out->at, (const int32_t *)a, (const int32_t *)b, count);
+  BY_SECRECY(secrecy, dot)(out->at, (const int32_t *)a, (const int32_t *)b, count);
 }
 
 zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
@@ -41,7 +28,7 @@ zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a
     return zq_offload_inverse_ntt(accel, out->at, 1);
   }
   zq_tuned_dot(out, a, b, count, secrecy);
-  INVERSE(secrecy)(out->at);
+  BY_SECRECY(secrecy, inverse_ntt)(out->at);
   return ZQSIG_OK;
 }
 
@@ -54,6 +41,6 @@ zqsig_status zq_tuned_inverse(zqsig_accel *accel, zq_poly *poly, zq_secrecy secr
     }
     return zq_offload_inverse_ntt(accel, poly->at, 1);
   }
-  INVERSE(secrecy)(poly->at);
+  BY_SECRECY(secrecy, inverse_ntt)(poly->at);
   return ZQSIG_OK;
 }

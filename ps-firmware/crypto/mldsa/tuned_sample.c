@@ -4,8 +4,7 @@
 #include "common/bytes.h"
 #include "common/try.h"
 #include "hash/sponge.h"
-#include "mldsa/armv7m_coding.h"
-#include "mldsa/neon_coding.h"
+#include "mldsa/backend.h"
 #include "mldsa/tuned.h"
 
 static ZQ_INLINE void start(zqsig_sponge *xof, zqsig_accel *accel, uint8_t rate,
@@ -27,18 +26,7 @@ void zq_tuned_start_secret(zqsig_sponge *xof, zqsig_accel *accel, const uint8_t 
 }
 
 size_t zq_tuned_keep_uniform(int32_t *out, size_t room, const uint8_t *in, size_t bytes) {
-#if ZQ_ARMV7M
-  return zq_mldsa_keep_uniform(out, room, in, bytes);
-#elif ZQ_NEON
-  return zq_neon_keep_uniform(out, room, in, bytes);
-#else
-  size_t kept = 0;
-  for (const uint8_t *const end = in + bytes; in < end && kept < room; in += 3) {
-    out[kept] = zq_uniform_candidate(in);
-    kept += out[kept] < ZQ_MLDSA_Q;
-  }
-  return kept;
-#endif
+  return ZQ_MLDSA_BACKEND(keep_uniform)(out, room, in, bytes);
 }
 
 zqsig_status zq_tuned_matrix_row(const zq_mldsa_job *job, zqsig_sponge *xof, zq_poly *polys,

@@ -1,5 +1,6 @@
-/* Signing with the matrix in memory. The tests come in the order of sign.c. Products with s1 and s2
- * come straight from the encoded key, and t0 is left alone until an attempt has passed both. */
+/* Signing with the matrix in memory. The tests come in the order of portable_sign.c. Products with
+ * s1 and s2 come straight from the encoded key, and t0 is left alone until an attempt has passed
+ * both. */
 #include <string.h>
 
 #include "common/try.h"
@@ -67,8 +68,7 @@ static zqsig_status times_t0(const zq_mldsa_job *job, const zq_mldsa_key *key, s
   const zq_mldsa_params *params = job->params;
   zq_poly *const scratch = zq_attempt_scratch(job);
   const uint8_t *const packed = key->encoded + params->private_t0_offset + row * ZQ_MLDSA_T0_BYTES;
-#if ZQ_M3
-  /* Without long multiplies, adding copies is quicker than transforming. */
+#if ZQ_MLDSA_ADDS_COPIES_OF_T0
   const zq_attempt *const a = job->workspace;
   zq_tuned_unpack_t0(&scratch[SPARE + 1], packed);
   zq_mldsa_times_wide(scratch[PRODUCT].at, &a->c, (int32_t *)&scratch[SPARE]);

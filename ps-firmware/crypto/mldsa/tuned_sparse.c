@@ -1,7 +1,6 @@
 #include "mldsa/tuned_sparse.h"
 
-#include "mldsa/neon_coding.h"
-#include "mldsa/tuned.h"
+#include "mldsa/backend.h"
 
 void zq_sparse_from_poly(zq_sparse_challenge *c, const zq_poly *poly) {
   uint8_t *negative = c->places;
@@ -45,29 +44,5 @@ void zq_sparse_run(int32_t out[ZQ_SPARSE_RUN], const zq_sparse_challenge *c, con
 void zq_sparse_times_secret(const zq_mldsa_params *params, zq_poly *out,
                             const zq_sparse_challenge *c, const uint8_t *packed,
                             zq_poly scratch[2]) {
-#if ZQ_ARMV7M
-  zq_mldsa_times_secret(out->at, c, packed, params->eta, (uint32_t *)scratch);
-#elif ZQ_NEON
-  zq_tuned_unpack_secret(params, out, packed);
-  zq_neon_times_short(out->at, c, (int16_t *)scratch);
-#else
-  /* Sums of 16 bits, in loops that a compiler can vectorise. */
-  zq_doubled *const s = (zq_doubled *)scratch;
-  int16_t sums[ZQ_MLDSA_N] = {0};
-  zq_tuned_unpack_secret(params, out, packed);
-  for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
-    s->at[i] = (int16_t)-out->at[i];
-    s->at[ZQ_MLDSA_N + i] = (int16_t)out->at[i];
-  }
-  for (size_t term = 0; term < c->count; term++) {
-    const int16_t *const shifted = s->at + ZQ_MLDSA_N - c->places[term];
-    const int16_t sign = term < c->negatives ? -1 : 1;
-    for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
-      sums[i] = (int16_t)(sums[i] + sign * shifted[i]);
-    }
-  }
-  for (size_t i = 0; i < ZQ_MLDSA_N; i++) {
-    out->at[i] = sums[i];
-  }
-#endif
+  ZQ_MLDSA_BACKEND(sparse_product)(params, out, c, packed, scratch);
 }

@@ -1,12 +1,12 @@
 /* Exact products with the challenge, as sums of shifted copies of the other factor: neither needs a
  * transform. Addresses depend on the challenge, and on nothing else. */
-#ifndef ZQ_MLDSA_SPARSE_H
-#define ZQ_MLDSA_SPARSE_H
+#ifndef ZQ_MLDSA_TUNED_SPARSE_H
+#define ZQ_MLDSA_TUNED_SPARSE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include "mldsa/armv7m_challenge.h"
+#include "mldsa/backend.h"
 #include "mldsa/params.h"
 #include "mldsa/ring.h"
 

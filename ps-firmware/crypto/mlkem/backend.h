@@ -1,9 +1,10 @@
 /* The inner loops of ML-KEM for the Cortex-M3 and M4. Those of poly.h have its bounds. */
-#ifndef ZQ_MLKEM_LOOPS_ARMV7M_H
-#define ZQ_MLKEM_LOOPS_ARMV7M_H
+#ifndef ZQ_MLKEM_BACKEND_H
+#define ZQ_MLKEM_BACKEND_H
 
 #include <stddef.h>
 #include <stdint.h>
+#include "kem/backend.h"
 
 void zq_mlkem_armv7m_ntt(int16_t poly[256]);
 void zq_mlkem_armv7m_inverse_ntt(int16_t sum[256]);

@@ -1,7 +1,7 @@
 #include "newhope/poly.h"
 
-#include "common/armv7m_ntt12289.h"
 #include "common/bytes.h"
+#include "newhope/backend.h"
 #include "newhope/poly_tables.h"
 
 #define RING (&zq_kem_ring_12289)

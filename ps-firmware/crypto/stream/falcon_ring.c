@@ -2,10 +2,9 @@
 
 #include <stddef.h>
 
-#include "common/armv7m_ntt12289.h"
-#include "common/neon_ntt12289.h"
+#include "stream/backend.h"
 
-#if ZQ_ARMV7M
+#if ZQ_FALCON_IN_ASSEMBLY
 
 void zq_falcon_product_512(int16_t a[512], int16_t b[512]) {
   zq_ntt12289_forward_512(a);
@@ -69,7 +68,7 @@ static void product(int16_t *a, int16_t *b, size_t n) {
 }
 
 void zq_falcon_product_512(int16_t a[512], int16_t b[512]) {
-#if ZQ_NEON
+#if ZQ_FALCON_512_IN_NEON
   zq_neon12289_forward(a);
   zq_neon12289_forward(b);
   zq_neon12289_multiply(a, b, 512);

@@ -24,12 +24,38 @@
 #define ZQSIG_WITH_SMALL 1
 #endif
 
+/* The signature schemes, and the streaming verifiers. A scheme that is left out has no functions.
+ */
+#ifndef ZQSIG_WITH_MLDSA
+#define ZQSIG_WITH_MLDSA 1
+#endif
+#ifndef ZQSIG_WITH_BLISS
+#define ZQSIG_WITH_BLISS 1
+#endif
+#ifndef ZQSIG_WITH_GLP
+#define ZQSIG_WITH_GLP 1
+#endif
+#ifndef ZQSIG_WITH_STREAM
+#define ZQSIG_WITH_STREAM 1
+#endif
+
 /* The schemes of kem.h. They share its functions, so a firmware links all that were built. */
 #ifndef ZQSIG_WITH_MLKEM
 #define ZQSIG_WITH_MLKEM 1
 #endif
 #ifndef ZQSIG_WITH_NEWHOPE
 #define ZQSIG_WITH_NEWHOPE 1
+#endif
+
+/* BLISS's published samplers, which leak the key. A firmware links them only if it calls
+ * zqsig_bliss_leaky_sampler, which is absent without this. */
+#ifndef ZQSIG_WITH_LEAKY
+#define ZQSIG_WITH_LEAKY 1
+#endif
+
+/* What `zqsig bench` needs to time a scheme's building blocks. */
+#ifndef ZQSIG_WITH_BENCH
+#define ZQSIG_WITH_BENCH 0
 #endif
 
 /* The streaming verifiers of Rainbow and GeMSS, which are broken. Define it as 1 to have them. */

@@ -71,6 +71,120 @@ typedef enum {
   ZQ_REFUSED_OVERSIZED = 0x87,
 } zq_refusal;
 
+#if ZQSIG_WITH_BENCH
+#define ZQ_IF_PRIMITIVE(yes, no) yes
+#else
+#define ZQ_IF_PRIMITIVE(yes, no) no
+#endif
+
+#if ZQSIG_WITH_BLISS
+#define ZQ_IF_BLISS_KEYGEN(yes, no) yes
+#else
+#define ZQ_IF_BLISS_KEYGEN(yes, no) no
+#endif
+
+#if ZQSIG_WITH_BLISS
+#define ZQ_IF_BLISS_SIGN(yes, no) yes
+#else
+#define ZQ_IF_BLISS_SIGN(yes, no) no
+#endif
+
+#if ZQSIG_WITH_BLISS
+#define ZQ_IF_BLISS_VERIFY(yes, no) yes
+#else
+#define ZQ_IF_BLISS_VERIFY(yes, no) no
+#endif
+
+#if ZQSIG_WITH_BLISS
+#define ZQ_IF_BLISS_PUBLIC_KEY(yes, no) yes
+#else
+#define ZQ_IF_BLISS_PUBLIC_KEY(yes, no) no
+#endif
+
+#if ZQSIG_WITH_BLISS && ZQSIG_WITH_BENCH
+#define ZQ_IF_BLISS_PRIMITIVE(yes, no) yes
+#else
+#define ZQ_IF_BLISS_PRIMITIVE(yes, no) no
+#endif
+
+#if !defined(ZQ_WITHOUT_STREAM_REQUESTS)
+#define ZQ_IF_STREAM_START(yes, no) yes
+#else
+#define ZQ_IF_STREAM_START(yes, no) no
+#endif
+
+#if !defined(ZQ_WITHOUT_STREAM_REQUESTS)
+#define ZQ_IF_STREAM_TAKE(yes, no) yes
+#else
+#define ZQ_IF_STREAM_TAKE(yes, no) no
+#endif
+
+#if !defined(ZQ_WITHOUT_STREAM_REQUESTS)
+#define ZQ_IF_STREAM_END_MESSAGE(yes, no) yes
+#else
+#define ZQ_IF_STREAM_END_MESSAGE(yes, no) no
+#endif
+
+#if !defined(ZQ_WITHOUT_STREAM_REQUESTS)
+#define ZQ_IF_STREAM_FINISH(yes, no) yes
+#else
+#define ZQ_IF_STREAM_FINISH(yes, no) no
+#endif
+
+#if ZQSIG_WITH_GLP
+#define ZQ_IF_GLP_KEYGEN(yes, no) yes
+#else
+#define ZQ_IF_GLP_KEYGEN(yes, no) no
+#endif
+
+#if ZQSIG_WITH_GLP
+#define ZQ_IF_GLP_SIGN(yes, no) yes
+#else
+#define ZQ_IF_GLP_SIGN(yes, no) no
+#endif
+
+#if ZQSIG_WITH_GLP
+#define ZQ_IF_GLP_VERIFY(yes, no) yes
+#else
+#define ZQ_IF_GLP_VERIFY(yes, no) no
+#endif
+
+#if ZQSIG_WITH_GLP
+#define ZQ_IF_GLP_PUBLIC_KEY(yes, no) yes
+#else
+#define ZQ_IF_GLP_PUBLIC_KEY(yes, no) no
+#endif
+
+#if ZQSIG_WITH_GLP
+#define ZQ_IF_GLP_MESSAGE(yes, no) yes
+#else
+#define ZQ_IF_GLP_MESSAGE(yes, no) no
+#endif
+
+#if ZQSIG_WITH_MLKEM || ZQSIG_WITH_NEWHOPE
+#define ZQ_IF_KEM_KEYGEN(yes, no) yes
+#else
+#define ZQ_IF_KEM_KEYGEN(yes, no) no
+#endif
+
+#if ZQSIG_WITH_MLKEM || ZQSIG_WITH_NEWHOPE
+#define ZQ_IF_KEM_ENCAPSULATE(yes, no) yes
+#else
+#define ZQ_IF_KEM_ENCAPSULATE(yes, no) no
+#endif
+
+#if ZQSIG_WITH_MLKEM || ZQSIG_WITH_NEWHOPE
+#define ZQ_IF_KEM_DECAPSULATE(yes, no) yes
+#else
+#define ZQ_IF_KEM_DECAPSULATE(yes, no) no
+#endif
+
+#if ZQSIG_WITH_MLKEM || ZQSIG_WITH_NEWHOPE
+#define ZQ_IF_KEM_CHECK(yes, no) yes
+#else
+#define ZQ_IF_KEM_CHECK(yes, no) no
+#endif
+
 /* X(NAME, handler, after_lock) for each request that the service serves, or LEFT_OUT with the same
  * arguments if this build lacks what it needs. */
 #define ZQ_PLAIN_REQUESTS(X, LEFT_OUT) \
@@ -90,28 +204,28 @@ typedef enum {
   X(SIGN_PREPARED, sign, false) \
   X(VERIFY_PREPARED, verify, true) \
   X(PUBLIC_KEY, public_key, false) \
-  X(PRIMITIVE, primitive, false) \
+  ZQ_IF_PRIMITIVE(X, LEFT_OUT)(PRIMITIVE, primitive, false) \
   X(ONLINE_OPEN, online_open, false) \
   X(ONLINE_COMMIT, online_commit, false) \
   X(ONLINE_SIGN, online_sign, false) \
-  X(BLISS_KEYGEN, bliss_keygen, false) \
-  X(BLISS_SIGN, bliss_sign, false) \
-  X(BLISS_VERIFY, bliss_verify, true) \
-  X(BLISS_PUBLIC_KEY, bliss_public_key, false) \
-  X(BLISS_PRIMITIVE, bliss_primitive, false) \
-  X(STREAM_START, stream_start, true) \
-  X(STREAM_TAKE, stream_take, true) \
-  X(STREAM_END_MESSAGE, stream_end_message, true) \
-  X(STREAM_FINISH, stream_finish, true) \
-  X(GLP_KEYGEN, glp_keygen, false) \
-  X(GLP_SIGN, glp_sign, false) \
-  X(GLP_VERIFY, glp_verify, true) \
-  X(GLP_PUBLIC_KEY, glp_public_key, false) \
-  X(GLP_MESSAGE, glp_message, true) \
-  X(KEM_KEYGEN, kem_keygen, false) \
-  X(KEM_ENCAPSULATE, kem_encapsulate, false) \
-  X(KEM_DECAPSULATE, kem_decapsulate, false) \
-  X(KEM_CHECK, kem_check, false)
+  ZQ_IF_BLISS_KEYGEN(X, LEFT_OUT)(BLISS_KEYGEN, bliss_keygen, false) \
+  ZQ_IF_BLISS_SIGN(X, LEFT_OUT)(BLISS_SIGN, bliss_sign, false) \
+  ZQ_IF_BLISS_VERIFY(X, LEFT_OUT)(BLISS_VERIFY, bliss_verify, true) \
+  ZQ_IF_BLISS_PUBLIC_KEY(X, LEFT_OUT)(BLISS_PUBLIC_KEY, bliss_public_key, false) \
+  ZQ_IF_BLISS_PRIMITIVE(X, LEFT_OUT)(BLISS_PRIMITIVE, bliss_primitive, false) \
+  ZQ_IF_STREAM_START(X, LEFT_OUT)(STREAM_START, stream_start, true) \
+  ZQ_IF_STREAM_TAKE(X, LEFT_OUT)(STREAM_TAKE, stream_take, true) \
+  ZQ_IF_STREAM_END_MESSAGE(X, LEFT_OUT)(STREAM_END_MESSAGE, stream_end_message, true) \
+  ZQ_IF_STREAM_FINISH(X, LEFT_OUT)(STREAM_FINISH, stream_finish, true) \
+  ZQ_IF_GLP_KEYGEN(X, LEFT_OUT)(GLP_KEYGEN, glp_keygen, false) \
+  ZQ_IF_GLP_SIGN(X, LEFT_OUT)(GLP_SIGN, glp_sign, false) \
+  ZQ_IF_GLP_VERIFY(X, LEFT_OUT)(GLP_VERIFY, glp_verify, true) \
+  ZQ_IF_GLP_PUBLIC_KEY(X, LEFT_OUT)(GLP_PUBLIC_KEY, glp_public_key, false) \
+  ZQ_IF_GLP_MESSAGE(X, LEFT_OUT)(GLP_MESSAGE, glp_message, true) \
+  ZQ_IF_KEM_KEYGEN(X, LEFT_OUT)(KEM_KEYGEN, kem_keygen, false) \
+  ZQ_IF_KEM_ENCAPSULATE(X, LEFT_OUT)(KEM_ENCAPSULATE, kem_encapsulate, false) \
+  ZQ_IF_KEM_DECAPSULATE(X, LEFT_OUT)(KEM_DECAPSULATE, kem_decapsulate, false) \
+  ZQ_IF_KEM_CHECK(X, LEFT_OUT)(KEM_CHECK, kem_check, false)
 
 #define ZQ_VAULT_REQUESTS(X, LEFT_OUT) \
   X(STATUS, status, true) \

@@ -2,8 +2,7 @@
 #include "zqsig/bliss.h"
 #include "bench/bliss.h"
 #include "service/handlers.h"
-
-enum { GAUSS_SAMPLES = 1024 };
+#include "zqsig/config.h"
 
 typedef struct {
   zqsig_bliss bliss;
@@ -31,8 +30,12 @@ static zqsig_bliss_message take_message(zq_exchange *exchange) {
 static zq_outcome accept(const zq_exchange *exchange, setting *taken) {
   const zq_outcome outcome = zq_accept(exchange, taken->offload, &taken->bliss.accel);
   if (outcome != ZQSIG_OK || taken->sampler == 0) return outcome;
+#if ZQSIG_WITH_LEAKY
   taken->bliss.sampler = zqsig_bliss_leaky_sampler((zqsig_bliss_sampler_id)taken->sampler);
   return taken->bliss.sampler == NULL ? ZQSIG_BAD_ARGUMENT : ZQSIG_OK;
+#else
+  return ZQSIG_NOT_BUILT;
+#endif
 }
 
 zq_outcome zq_handle_bliss_keygen(zq_exchange *exchange) {
@@ -104,6 +107,9 @@ zq_outcome zq_handle_bliss_verify(zq_exchange *exchange) {
   return status;
 }
 
+#if ZQSIG_WITH_BENCH
+enum { GAUSS_SAMPLES = 1024 };
+
 static void put_samples(zq_cursor *reply, const int16_t *samples, size_t count) {
   uint8_t *out = zq_put_string(reply, 2 * count);
   for (size_t i = 0; i < count; i++) zq_store_number(out + 2 * i, 2, (uint16_t)samples[i]);
@@ -128,3 +134,4 @@ zq_outcome zq_handle_bliss_primitive(zq_exchange *exchange) {
               primitive == ZQ_BLISS_BENCH_GAUSS_1024 ? GAUSS_SAMPLES : 0);
   return status;
 }
+#endif

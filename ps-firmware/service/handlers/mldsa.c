@@ -3,6 +3,7 @@
 
 #include "bench/mldsa.h"
 #include "common/secret.h"
+#include "zqsig/config.h"
 
 #define LARGEST_SET ZQSIG_MLDSA_87
 
@@ -193,6 +194,7 @@ zq_outcome zq_handle_prepare(zq_exchange *exchange) {
   return status;
 }
 
+#if ZQSIG_WITH_BENCH
 zq_outcome zq_handle_primitive(zq_exchange *exchange) {
   zq_mldsa_setting taken = zq_take_mldsa_setting(exchange);
   const zq_mldsa_primitive primitive = (zq_mldsa_primitive)zq_take_number(&exchange->request, 1);
@@ -206,3 +208,4 @@ zq_outcome zq_handle_primitive(zq_exchange *exchange) {
   ZQ_LIBRARY_CALL(status, exchange, zq_mldsa_bench_run(&taken.mldsa, primitive));
   return status;
 }
+#endif
