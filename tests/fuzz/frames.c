@@ -2,12 +2,13 @@
  * board's memory and then steps. Each frames an edited request, and may then damage the frame. */
 #include <string.h>
 
+#include "../support/nor_flash.h"
+#include "fuzz.h"
 #include "hal/board.h"
 #include "hal/turn.h"
 #include "hal/wait.h"
 #include "link/link.h"
 #include "protocol/crc.h"
-#include "ram_flash.h"
 #include "service/service.h"
 #include "service/vault_dispatch.h"
 
@@ -54,7 +55,7 @@ uint8_t *zq_board_memory(size_t *bytes) {
 }
 
 const zq_flash *zq_board_flash(void) {
-  return &ram_flash;
+  return &nor_flash;
 }
 
 bool zq_board_random(uint8_t *data, size_t count) {
@@ -101,7 +102,7 @@ zq_outcome __wrap_zq_vault_dispatch(zq_exchange *exchange, zq_vault *own) {
 
   const bytes state = {(const uint8_t *)session, sizeof *session};
   const bytes state_before = copy_of(state);
-  const size_t changes = changes_of_flash;
+  const size_t changes = nor_changes();
   const bool was_locked = zq_vault_is_locked(vault);
   memcpy(held, session->memory, session->held_bytes);
   const zq_outcome outcome = __real_zq_vault_dispatch(exchange, own);
@@ -110,7 +111,7 @@ zq_outcome __wrap_zq_vault_dispatch(zq_exchange *exchange, zq_vault *own) {
   CHECK(outcome != ZQSIG_OK || !exchange->reply.overrun);
   CHECK(!was_locked || zq_vault_is_locked(vault));
   if (outcome >= ZQ_REFUSED_DAMAGED || outcome == ZQSIG_LOCKED) {
-    CHECK(same(state, state_before) && changes_of_flash == changes);
+    CHECK(same(state, state_before) && nor_changes() == changes);
     CHECK(memcmp(held, session->memory, session->held_bytes) == 0);
   }
   return outcome;
@@ -223,7 +224,7 @@ static void send_plain(zq_request kind, uint8_t nonce, size_t size) {
 
 static void start_board(uint32_t board) {
   has_generator = board % 2 == 0;
-  new_blank_flash(SECTOR_BYTES);
+  nor_new(SECTOR_BYTES);
   send_plain(ZQ_REQUEST_HELLO, 1, ZQ_NONCE_BYTES);
   if (session == NULL) send_plain(ZQ_REQUEST_RELEASE, 0, 0);
   send_plain(ZQ_REQUEST_HELLO, 2, ZQ_NONCE_BYTES);
@@ -231,7 +232,7 @@ static void start_board(uint32_t board) {
   session->memory = memory + board / 2 * 8;
   session->memory_bytes = sizeof memory - board / 2 * 8;
   vault->hosts_random = NULL;
-  CHECK(zq_store_open(&vault->store, &ram_flash) == ZQSIG_OK);
+  CHECK(zq_store_open(&vault->store, &nor_flash) == ZQSIG_OK);
 }
 
 /* Unless the specimens are all accepted, the fuzzer starts from the outside of each handler. */

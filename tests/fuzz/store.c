@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#include "ram_flash.h"
+#include "../support/nor_flash.h"
+#include "fuzz.h"
 
 /* Sectors that are soon full, but always have room for the current values and one more write. */
 enum {
@@ -59,7 +60,8 @@ static contents read_all(void) {
 static void check_no_trace_is_left(void) {
   bool is_current[UINT8_MAX + 1] = {false};
   for (size_t i = 0; i < IDS; i++) is_current[run.expected.values[i][sizeof tracer]] = true;
-  for (const uint8_t *word = cells; word != cells + FLASH_BYTES && !run.has_strays; word += 4) {
+  for (const uint8_t *word = nor.reading[0];
+       word != nor.reading[0] + FLASH_BYTES && !run.has_strays; word += 4) {
     CHECK(word[0] != tracer[0] || word[1] != tracer[1] || word[2] != tracer[2] ||
           is_current[word[sizeof tracer]]);
   }
@@ -67,14 +69,14 @@ static void check_no_trace_is_left(void) {
 
 /* False if the store refuses the flash. */
 static bool restart(void) {
-  const size_t changes = changes_of_flash;
-  zqsig_status status = zq_store_open(&run.store, &ram_flash);
+  const size_t changes = nor_changes();
+  zqsig_status status = zq_store_open(&run.store, &nor_flash);
   if (status == ZQSIG_STORE_DAMAGED || status == ZQSIG_STORE_TOO_NEW) {
-    CHECK(run.is_damaged && changes_of_flash == changes);
+    CHECK(run.is_damaged && nor_changes() == changes);
     return false;
   }
-  if (!has_power) {
-    restore_power();
+  if (!nor_has_power()) {
+    nor_power_on(0, TEAR_BEFORE);
     status = zq_store_ready(&run.store);
   }
   CHECK(status == ZQSIG_OK || run.is_damaged);
@@ -102,7 +104,7 @@ static zq_value next_value(bytes *input, contents *after) {
 static void take_cut(bytes *input) {
   const uint32_t calls = take_number(input, 1);
   const uint32_t whole_bytes = take_number(input, 2);
-  cut_power_after(calls, whole_bytes, (uint8_t)take_number(input, 1));
+  nor_cut_after(calls, whole_bytes, (uint8_t)take_number(input, 1));
 }
 
 static bool write_some(bytes *input, size_t count, size_t cuts) {
@@ -111,12 +113,12 @@ static bool write_some(bytes *input, size_t count, size_t cuts) {
   for (size_t i = 0; i < count; i++) values[i] = next_value(input, &after);
   if (cuts > 0) take_cut(input);
   const bool is_written = zq_store_write(&run.store, values, count) == ZQSIG_OK;
-  CHECK(is_written || !has_power || run.is_damaged);
-  restore_power();
+  CHECK(is_written || !nor_has_power() || run.is_damaged);
+  nor_power_on(0, TEAR_BEFORE);
   if (!is_written) {
     if (cuts > 1) take_cut(input); /* again, in the recovery */
     if (!restart()) return false;
-    restore_power();
+    nor_power_on(0, TEAR_BEFORE);
   }
   const contents found = read_all();
   CHECK(equal(&found, &after) || (!is_written && (equal(&found, &run.expected) || run.is_damaged)));
@@ -150,7 +152,7 @@ static bool is_harmless(size_t place, size_t count) {
 static bool flip_bit(bytes *input) {
   const uint32_t bit = take_number(input, 2) % (8 * FLASH_BYTES);
   const bool is_one_too_many = run.store.live.generation == 0 && run.has_strays;
-  cells[bit / 8] ^= 1U << bit % 8;
+  nor.reading[0][bit / 8] ^= 1U << bit % 8;
   if (is_harmless(bit / 8, 1)) return restart_unchanged();
   if (run.is_damaged || run.without_checksums || is_one_too_many) return adopt_damage();
   return restart_unchanged();
@@ -159,11 +161,11 @@ static bool flip_bit(bytes *input) {
 static bool overwrite(bytes *input, bool from_flash) {
   const size_t place = take_number(input, 2) % FLASH_BYTES;
   const size_t count = take_number(input, 1);
-  bytes source = {cells, FLASH_BYTES};
+  bytes source = {nor.reading[0], FLASH_BYTES};
   if (from_flash) (void)take_bytes(&source, take_number(input, 2) % FLASH_BYTES);
   const size_t room = FLASH_BYTES - place;
   const bytes data = take_bytes(from_flash ? &source : input, count < room ? count : room);
-  memmove(cells + place, data.data, data.size);
+  memmove(nor.reading[0] + place, data.data, data.size);
   return is_harmless(place, data.size) ? restart_unchanged() : adopt_damage();
 }
 
@@ -186,7 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   bytes input = {data, size};
   memset(&run, 0, sizeof run);
   run.without_checksums = take_number(&input, 1) % 2 != 0;
-  new_blank_flash(SECTOR_BYTES);
+  nor_new(SECTOR_BYTES);
   bool is_open = restart_unchanged();
   for (size_t steps = 0; is_open && steps < MAX_STEPS && input.size > 0; steps++) {
     is_open = take_step(&input);

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#include "ram_flash.h"
+#include "../support/nor_flash.h"
+#include "fuzz.h"
 
 enum { HASH_BYTES = ZQSIG_MLDSA_KEY_HASH_BYTES, SECTOR_BYTES = 48 * 1024, MAX_STEPS = 24 };
 enum { SECOND_TOKEN = 1, NO_START = 2, NO_FINISH = 4, OTHER_CONTEXT = 8, OTHER_SET = 16 };
@@ -160,9 +161,9 @@ static state stored(void) {
 /* Slot 0 has a root key, slot 1 an activation key, and slot 4 a signing key. */
 static void provision(bool lock) {
   memset(&run, 0, sizeof run);
-  new_blank_flash(SECTOR_BYTES);
+  nor_new(SECTOR_BYTES);
   run.vault.generator = draw;
-  CHECK(zq_store_open(&run.vault.store, &ram_flash) == ZQSIG_OK);
+  CHECK(zq_store_open(&run.vault.store, &nor_flash) == ZQSIG_OK);
   CHECK(zq_vault_provision(&run.vault, identity, NULL) == ZQSIG_OK);
   run.model.slots[0] = (zq_slot){ZQ_ROLE_ROOT, ZQSIG_MLDSA_87, {0}};
   run.model.slots[1] = (zq_slot){ZQ_ROLE_ACTIVATION, ZQSIG_MLDSA_44, {1}};
@@ -185,11 +186,11 @@ static void start(attempt *made, unsigned options, bytes *input) {
   made->for_root = needs_root != ((options & OTHER_CONTEXT) != 0);
   made->is_genuine = is_sound && made->for_root == needs_root && is_trusted(made);
 
-  const size_t changes = changes_of_flash;
+  const size_t changes = nor_changes();
   run.starting = made;
   const zqsig_status status = zq_token_start(&made->token, &run.vault, made->order.data,
                                              made->order.size, made->signer.key_hash, NULL, 0);
-  CHECK((status == ZQSIG_BAD_TOKEN) == !is_sound && changes_of_flash == changes);
+  CHECK((status == ZQSIG_BAD_TOKEN) == !is_sound && nor_changes() == changes);
   made->is_open = status == ZQSIG_OK;
   CHECK(made->is_open || !made->is_genuine);
 }
@@ -197,13 +198,13 @@ static void start(attempt *made, unsigned options, bytes *input) {
 static void finish(attempt *made) {
   static _Alignas(8) uint8_t memory[32 * 1024];
   const zq_means means = {.vault = &run.vault, .memory = memory, .memory_bytes = sizeof memory};
-  const size_t changes = changes_of_flash;
+  const size_t changes = nor_changes();
   const bool accepted = zq_token_finish(&made->token, &means) == ZQSIG_OK;
   const state found = stored();
   state after = run.model;
   CHECK(accepted == (made->is_genuine && carry_out(&after, made, &found)));
   if (accepted) run.model = after;
-  CHECK(memcmp(&found, &run.model, sizeof found) == 0 && accepted == (changes_of_flash != changes));
+  CHECK(memcmp(&found, &run.model, sizeof found) == 0 && accepted == (nor_changes() != changes));
   made->is_genuine = false; /* a verdict is given once */
 }
 
@@ -216,7 +217,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!(options & NO_START)) start(made, options, &input);
     if (!(options & NO_FINISH) && made->is_open) finish(made);
   }
-  CHECK(zq_store_open(&run.vault.store, &ram_flash) == ZQSIG_OK);
+  CHECK(zq_store_open(&run.vault.store, &nor_flash) == ZQSIG_OK);
   const state found = stored();
   CHECK(memcmp(&found, &run.model, sizeof found) == 0);
   free_all();

@@ -1,6 +1,6 @@
-add_executable(power_cuts life.c nor_flash.c power_cuts.c)
-target_link_libraries(power_cuts zqsig_vault)
+add_executable(power_cuts life.c power_cuts.c)
+target_link_libraries(power_cuts nor_flash zqsig_vault)
 
-add_executable(store_damage damage.c nor_flash.c specimen_stores.c)
-target_link_libraries(store_damage zqsig_storage)
+add_executable(store_damage damage.c specimen_stores.c)
+target_link_libraries(store_damage nor_flash zqsig_storage)
 target_link_options(store_damage PRIVATE LINKER:--wrap=zq_crc32)

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../support/nor_flash.h"
 #include "life.h"
-#include "nor_flash.h"
 
 enum { SECTOR_BYTES = 10 * 1024 };
 enum { LONGEST_VALUE = 2560, SECRET_AT = 32 /* in a private key */, SECRET_BYTES = 16 };

@@ -2,7 +2,7 @@
 #ifndef SPECIMEN_STORES_H
 #define SPECIMEN_STORES_H
 
-#include "nor_flash.h"
+#include "../support/nor_flash.h"
 #include "vault/vault.h"
 
 enum { LONGEST_VALUE = ZQSIG_MLDSA_PRIVATE_KEY_BYTES(ZQSIG_MLDSA_87) };

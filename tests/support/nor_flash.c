@@ -9,6 +9,8 @@ unsigned nor_programs, nor_erases;
 
 static unsigned cut;
 static nor_tear how;
+static size_t chosen_bytes;
+static uint8_t chosen_mask;
 static uint32_t worn_at;
 static uint8_t worn_byte;
 
@@ -32,6 +34,7 @@ static bool is_dead(void) {
 
 /* The bits of byte `i` that a torn operation has reached. */
 static uint8_t reached(unsigned reading, size_t i, size_t border) {
+  if (how == TEAR_CHOSEN) return i < border ? 0xFF : chosen_mask;
   const bool whole[TEARS] = {
       [TEAR_AFTER] = true,
       [TEAR_FIRST_PART] = i < border,
@@ -44,6 +47,7 @@ static uint8_t reached(unsigned reading, size_t i, size_t border) {
 }
 
 static size_t any_border(size_t count) {
+  if (how == TEAR_CHOSEN) return chosen_bytes % (count + 1);
   return 1 + (size_t)(nor_noise() << 8 | nor_noise()) % (count - 1);
 }
 
@@ -55,6 +59,7 @@ static bool read_cells(uint32_t offset, uint8_t *bytes, size_t count) {
 
 static bool program(uint32_t offset, const uint8_t *bytes, size_t count) {
   if (offset % 4 != 0 || count % 4 != 0 || count == 0 || offset + count > flash_bytes()) abort();
+  if (offset % nor_flash.sector_bytes + count > nor_flash.sector_bytes) abort();
   if (is_dead()) return false;
   nor_programs++;
   const bool is_torn = is_dead();
@@ -90,7 +95,8 @@ zq_flash nor_flash = {0, read_cells, program, erase};
 void nor_new(uint32_t sector_bytes) {
   nor_flash.sector_bytes = sector_bytes;
   worn_at = UINT32_MAX;
-  memset(&nor, 0xFF, sizeof nor);
+  cut = 0;
+  for (unsigned i = 0; i < 2; i++) memset(nor.reading[i], 0xFF, flash_bytes());
 }
 
 void nor_copy(nor_cells *to, const nor_cells *from) {
@@ -110,6 +116,21 @@ void nor_power_on(unsigned cut_at, nor_tear tear) {
   nor_programs = nor_erases = 0;
   cut = cut_at;
   how = tear;
+}
+
+void nor_cut_after(size_t operations, size_t whole_bytes, uint8_t mask) {
+  cut = (unsigned)(nor_changes() + operations + 1);
+  how = TEAR_CHOSEN;
+  chosen_bytes = whole_bytes;
+  chosen_mask = mask;
+}
+
+bool nor_has_power(void) {
+  return !is_dead();
+}
+
+size_t nor_changes(void) {
+  return (size_t)nor_programs + nor_erases;
 }
 
 void nor_swap_readings(void) {

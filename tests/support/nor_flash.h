@@ -15,7 +15,8 @@ typedef enum {
   TEAR_BITS,        /* some bits have, and not the same in both readings */
   TEAR_SEEMS_WHOLE, /* these two in the present reading, and the opposite in the other */
   TEAR_SEEMS_UNDONE,
-  TEARS
+  TEARS,
+  TEAR_CHOSEN /* by nor_cut_after */
 } nor_tear;
 
 typedef struct {
@@ -26,7 +27,7 @@ extern zq_flash nor_flash;
 extern nor_cells nor;
 extern unsigned nor_programs, nor_erases; /* since the power came on */
 
-/* A blank flash, without wear. */
+/* A blank flash, with power and without wear. */
 void nor_new(uint32_t sector_bytes);
 
 void nor_copy(nor_cells *to, const nor_cells *from);
@@ -41,6 +42,15 @@ uint8_t nor_noise(void);
 
 /* The power will fail in that program or erase, counted from 1; with 0, never. */
 void nor_power_on(unsigned cut_at, nor_tear tear);
+
+/* After that many more operations, one changes `whole_bytes`, and of the rest only the bits in
+ * `mask`. Then the power has failed. */
+void nor_cut_after(size_t operations, size_t whole_bytes, uint8_t mask);
+
+bool nor_has_power(void);
+
+/* Programs and erases since the power came on. */
+size_t nor_changes(void);
 
 void nor_swap_readings(void);
 
