@@ -51,7 +51,7 @@ def program(target, configuration=SANITIZED):
 
 def build_native(overlay, *targets, sources=(), verilog=None):
     """A program with host/host_board.h, the overlay's model, the driver and the library."""
-    libraries = [*targets, "zqsig_host_board", *model.libraries(overlay, verilog)]
+    libraries = [*targets, "zqsig_host_board", "zqsig", *model.libraries(overlay, verilog)]
     return OPTIMISED.link("native", sources, libraries)
 
 
