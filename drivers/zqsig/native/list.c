@@ -9,7 +9,7 @@ enum { PART_COMMANDS = ZQ_LIST_BYTES / ZQ_WORD_BYTES };
 
 _Static_assert((int)ZQ_LIST_OUTPUT == (int)ZQ_OUTPUT, "the output window's place");
 _Static_assert((int)ZQ_LIST_MAX_OUTPUT_BYTES == (int)ZQ_OUTPUT_BYTES, "the output window's size");
-_Static_assert(ZQ_LIST_MAX_COMMANDS <= 4 * PART_COMMANDS, "at most four lists are unfinished");
+_Static_assert(ZQ_LIST_MAX_COMMANDS <= 8 * PART_COMMANDS, "at most eight lists are unfinished");
 _Static_assert(ZQ_LIST_MAX_INPUT_BYTES + ZQ_LIST_MAX_COMMANDS * ZQ_WORD_BYTES + ZQ_LIST_BYTES <=
                    ZQ_INPUT_BYTES,
                "the job never wraps round onto its input");

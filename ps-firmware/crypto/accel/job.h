@@ -53,7 +53,7 @@ void zq_job_add_notifying(zq_job *job, zq_command store);
 void zq_job_add_finish(zq_job *job, unsigned slots, unsigned pages);
 
 /* Starts the list so far, of at most ZQ_LIST_BYTES. With `cancel`, it replaces all unfinished
- * work, whose events never come. At most four lists may be unfinished. */
+ * work, whose events never come. At most eight lists may be unfinished. */
 enum { ZQ_LIST_BYTES = 4096 };
 void zq_job_submit(zq_job *job, bool cancel);
 
