@@ -11,7 +11,7 @@ from zqsig import InvalidSignature, InvalidToken, PrivateKey, Refused, Token, Va
 from zqsig.kat import run_case
 from zqsig.keys.signing import framing_for
 from zqsig.schemes import SCHEMES
-from zqsig.toolchain.cores import CHIPS
+from zqsig.toolchain.cores import CORES
 
 SEED = bytes(range(32))
 MESSAGE = bytes(range(256))  # all that a terminal might swallow or change
@@ -20,7 +20,7 @@ FULL_STRIDE = 16  # QEMU's serial ports are slow
 VECTOR_FILES = ("mldsa_keygen", "mldsa_sign", "mldsa_verify", "sha3_digest", "mlkem")
 
 
-@pytest.fixture(scope="module", params=CHIPS)
+@pytest.fixture(scope="module", params=[core.chip for core in CORES.values()])
 def chip(request):
     return request.param
 

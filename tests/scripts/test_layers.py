@@ -26,6 +26,8 @@ def test_an_include_against_the_layers_is_named(firmware):
         "vault/new.c": "mldsa/params.h",
         "crypto/glp/new.c": "mldsa/params.h",
         "crypto/common/new.h": "accel/job.h",
+        "crypto/mldsa/portable_new.c": "mldsa/tuned.h",
+        "crypto/mldsa/new.h": "mldsa/logic.h",
     }
     for name, header in planted.items():
         (firmware / name).write_text(f'#include <string.h>\n#if 0\n#include "{header}"\n#endif\n')
