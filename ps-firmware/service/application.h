@@ -1,4 +1,4 @@
-/* The service, for a product's own FreeRTOS tasks. docs/firmware.md has an example.
+/* The service, for a product's own FreeRTOS tasks. See docs/guide-product.md.
  *
  * Any number of tasks may call at once, but no interrupt handler. They and the link take turns: a
  * task sleeps until it has its turn, and again while the logic works. Signing and verifying use the

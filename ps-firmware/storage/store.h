@@ -1,6 +1,6 @@
 /* Numbered values in two sectors of flash. A write takes effect whole or not at all, whenever the
  * power fails, and leaves no trace of the values that it replaces. A flipped bit loses nothing, and
- * a destroyed entry loses at most its own value. docs/formats.md has the layout. */
+ * a destroyed entry loses at most its own value. docs/protocol.md has the layout. */
 #ifndef ZQ_STORE_H
 #define ZQ_STORE_H
 

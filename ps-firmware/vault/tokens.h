@@ -1,4 +1,4 @@
-/* Signed orders to one device: to set its features, a slot or a counter. docs/formats.md has the
+/* Signed orders to one device: to set its features, a slot or a counter. docs/protocol.md has the
  * layout. The order is copied at the start; the signer's key and the signature then stream past:
  *
  *   zq_token_start(token, ...);

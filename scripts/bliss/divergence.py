@@ -1,6 +1,6 @@
 """Each sampler's exact distribution, from its stored integers, and its distance from the ideal.
 
-docs/bliss.md has the argument. A distribution is a list of Pr(|x| = i); signs are uniform.
+docs/schemes.md has the argument. A distribution is a list of Pr(|x| = i); signs are uniform.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,1 +1,1 @@
-"""The constant-time check on the Arm cores. docs/constant-time.md gives the method."""
+"""The constant-time check on the Arm cores. docs/testing.md gives the method."""

@@ -1,1 +1,1 @@
-"""Area and logic delay of the overlays, from Yosys. docs/verification.md gives the method."""
+"""Area and logic delay of the overlays, from Yosys. docs/hls.md gives the method."""

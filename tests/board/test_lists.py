@@ -154,6 +154,6 @@ def test_bench_counts_what_the_virtual_zynq_sees_on_the_wires(cli, variant, full
 
 def test_the_manuals_examples():
     names = {}
-    exec(manual.code("docs/pynq.md", "python"), names)
+    exec(manual.code("docs/guide-hardware.md", "python"), names)
     assert names["result"].output == names["seed"][:32]
     names["overlay"].close()

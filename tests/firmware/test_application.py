@@ -43,7 +43,7 @@ def build(source, folder):
 
 
 def test_the_manuals_task_follows_its_feature(tmp_path):
-    manual = (HERE.parents[1] / "docs" / "firmware.md").read_text()
+    manual = (HERE.parents[1] / "docs" / "guide-product.md").read_text()
     assert build(re.search(r"```c\n(.*?)```", manual, re.S)[1], tmp_path) == 0
     with virtual_board("stm32f207", tmp_path / "stm32f207.elf") as device:
         vault = Vault(device)

@@ -11,7 +11,7 @@
 enum { HASH_BYTES = ZQSIG_MLDSA_KEY_HASH_BYTES, SECTOR_BYTES = 48 * 1024, MAX_STEPS = 24 };
 enum { SECOND_TOKEN = 1, NO_START = 2, NO_FINISH = 4, OTHER_CONTEXT = 8, OTHER_SET = 16 };
 
-/* An order's layout, as docs/formats.md gives it. */
+/* An order's layout, as docs/protocol.md gives it. */
 enum { ACTION_AT = 5, IDENTITY_AT = 6, COUNTER_AT = 22, BODY_AT = 30, ROLE_AT = 31, SET_AT = 32 };
 
 static const uint8_t identity[ZQ_IDENTITY_BYTES] = "fuzzed device 01";

@@ -77,7 +77,7 @@ def test_the_c_example_tells_a_genuine_image(tmp_path):
                  image_is_genuine((const uint8_t *)"other", 5, signature, key);
         }}
     """
-    assert manual.run_c(manual.code("docs/api.md", "c") + main, tmp_path) == 0
+    assert manual.run_c(manual.code("docs/guide-program.md", "c") + main, tmp_path) == 0
 
 
 @pytest.mark.parametrize("page", PAGES)

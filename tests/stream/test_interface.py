@@ -200,7 +200,7 @@ def test_the_manuals_example(tmp_path):
         return f"const uint8_t {name}[] = {{{','.join(map(str, data))}}};\n"
 
     sent = honest("falcon-512")
-    program = manual.code("docs/streaming.md", "c") + "#include <string.h>\n"
+    program = manual.code("docs/schemes.md", "c") + "#include <string.h>\n"
     program += array("trusted_hash", sent.key_hash) + array("key", sent.key)
     program += array("signature", sent.signature) + array("message", MESSAGE)
     program += """

@@ -1,4 +1,4 @@
-"""What crosses the link, laid out as docs/streaming.md says and without asking the library."""
+"""What crosses the link, laid out as docs/schemes.md says and without asking the library."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Reads a flash of version 2 by docs/formats.md alone."""
+"""Reads a flash of version 2 by docs/protocol.md alone."""
 
 import struct
 import zlib

@@ -1,5 +1,5 @@
 // Cycles of a Cortex-M3 or M4 at zero wait states, by section 3.3 of their reference manuals.
-// docs/simulator.md lists the rules, and what is chosen where a manual gives a range.
+// docs/benchmarks.md lists the rules, and what is chosen where a manual gives a range.
 #pragma once
 
 #include <cstdint>

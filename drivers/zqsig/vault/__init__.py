@@ -1,1 +1,1 @@
-"""A board's keys, features and lock, and the tokens that change them (docs/deployment.md)."""
+"""A board's keys, features and lock, and the tokens that change them (docs/firmware.md)."""

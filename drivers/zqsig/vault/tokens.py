@@ -1,4 +1,4 @@
-"""Signed orders to one device. docs/formats.md has their layout."""
+"""Signed orders to one device. docs/protocol.md has their layout."""
 
 from collections.abc import Iterable
 from enum import IntEnum

@@ -56,7 +56,7 @@ bool zq_bliss_accepts(const zq_bliss_params *params, uint32_t v_squared, int32_t
 
   const uint64_t limit = exponential(params, (slack + 2 * s) & in_range);
   const uint64_t half_sum = ((uint64_t)1 << 62) + (exponential(params, 4 * s & in_range) >> 1);
-  /* The extra unit makes rounding err towards rejection, which docs/bliss.md relies on. */
+  /* The extra unit makes rounding err towards rejection, which docs/schemes.md relies on. */
   const uint64_t scaled = high_product(coins & ~(uint64_t)1, half_sum) + 1;
   uint32_t keep = (uint32_t)((scaled - limit) >> 63) & in_range;
   ZQ_DECLASSIFY(&keep, sizeof keep);

@@ -11,7 +11,7 @@
  * Only zqsig_stream_finish returns a status, so nothing earlier can be mistaken for a verdict. The
  * first error sticks, and ends the wanting. Each byte of a chunk is read once, so the sender gains
  * nothing by changing a chunk while it is being taken. All the data is public: time depends on it.
- * The order in which each scheme wants its parts is fixed, and is given in docs/streaming.md. */
+ * The order in which each scheme wants its parts is fixed, and is given in docs/schemes.md. */
 #ifndef ZQSIG_STREAM_H
 #define ZQSIG_STREAM_H
 
