@@ -51,6 +51,7 @@ TEST(a_key_with_one_coefficient_out_of_range_never_signs) {
   for (size_t s = 0; s < COUNT(all_sets); s++) {
     example e = make_example(all_sets[s], 0);
     const unsigned bits = e.params->s_bits, eta = e.params->eta;
+    CHECK(eta == 2 || eta == 4);
     uint8_t *const fields = e.private_key + ZQ_MLDSA_PRIVATE_S1_OFFSET;
     for (size_t i = 0; i < (size_t)ZQ_MLDSA_N * (e.params->k + e.params->l); i++) {
       for (unsigned value = 2 * eta + 1; value < 1U << bits; value++) {

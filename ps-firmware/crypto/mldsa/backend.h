@@ -22,11 +22,13 @@
 #define ZQ_MLDSA_BACKEND(name) zq_plain_##name
 #endif
 
-/* For public operands. The M3's use its long multiplies, whose time shows their size. */
+/* For public operands, the M3's ring routines use its long multiplies, whose time shows their size.
+ */
 #if ZQ_M3
-#define ZQ_MLDSA_PUBLIC_BACKEND(name) zq_mldsa_##name##_public
+#define ZQ_MLDSA_BACKEND_FOR(is_public, name) \
+  ((is_public) ? zq_mldsa_##name##_public : zq_mldsa_##name)
 #else
-#define ZQ_MLDSA_PUBLIC_BACKEND(name) ZQ_MLDSA_BACKEND(name)
+#define ZQ_MLDSA_BACKEND_FOR(is_public, name) ((void)(is_public), ZQ_MLDSA_BACKEND(name))
 #endif
 
 /* ---- The ring ---- */

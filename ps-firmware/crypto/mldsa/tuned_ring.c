@@ -3,22 +3,20 @@
 #include "mldsa/backend.h"
 #include "mldsa/tuned.h"
 
-#define BY_SECRECY(secrecy, name) \
-  (((secrecy) == ZQ_PUBLIC) ? ZQ_MLDSA_PUBLIC_BACKEND(name) : ZQ_MLDSA_BACKEND(name))
-
 zqsig_status zq_tuned_ntt(zqsig_accel *accel, zq_poly *polys, size_t count, zq_secrecy secrecy) {
   if (ZQ_OFFLOADS(accel, ZQSIG_OFFLOAD_NTT)) {
     return zq_offload_ntt(accel, (int32_t *)polys, count);
   }
   for (size_t i = 0; i < count; i++) {
-    BY_SECRECY(secrecy, ntt)(polys[i].at);
+    ZQ_MLDSA_BACKEND_FOR(secrecy == ZQ_PUBLIC, ntt)(polys[i].at);
   }
   return ZQSIG_OK;
 }
 
 void zq_tuned_dot(zq_poly *out, const zq_poly *a, const zq_poly *b, size_t count,
                   zq_secrecy secrecy) {
-  BY_SECRECY(secrecy, dot)(out->at, (const int32_t *)a, (const int32_t *)b, count);
+  ZQ_MLDSA_BACKEND_FOR(secrecy == ZQ_PUBLIC, dot)
+  (out->at, (const int32_t *)a, (const int32_t *)b, count);
 }
 
 zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a, const zq_poly *b,
@@ -28,7 +26,7 @@ zqsig_status zq_tuned_product(zqsig_accel *accel, zq_poly *out, const zq_poly *a
     return zq_offload_inverse_ntt(accel, out->at, 1);
   }
   zq_tuned_dot(out, a, b, count, secrecy);
-  BY_SECRECY(secrecy, inverse_ntt)(out->at);
+  ZQ_MLDSA_BACKEND_FOR(secrecy == ZQ_PUBLIC, inverse_ntt)(out->at);
   return ZQSIG_OK;
 }
 
@@ -41,6 +39,6 @@ zqsig_status zq_tuned_inverse(zqsig_accel *accel, zq_poly *poly, zq_secrecy secr
     }
     return zq_offload_inverse_ntt(accel, poly->at, 1);
   }
-  BY_SECRECY(secrecy, inverse_ntt)(poly->at);
+  ZQ_MLDSA_BACKEND_FOR(secrecy == ZQ_PUBLIC, inverse_ntt)(poly->at);
   return ZQSIG_OK;
 }
