@@ -1,10 +1,11 @@
 // y = a * b, a cycle later, on an ECP5. `a` is the wider operand, and `b` has at most 18 bits.
-// The multiplier takes 18 bits of `a` and holds its own result; the rest is made of LUTs.
+// A multiplier takes 18 bits of `a`. The rest takes another if one is SPARE, and else LUTs.
 module registered_product #(
     parameter A_WIDTH = 18,
     parameter B_WIDTH = 18,
     parameter Y_WIDTH = 36,
-    parameter SIGNED  = 0
+    parameter SIGNED  = 0,
+    parameter SPARE   = 0
 ) (
     input clk,
     input [A_WIDTH-1:0] a,
@@ -15,8 +16,39 @@ module registered_product #(
 
   wire signed [A_WIDTH:0] whole_a = {SIGNED && a[A_WIDTH-1], a};
   wire signed [B_WIDTH:0] whole_b = {SIGNED && b[B_WIDTH-1], b};
-  wire [17:0] A = whole_a, B = whole_b;
+  wire [17:0] low_a = whole_a, all_b = whole_b;
+  wire signed [36:0] low;
+
+  registered_multiplier #(SIGNED && !WIDE, SIGNED) low_part (clk, low_a, all_b, low);
+
+  if (WIDE) begin : wide
+    wire signed [A_WIDTH-18:0] rest = whole_a[A_WIDTH:18];
+    logic signed [A_WIDTH+B_WIDTH-18:0] high;
+    if (SPARE) begin : multiplied
+      wire [17:0] high_a = rest;
+      wire signed [36:0] product;
+      registered_multiplier #(SIGNED, SIGNED) high_part (clk, high_a, all_b, product);
+      assign high = product;
+    end else begin : in_luts
+      always @(posedge clk) high <= rest * whole_b;
+    end
+    assign y = low + (high <<< 18);
+  end else begin : narrow
+    assign y = low;
+  end
+endmodule
+
+module registered_multiplier #(
+    parameter A_SIGNED = 0,
+    parameter B_SIGNED = 0
+) (
+    input clk,
+    input [17:0] A,
+    input [17:0] B,
+    output [36:0] product
+);
   wire [35:0] P;
+  assign product = {(A_SIGNED || B_SIGNED) && P[35], P};
 
   MULT18X18D #(
       .REG_OUTPUT_CLK("CLK0")
@@ -32,17 +64,7 @@ module registered_product #(
       .P15(P[15]), .P16(P[16]), .P17(P[17]), .P18(P[18]), .P19(P[19]), .P20(P[20]), .P21(P[21]),
       .P22(P[22]), .P23(P[23]), .P24(P[24]), .P25(P[25]), .P26(P[26]), .P27(P[27]), .P28(P[28]),
       .P29(P[29]), .P30(P[30]), .P31(P[31]), .P32(P[32]), .P33(P[33]), .P34(P[34]), .P35(P[35]),
-      .SIGNEDA(SIGNED && !WIDE), .SIGNEDB(SIGNED != 0), .SOURCEA(1'b0), .SOURCEB(1'b0),
+      .SIGNEDA(A_SIGNED != 0), .SIGNEDB(B_SIGNED != 0), .SOURCEA(1'b0), .SOURCEB(1'b0),
       .CLK0(clk), .CE0(1'b1), .RST0(1'b0)
   );
-
-  wire signed [36:0] low = {SIGNED && P[35], P};
-
-  if (WIDE) begin : wide
-    reg signed [A_WIDTH+B_WIDTH-18:0] high;
-    always @(posedge clk) high <= $signed(whole_a[A_WIDTH:18]) * whole_b;
-    assign y = low + (high <<< 18);
-  end else begin : narrow
-    assign y = low;
-  end
 endmodule

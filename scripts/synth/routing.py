@@ -40,7 +40,8 @@ _MAP = (
     f"techmap -map +/mul2dsp.v {_MULTIPLIERS} -D DSP_NAME=$__MUL18X18",
     "techmap -map +/lattice/dsp_map_18x18.v",
     "chtype -set $mul t:$__soft_mul",
-    "synth_ecp5 -top registered -run coarse: -nodsp -json netlist.json",
+    # Functions of over four inputs would cost a third more LUTs, and `balanced` would not fit.
+    "synth_ecp5 -top registered -run coarse: -nodsp -nowidelut -json netlist.json",
 )
 _INNER = "inner"
 # These stay ports, and so are taken to have no skew. Out of context a clock gets no global net.
@@ -122,9 +123,11 @@ def route(workshop: Workshop, placed: Layout, router: str, seconds: float, depth
     options = f"{_OPTIONS} --no-pack --no-place --json placed.json"
 
     def work(folder: Path) -> None:
-        # The settings in a placed design outrank those of the command line.
-        design = (placed.folder / "placed.json").read_text()
-        (folder / "placed.json").write_text(design.replace('"router1"', f'"{router}"'))
+        design = json.loads((placed.folder / "placed.json").read_text())
+        (module,) = design["modules"].values()
+        module["settings"]["router"] = router  # it outranks the command line
+        module["ports"] = {}  # nextpnr cannot read back what it writes for a constant output
+        (folder / "placed.json").write_text(json.dumps(design))
         try:
             run([str(PINNED / _NEXTPNR), *options.split()], folder, seconds)
         except Stopped:
