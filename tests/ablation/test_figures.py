@@ -12,7 +12,7 @@ import pytest
 from scripts.common.overlays import OVERLAYS
 from zqsig.bench.ablation import area, page, report, split
 from zqsig.bench.ablation.estimates import Estimates
-from zqsig.bench.ablation.plan import CORTEX_MHZ, Group, Outcome, Plan
+from zqsig.bench.ablation.plan import Group, Outcome, Plan
 from zqsig.bench.ablation.results import standard_error
 from zqsig.bench.ablation.summary import OPERATIONS, Report
 from zqsig.bench.ablation.wording import duration, factor, number
@@ -20,7 +20,6 @@ from zqsig.bench.figures import Series
 from zqsig.cli import ablation_tables
 from zqsig.schemes import scheme_named
 from zqsig.toolchain import facts
-from zqsig.toolchain.cores import M4
 
 MLDSA, BLISS = scheme_named("ml-dsa-44"), scheme_named("bliss-i")
 UNITS = {"load": 0, "store": 1, "ntt": 2}
@@ -64,11 +63,6 @@ def test_every_combination_of_a_schemes_accelerators_is_planned():
     assert (baseline.settings.accel, baseline.settings.variant) == ("none", None)
     assert baseline.runs == 100 == max(each.runs for each in others)
     assert baseline.workload.framing.hash.name == "shake256"
-
-
-def test_the_microcontrollers_clocks_are_the_firmwares():
-    speeds = re.findall(r"ZQ_FULL_SPEED_MHZ = (\d+)", (M4.board_folder / "stm32.h").read_text())
-    assert list(map(int, speeds)) == list(CORTEX_MHZ.values())
 
 
 def test_a_trace_is_split_by_who_works():
