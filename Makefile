@@ -10,7 +10,7 @@ FUZZ_SECONDS = 600
 require = command -v $(1) >/dev/null || { \
   echo "$(1) was not found: install $(2) 2024.1 and source its settings64.sh" >&2; exit 1; }
 
-.PHONY: help setup demo test test-full campaign soak mutate fuzz lint generate synth route sweep figures notebooks firmware bitstream vitis tools
+.PHONY: help setup demo test test-full campaign soak mutate fuzz lint generate synth route sweep figures estimates notebooks firmware bitstream vitis tools
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -91,6 +91,9 @@ vitis: ## take each kernel through Vitis HLS; takes OVERLAY
 
 figures: tools $(YOSYS) ## measure what has changed, and rewrite the tables; ONLY=logic or software
 	YOSYS=$(YOSYS) $(PYTHON) -m scripts.figures $(if $(ONLY),--only $(ONLY))
+
+estimates: ONLY = logic
+estimates: figures ## only the logic's figures, which a board's report quotes
 
 notebooks: tools ## execute the notebooks, and keep their outputs
 	$(PYTHON) -m scripts.notebooks

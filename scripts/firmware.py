@@ -15,7 +15,7 @@ from zqsig.toolchain.firmware import EVERYTHING, SCHEMES, build_firmware, check_
 ROOT = Path(__file__).resolve().parents[1]
 # The boot ROM starts the loader, which must have filled the logic before it starts the firmware.
 BOOT_ORDER = "zqsig: {\n  [bootloader] fsbl.elf\n  logic.bit\n  firmware.elf\n}\n"
-COLUMNS = ("chip", "code", "data", "lent")
+COLUMNS = ("chip", "code", "data", "workspace")
 
 
 def write_images(
