@@ -179,7 +179,8 @@ CASE(a_key_with_a_blank_part_never_signs) {
                              {0, private_bytes}};
   const uint8_t *const sound = memcpy(allocate(private_bytes), private_key, private_bytes);
   for (size_t i = 0; i < 4 * COUNT(parts); i++) {
-    bliss.accel = i % 2 ? broken_logic(ZQSIG_OFFLOAD_FULL) : NULL;
+    /* Under `full` the check overlaps the logic's work, so tests/logic has that case. */
+    bliss.accel = i % 2 ? broken_logic(ZQSIG_OFFLOAD_NTT) : NULL;
     memcpy(private_key, sound, private_bytes);
     memset(private_key + parts[i / 4][0], i & 2 ? 0xFF : 0, parts[i / 4][1]);
     CHECK(sign() == ZQSIG_BAD_KEY && all_zero(signature, capacity));
