@@ -36,15 +36,18 @@ static inline bool put(bit_writer *writer, uint32_t field, uint32_t bits) {
 enum { BATCH = 32 };
 
 /* Each coefficient's entry in the table, and its plain bits. Apart from the rest, so that the
- * compiler can use vectors. */
-static inline void split(uint16_t *restrict entries, uint16_t *restrict plain, const int16_t *z1,
+ * compiler can use vectors. False if one is not in the table, as faulty logic can cause. */
+static inline bool split(uint16_t *restrict entries, uint16_t *restrict plain, const int16_t *z1,
                          const int16_t *z2, int32_t reach) {
+  uint16_t highest = 0;
   for (size_t j = 0; j < BATCH; j++) {
     const uint16_t size = (uint16_t)(z1[j] < 0 ? -z1[j] : z1[j]);
     entries[j] = (uint16_t)((z2[j] + reach) * ZQ_HUFFMAN_ROWS + (size >> 8));
     /* The table's top bit cancels bit 8 of the size, and so leaves that place to the sign. */
     plain[j] = (uint16_t)(size << 7 ^ (z1[j] & 0x8000));
+    if (entries[j] > highest) highest = entries[j];
   }
+  return highest < (2 * reach + 1) * ZQ_HUFFMAN_ROWS;
 }
 
 static size_t encode(const zq_bliss_params *params, uint8_t *signature, const int16_t *z1,
@@ -54,7 +57,7 @@ static size_t encode(const zq_bliss_params *params, uint8_t *signature, const in
   for (size_t done = 0; done < ZQ_BLISS_N; done += BATCH) {
     uint16_t entries[BATCH];
     uint16_t plain[BATCH];
-    split(entries, plain, z1 + done, z2 + done, code->reach);
+    if (!split(entries, plain, z1 + done, z2 + done, code->reach)) return 0;
     for (size_t first = 0; first < BATCH; first += 8) {
       ZQ_UNROLLED
       for (size_t j = 0; j < 8; j++) {
