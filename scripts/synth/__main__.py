@@ -31,6 +31,7 @@ def route_block(workshop: Workshop, name: str, block: str, options: argparse.Nam
     depth = options.depth or (mapping.UNIT_DEPTH if block == WHOLE else 1)
     figures: dict[str, float] = {}
     method = {"tool": routing.tool(), "device": routing.DEVICE, "seed": options.seed}
+    method["density"] = options.density
 
     def save(**more: Any) -> None:
         if block == WHOLE:
@@ -40,7 +41,7 @@ def route_block(workshop: Workshop, name: str, block: str, options: argparse.Nam
         print(f"\n{name} {block}: {layout.ns} ns {stage} on an ECP5, which is not a Zynq's period")
         print(*layout.lines(depth), f"log: {layout.folder}", sep="\n", flush=True)
 
-    placed = routing.place(workshop, files, block, options.seed)
+    placed = routing.place(workshop, files, block, options.seed, options.density)
     figures["ecp5_placed_ns"] = placed.ns
     save()
     show("placed", placed)
@@ -68,9 +69,10 @@ def _options() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--shallowest", action="store_true", help="show which paths must be deep; not recorded")
     mode("--route", action="store_true", help="place and route on an ECP5")
-    defaults = {"minutes": 30, "router": routing.ROUTERS[0], "seed": 1}
+    defaults = {"minutes": 30, "router": routing.ROUTERS[0], "seed": 1, "density": 0.5}
     add("--minutes", type=float, help="for routing (30); with 0 the design is only placed")
     add("--router", choices=routing.ROUTERS, help="the first, and default, is the quicker")
+    add("--density", type=float, help="of the placement (0.5); a crowded Keccak core will not route")
     add("--seed", type=int, help="of the placement (1)")
     options = parser.parse_args()
     for name, default in defaults.items():

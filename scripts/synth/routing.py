@@ -92,8 +92,8 @@ def tool() -> str:
     return f"nextpnr {version(_NEXTPNR)}"
 
 
-def place(workshop: Workshop, overlay: Sources, block: str, seed: int) -> Layout:
-    """`block` is WHOLE, a module or an instance's path."""
+def place(workshop: Workshop, overlay: Sources, block: str, seed: int, density: float) -> Layout:
+    """`block` is WHOLE, a module or an instance's path. No region is to be fuller than `density`."""
     files, read = sources.reading(overlay, TOP if block == WHOLE else block)
     read += [*recipe.MARK_REGISTERS, "opt -nodffe -nosdff; wreduce; opt_clean", "rename -top block"]
     elaborated = workshop.script(files, *read, "json -o block.json block")
@@ -110,7 +110,7 @@ def place(workshop: Workshop, overlay: Sources, block: str, seed: int) -> Layout
         *_MAP,
     )
     options = f"{_OPTIONS} {_PLACER} --seed {seed} --no-route --json netlist.json"
-    options += " --write placed.json"
+    options += f" --placer-heap-beta {density} --write placed.json"
 
     def work(folder: Path) -> None:
         (folder / "netlist.json").hardlink_to(mapped / "netlist.json")
