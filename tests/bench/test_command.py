@@ -9,7 +9,8 @@ from scripts.bliss.sets import LEVELS
 from zqsig.cli import main
 
 OPERATIONS = ("keygen", "sign", "verify")
-SIM = "--on sim-zynq --scheme ml-dsa-44 --runs 3"
+ZYNQ = "--on sim-zynq --scheme ml-dsa-44"
+SIM = f"{ZYNQ} --runs 3"
 
 
 @pytest.fixture
@@ -99,7 +100,9 @@ def test_preparation_is_outside_the_measurement(bench):
 @pytest.mark.parametrize("options", ["", "--hash sha3-256"])
 def test_every_piece_of_a_long_message_counts(bench, options):
     one, two, three = (
-        bench(f"{SIM} --accel none --runs 1 --message-bytes {n} {options}")["verify", "us"]["value"]
+        bench(f"{ZYNQ} --accel none --runs 1 --message-bytes {n} {options}")["verify", "us"][
+            "value"
+        ]
         for n in (20000, 40000, 60000)
     )
     assert two > 1.2 * one
@@ -212,7 +215,7 @@ def test_a_pool_that_runs_out_is_refilled_and_every_attempt_counts(bench, monkey
 def test_portable_reaches_the_hashes(bench):
     def per_byte(options):
         short, long = (
-            bench(f"{SIM} {options} --hash shake256 --runs 1 --message-bytes {n}")
+            bench(f"{ZYNQ} {options} --hash shake256 --runs 1 --message-bytes {n}")
             for n in (0, 9000)
         )
         return values(long, "cpu_instructions")[2] - values(short, "cpu_instructions")[2]

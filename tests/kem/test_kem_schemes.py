@@ -73,18 +73,18 @@ def test_the_largest_public_keys_overflow_nothing(host, name):
 @every_set
 def test_a_coefficient_of_q_is_refused_anywhere_in_a_public_key(host, name):
     scheme, model = KEMS[name], MODELS[name]
-    public, _ = scheme.keygen(host, drawn(0)[0])
+    public, private = scheme.keygen(host, drawn(0)[0])
     count = model.packed_bytes * 8 // model.key_bits
     for index in [*range(0, count, 63), count - 1]:
-        scheme.check_public_key(host, with_coefficient(model, public, index, model.q - 1))
+        scheme.check_public_key(with_coefficient(model, public, index, model.q - 1))
         for value in (model.q, 2**model.key_bits - 1):
             key = with_coefficient(model, public, index, value)
             with pytest.raises(InvalidKey, match="modulus"):
-                scheme.check_public_key(host, key)
+                scheme.check_public_key(key)
             with pytest.raises(InvalidKey, match="modulus"):
                 scheme.encapsulate(host, key, bytes(32))
             with pytest.raises(InvalidKey, match="modulus"):
-                scheme.public_key(host, private_key(model, bytes(model.packed_bytes), key))
+                scheme.public_key(host, private_key(model, private[: model.packed_bytes], key))
 
 
 @every_set
@@ -108,7 +108,9 @@ def test_every_byte_of_a_ciphertext_is_compared(host, name):
     scheme, model = KEMS[name], MODELS[name]
     zeros = bytes(model.packed_bytes)
     public = zeros + b"seed" * 8
-    private = private_key(model, zeros, public)
+    count = model.packed_bytes * 8 // model.key_bits
+    zero_as_q = pack(np.full(count, model.q), model.key_bits)  # zero bytes are a wiped key
+    private = private_key(model, zero_as_q, public)
     secret, ciphertext = scheme.encapsulate(host, public, drawn(0)[1])
     assert scheme.decapsulate(host, private, ciphertext) == secret
     message = model.decrypt(private, ciphertext)

@@ -60,7 +60,8 @@ def test_each_form_of_an_ml_kem_key_is_written_and_read(last, size):
     for cause, data in {
         "seed does not give": pkcs8(tlv(0x30, tlv(4, bytes(64)), tlv(4, expanded)), oid=name),
         "seed has 32 bytes": pkcs8(tlv(0x80, SEED), oid=name),
-        "cannot open": pkcs8(tlv(4, bytes(384) + expanded[384:]), oid=name),
+        "cannot open": pkcs8(tlv(4, b"\1" * 384 + expanded[384:]), oid=name),
+        "is blank": pkcs8(tlv(4, bytes(384) + expanded[384:]), oid=name),
         "not below the modulus": public_key_info(b"\xff\xff" + public[2:], name),
     }.items():
         with pytest.raises(InvalidKey, match=cause):

@@ -106,7 +106,7 @@ def test_external_mu():
         key.verify_mu(sent.signature, key.mu(b""), stream=True)
     with pytest.raises(ValueError, match="63 bytes"):
         key.verify_mu(sent.signature, bytes(63), stream=True)
-    with pytest.raises(ValueError, match="mu form does not apply"):
+    with pytest.raises(ValueError, match="external mu does not apply"):
         PublicKey.from_public_bytes("dilithium2", sent.key).verify_mu(sent.signature, bytes(64))
 
 

@@ -19,7 +19,10 @@ SEED_BYTES = 64
 SHARED_SECRET_BYTES = 32
 
 _OUT_OF_RANGE = "a coefficient of the public key is not below the modulus"
-_WRONG_HASH = "the public key in the private key does not have the hash that follows it"
+_BAD_PRIVATE_KEY = (
+    "a part of the secret is blank, or "
+    "the public key in the private key does not have the hash that follows it"
+)
 
 
 class Encapsulated(NamedTuple):
@@ -57,7 +60,7 @@ class Kem(ParameterSet):
 
     def public_key(self, device: Device, private_key: bytes) -> bytes:
         self.require_key_length("private key", private_key, self.private_key_bytes)
-        fault = f"{_WRONG_HASH}, or {_OUT_OF_RANGE}"
+        fault = f"{_BAD_PRIVATE_KEY}, or {_OUT_OF_RANGE}"
         reply = self._ask(device, Request.KEM_CHECK, private_key, fault=fault)
         return reply.string(self.public_key_bytes)
 
@@ -70,7 +73,7 @@ class Kem(ParameterSet):
     def decapsulate(self, device: Device, key: bytes, ciphertext: bytes) -> bytes:
         self.require_key_length("private key", key, self.private_key_bytes)
         require_length("ciphertext", ciphertext, self.ciphertext_bytes)
-        reply = self._ask(device, Request.KEM_DECAPSULATE, key, ciphertext, fault=_WRONG_HASH)
+        reply = self._ask(device, Request.KEM_DECAPSULATE, key, ciphertext, fault=_BAD_PRIVATE_KEY)
         return reply.string(SHARED_SECRET_BYTES)
 
     def _ask(self, device: Device, kind: Request, *strings: bytes, fault: str = "") -> Reply:
