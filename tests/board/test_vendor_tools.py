@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scripts.common.overlays import OVERLAYS, tomllib
+from scripts.common.overlays import OVERLAYS
+from scripts.common.toml import read_toml
 from zqsig.toolchain.model import verilog_sources
 
 ROOT = Path(__file__).parents[2]
@@ -184,7 +185,7 @@ def test_a_missing_tool_gets_a_plain_message(checkout, target, tool):
 def test_vitis_takes_every_kernel_through_all_three_steps(checkout):
     result = checkout.make("vitis")
     assert result.returncode == 0, result.stderr
-    tables = tomllib.loads((ROOT / "overlay/overlays.toml").read_text())
+    tables = read_toml(ROOT / "overlay/overlays.toml")
     kernels = sorted({f"zq_{name}" for table in tables.values() for name in table["kernels"]})
     assert sorted(top for (top,) in checkout.calls("set_top")) == kernels
     steps = ["set_top", "csim_design", "csynth_design", "export_design"]

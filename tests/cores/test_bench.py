@@ -33,7 +33,7 @@ def test_each_figure_has_its_basis_and_repeats(bench):
     }
     assert {key: record["basis"] for key, record in records.items()} == {
         (operation, metric): basis for operation in OPERATIONS for metric, basis in bases.items()
-    }
+    } | {("sign", "check_cpu_cycles"): "modelled"}
     for operation in OPERATIONS:
         cycles, instructions, ram, flash = (records[operation, metric] for metric in bases)
         assert 1 < cycles["value"] / instructions["value"] < 1.5

@@ -64,7 +64,7 @@ def test_software_leaves_the_logic_alone():
     with zynq(accel="none") as device:
         call = measured(device)
     assert (call.pl_cycles, sum(call.busy), call.cpu_us["register"]) == (0, 0, 0)
-    assert call.us == pytest.approx(1.5 * call.cpu_instructions / 650)
+    assert call.us == pytest.approx(1.5 * call.cpu_instructions / 650, rel=1e-3)  # and ticks
 
 
 def test_the_cpu_sleeps_while_the_logic_signs():
