@@ -8,6 +8,7 @@ import pytest
 from scripts.figures import __main__ as command
 from scripts.figures import comparison, measurements, pages, record
 from scripts.figures.sheet import Sheet
+from zqsig.ablation.estimates import Estimates
 from zqsig.bench.digest import files_digest
 
 PAGE = "Before.\n<!-- table streams, from scripts/figures -->\ntyped\n<!-- end -->\nAfter.\n"
@@ -75,3 +76,10 @@ def test_a_loss_is_shown_as_one(empty, monkeypatch):
     table = comparison.leaders(Sheet(empty))
     assert "| ours: 20,000 | Wang et al.: 9,957 | **worse, by 101%** |" in table
     assert "| ours: 200 | H. Zhao et al.: 344 | better, by 42% |" in table
+
+
+def test_the_logics_figures_and_the_carried_estimates_are_of_the_present_sources():
+    recorded = record.Record()
+    logic = [each for each in measurements.ALL if each.group == "logic"]
+    stale = [each.command for each in logic if not recorded.is_current(each)]
+    assert logic and not stale and Estimates().is_current, "run `make figures ONLY=logic`"

@@ -15,7 +15,7 @@ def test_the_record_is_current_and_has_every_block(overlay):
     assert {entry["basis"] for entry in records} == {"synthesised"}
     files = sources.needed_by(sources.TOP, sources.of_overlay(overlay))
     metrics = {entry["metric"] for entry in records if entry["op"] == "overlay"}
-    assert metrics >= {"lut", "ff", "dsp", "bram36", "logic_ns"}
+    assert metrics >= {"lut", "ff", "dsp", "bram36", "lut_levels", "logic_fanout", "logic_ns"}
     kernels = {entry["op"] for entry in records if entry["op"].startswith("zq_")}
     assert kernels and kernels <= set(sources.kernel_files(files).values())
 
