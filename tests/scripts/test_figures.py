@@ -8,7 +8,7 @@ import pytest
 from scripts.figures import __main__ as command
 from scripts.figures import comparison, measurements, pages, record
 from scripts.figures.sheet import Sheet
-from zqsig.ablation.estimates import Estimates
+from zqsig.bench.ablation.estimates import Estimates
 from zqsig.bench.digest import files_digest
 
 PAGE = "Before.\n<!-- table streams, from scripts/figures -->\ntyped\n<!-- end -->\nAfter.\n"
