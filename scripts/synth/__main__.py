@@ -72,7 +72,7 @@ def _options() -> argparse.Namespace:
     defaults = {"minutes": 30, "router": routing.ROUTERS[0], "seed": 1, "density": 0.5}
     add("--minutes", type=float, help="for routing (30); with 0 the design is only placed")
     add("--router", choices=routing.ROUTERS, help="the first, and default, is the quicker")
-    add("--density", type=float, help="of the placement (0.5); a crowded Keccak core will not route")
+    add("--density", type=float, help="the most that the placer fills a region (0.5)")
     add("--seed", type=int, help="of the placement (1)")
     options = parser.parse_args()
     for name, default in defaults.items():
