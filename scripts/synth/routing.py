@@ -93,7 +93,7 @@ def tool() -> str:
 
 
 def place(workshop: Workshop, overlay: Sources, block: str, seed: int, density: float) -> Layout:
-    """`block` is WHOLE, a module or an instance's path. No region is to be fuller than `density`."""
+    """`block` is WHOLE, a module or an instance's path. No region is filled past `density`."""
     files, read = sources.reading(overlay, TOP if block == WHOLE else block)
     read += [*recipe.MARK_REGISTERS, "opt -nodffe -nosdff; wreduce; opt_clean", "rename -top block"]
     elaborated = workshop.script(files, *read, "json -o block.json block")
