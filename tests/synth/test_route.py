@@ -32,7 +32,9 @@ def test_a_stopped_route_keeps_its_placement_and_a_finished_one_adds_its_period(
     area.RECORD.write_text("{}")
 
     def route(minutes):
-        options = argparse.Namespace(depth=1, seed=1, router="router2", minutes=minutes)
+        options = argparse.Namespace(
+            depth=1, seed=1, density=0.5, router="router2", minutes=minutes
+        )
         command.route_block(Workshop(cache=tmp_path), "small", "overlay", options)
 
     def recorded():
